@@ -1,0 +1,1 @@
+"""The Loba terminal client."""

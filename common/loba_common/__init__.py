@@ -1,0 +1,31 @@
+"""The rules of Loba: pure, and replayable from a seed and the moves.
+
+The names below are the package's public surface.
+"""
+
+from loba_common.game import apply, new_game
+from loba_common.moves import Discard, Draw, LayOff, Move, PutDown, Ready, Reenter, Undo
+from loba_common.plays import legal_moves
+from loba_common.refusal import Refusal
+from loba_common.rules import PRESETS, Rules, with_options
+from loba_common.view import View, view_of
+
+__all__ = [
+    "PRESETS",
+    "Discard",
+    "Draw",
+    "LayOff",
+    "Move",
+    "PutDown",
+    "Ready",
+    "Reenter",
+    "Refusal",
+    "Rules",
+    "Undo",
+    "View",
+    "apply",
+    "legal_moves",
+    "new_game",
+    "view_of",
+    "with_options",
+]

@@ -1,0 +1,35 @@
+"""What the coach says: a move, and why, as a code that each client puts into its own words."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from loba_common.cards import Cards
+from loba_common.moves import Move
+
+Level: TypeAlias = Literal["easy", "normal", "hard"]
+
+Why: TypeAlias = Literal[
+    "draw_stock",  # the discard does not help
+    "take_melds",  # the discard makes a meld with `cards`
+    "take_lays_off",  # the discard can be laid off
+    "take_improves",  # the discard goes well with `cards`
+    "go_out",  # this play is a step to going out in this turn
+    "go_out_bonus",  # the same, with the bonus
+    "meld",  # sheds `points`
+    "lay_off",  # sheds `points`
+    "throw_last",  # the discard goes out
+    "throw_dead",  # every copy of `cards`, which it needed, is gone; it costs `points`
+    "throw_lonely",  # it goes with nothing; it costs `points`
+    "throw_costly",  # its chances do not pay for its `points`
+    "throw_safe",  # it is unlikely to help the next player
+    "throw_and_hold",  # the meld `cards` is better kept in hand for now
+    "throw_weakest",  # the other cards have better chances
+]
+
+
+class Advice(Struct, frozen=True):
+    move: Move
+    why: Why
+    cards: Cards = ()
+    points: int = 0

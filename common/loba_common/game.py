@@ -1,0 +1,164 @@
+"""Start a game and move it on. The same rules, seed and moves always give the same game."""
+
+from msgspec.structs import replace
+
+from loba_common import events
+from loba_common.cards import DECK, Card, without
+from loba_common.checks import after_play, check
+from loba_common.melds import Seat
+from loba_common.moves import Discard, Draw, LayOff, Move, Play, PutDown, Ready, Reenter, Undo
+from loba_common.refusal import Refusal
+from loba_common.rules import BLOCKED_AFTER_TURNS, HAND_SIZE, MAX_SEATS, MIN_SEATS, Rules
+from loba_common.scoring import end_hand, reentry_total, won_by
+from loba_common.shuffle import draw_lot, shuffled
+from loba_common.state import Game, replaced
+from loba_common.view import view_of
+
+
+def new_game(rules: Rules, seats: int, seed: bytes) -> Game:
+    if not MIN_SEATS <= seats <= MAX_SEATS:
+        raise Refusal("seat_count", low=MIN_SEATS, high=MAX_SEATS)
+    zeros = (0,) * seats
+    dealer = draw_lot(seed, "dealer", seats)
+    game = Game(
+        rules=rules, seed=seed, scores=zeros, out=(False,) * seats, reentries=zeros, dealer=dealer
+    )
+    game = _deal(game, dealer)
+    return replace(game, seq=1, log=game.events)
+
+
+def apply(game: Game, seat: Seat, move: Move) -> Game:
+    """The game after a seat's move. An illegal move raises `Refusal`."""
+    moved = _moved(game, seat, move)
+    log = game.log + moved.events if moved.hand_no == game.hand_no else moved.events[-1:]
+    return replace(moved, seq=game.seq + 1, log=log)
+
+
+def _moved(game: Game, seat: Seat, move: Move) -> Game:
+    if isinstance(move, PutDown | LayOff):
+        return _play(game, seat, move)
+    check(game.rules, view_of(game, seat), move)
+    match move:
+        case Draw():
+            return _draw(game) if move.source == "stock" else _take(game)
+        case Discard():
+            return _discard(game, move.card)
+        case Undo():
+            return _undo(game)
+        case Ready() | Reenter():
+            return _answer(game, seat, move)
+
+
+def _deal(game: Game, dealer: Seat) -> Game:
+    hand_no = game.hand_no + 1
+    deck = list(shuffled(DECK, game.seed, f"deal {hand_no}"))
+    hands = tuple(() if out else tuple(deck.pop() for _ in range(HAND_SIZE)) for out in game.out)
+    turned_up = deck.pop()
+    return replace(
+        game,
+        hand_no=hand_no,
+        dealer=dealer,
+        phase="draw",
+        turn=game.next_in(dealer),
+        turns_played=0,
+        hands=hands,
+        stock=tuple(deck),
+        discards=(turned_up,),
+        melds=(),
+        melds_before_turn=0,
+        result=None,
+        events=(*game.events, events.Dealt(dealer, hand_no, turned_up)),
+    )
+
+
+def _draw(game: Game) -> Game:
+    told: events.Events = (events.Drew(game.turn),)
+    if not game.stock:
+        purpose = f"restock {game.hand_no} {game.turns_played}"
+        stock = shuffled(game.discards[:-1], game.seed, purpose)
+        game = replace(game, stock=stock, discards=game.discards[-1:])
+        told = (events.Restocked(), *told)
+    return replace(_holding(game, game.stock[-1]), stock=game.stock[:-1], events=told)
+
+
+def _take(game: Game) -> Game:
+    card = game.discards[-1]
+    told = (events.Took(game.turn, card),)
+    return replace(_holding(game, card), discards=game.discards[:-1], undo_to=game, events=told)
+
+
+def _holding(game: Game, card: Card) -> Game:
+    hands = replaced(game.hands, game.turn, (*game.hands[game.turn], card))
+    return replace(game, phase="play", hands=hands, drawn=card)
+
+
+def _play(game: Game, seat: Seat, play: Play) -> Game:
+    hand, melds = after_play(game.rules, view_of(game, seat), play)
+    drawn = _take(game) if play.take else replace(game, events=())
+    told = (
+        events.Melded(seat, len(melds) - 1, play.cards)
+        if isinstance(play, PutDown)
+        else events.LaidOff(seat, play.meld, play.card)
+    )
+    played = replace(
+        drawn,
+        hands=replaced(game.hands, seat, hand),
+        melds=melds,
+        undo_to=game,
+        events=(*drawn.events, told),
+    )
+    return played if hand else end_hand(played, seat, by_play=True)
+
+
+def _discard(game: Game, card: Card) -> Game:
+    seat = game.turn
+    hand = without(game.hands[seat], (card,))
+    game = replace(
+        game,
+        hands=replaced(game.hands, seat, hand),
+        discards=(*game.discards, card),
+        turns_played=game.turns_played + 1,
+        drawn=None,
+        undo_to=None,
+        events=(events.Discarded(seat, card),),
+    )
+    if not hand:
+        return end_hand(game, seat)
+    if game.turns_played >= BLOCKED_AFTER_TURNS:
+        return end_hand(game, None)
+    return replace(game, phase="draw", turn=game.next_in(seat), melds_before_turn=len(game.melds))
+
+
+def _undo(game: Game) -> Game:
+    before, seat = game.undo_to, game.turn
+    assert before is not None
+    returned = before.discards[-1] if before.phase == "draw" else None
+    cards = without(
+        (*before.hands[seat], returned) if returned else before.hands[seat], game.hands[seat]
+    )
+    if returned and cards:
+        cards = without(cards, (returned,))
+    return replace(before, events=(events.Undid(seat, cards, returned),))
+
+
+def _answer(game: Game, seat: Seat, move: Ready | Reenter) -> Game:
+    game = replace(
+        game,
+        offers=tuple(other for other in game.offers if other != seat),
+        waiting=tuple(other for other in game.waiting if other != seat),
+        events=(events.Declined(seat),) if move == Reenter(accept=False) else (),
+    )
+    if move == Reenter(accept=True):
+        total = reentry_total(game.rules, game.scores, game.out)
+        game = replace(
+            game,
+            scores=replaced(game.scores, seat, total),
+            out=replaced(game.out, seat, False),
+            reentries=replaced(game.reentries, seat, game.reentries[seat] + 1),
+            events=(events.Reentered(seat, total),),
+        )
+    if game.waiting:
+        return game
+    if len(game.seats_in) == 1:
+        return won_by(game, game.seats_in[0])
+    return _deal(game, game.next_in(game.dealer))

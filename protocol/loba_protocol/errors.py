@@ -1,0 +1,135 @@
+"""Each reason for a refusal: the code that it travels under, and its sentence in English."""
+
+from loba_common.refusal import Refusal
+from loba_protocol.messages import Error
+
+_BY_CODE = {
+    "bad_frame": {
+        "frame_too_long": "A frame may hold at most {most} bytes.",
+        "not_a_map": "A frame must be one msgpack map of plain values, in short lists.",
+        "too_deep": "A frame may nest at most {most} levels deep.",
+    },
+    "bad_message": {
+        "unknown_type": "The server does not know this type of request.",
+        "bad_field": "The field '{field}' is missing or has the wrong kind of value.",
+        "empty_chat": "There is nothing to say in that message.",
+    },
+    "bad_protocol": {
+        "bad_protocol": "This server speaks protocol {protocol}; use the same release of Loba.",
+    },
+    "bad_name": {
+        "name_length": "A name takes 1 to {most} characters (a wide one counts as two).",
+        "name_characters": "A name takes letters, digits, spaces and simple punctuation.",
+        "name_reserved": "That name could pass for the server, a bot or 'you'. Choose another.",
+    },
+    "name_taken": {
+        "name_in_use": "Somebody here is already called {name}. Choose another name.",
+        "name_seated": "{name} is away from table {table}. If that is you, come in under "
+        "another name, watch that table, and ask its host to give you the seat.",
+    },
+    "bad_password": {
+        "password_needed": "This server needs a password. Ask the host.",
+        "password_wrong": "That is not the password. Ask the host.",
+    },
+    "bad_token": {"bad_token": "This server does not know that token."},
+    "bad_rules": {
+        "unknown_preset": "There is no such preset. This server has: {choices}.",
+        "unknown_option": "There is no option called '{option}'.",
+        "option_range": "'{option}' takes a whole number from {low} to {high}.",
+        "option_choice": "'{option}' takes one of: {choices}.",
+        "seat_count": "A table seats {low} to {high} players.",
+    },
+    "no_such_table": {"no_such_table": "That table is not there any more."},
+    "no_such_game": {"no_such_game": "No finished game has that number."},
+    "table_full": {"table_full": "Every seat at that table is taken."},
+    "not_host": {"not_host": "Only the host, {name}, can do that."},
+    "not_allowed": {
+        "hello_first": "Say hello first.",
+        "hello_twice": "You have already said hello.",
+        "at_a_table": "Leave your table first.",
+        "not_at_a_table": "You are not at a table.",
+        "not_seated": "You have no seat at this table.",
+        "already_started": "That game has already started.",
+        "not_started": "The game has not started yet.",
+        "not_finished": "The game is not over yet.",
+        "too_few_players": "It takes two to play. Add a bot, or wait for a friend.",
+        "bad_seat": "That cannot be done to that seat.",
+        "not_away": "{name} is not away.",
+        "not_watching": "Nobody of that name is watching this table.",
+        "entropy_late": "This deal takes no more randomness from you.",
+        "no_hints": "This table plays without hints.",
+        "not_awaited": "Nobody is waiting for you.",
+        "no_offer": "You have no offer of re-entry.",
+        "answer_offer": "Say first whether you want to re-enter.",
+    },
+    "not_your_turn": {"not_your_turn": "It is not your turn."},
+    "wrong_phase": {
+        "draw_first": "Draw a card first.",
+        "already_drew": "You have already drawn. Play, or discard to end your turn.",
+        "hand_is_over": "The hand is over.",
+        "not_between_hands": "That is only for the pause between two hands.",
+    },
+    "stale": {"stale": "The game has moved on since then."},
+    "card_not_held": {
+        "card_not_held": "You do not hold {card}.",
+        "too_few_twins": "You do not hold that many of {card}.",
+    },
+    "bad_meld": {
+        "meld_too_short": "A meld takes at least {least} cards.",
+        "mixed_cards": "{cards} share neither a rank (pierna) nor a suit (escalera).",
+        "pierna_joker": "A pierna never takes a joker.",
+        "pierna_suits": "A pierna needs three different suits; {cards} has only {count}.",
+        "fourth_suit": "At this table a pierna has exactly three suits; {cards} has four.",
+        "too_many_jokers": "Too many jokers: an escalera here takes at most {most}.",
+        "escalera_too_short": "At this table an escalera takes at least {least} cards.",
+        "escalera_too_long": "An escalera takes at most {most} cards.",
+        "not_in_sequence": "An escalera runs in order with no gap or repeat; {cards} does not.",
+        "round_the_corner": "An escalera stops at the ace; {cards} would turn the corner.",
+        "ace_only_high": "At this table the ace goes only after the king: nothing is below the 2.",
+        "ace_only_low": "At this table the ace goes only before the 2: nothing is above the king.",
+    },
+    "bad_lay_off": {
+        "no_such_meld": "There is no such meld on the table.",
+        "no_fit": "{card} does not continue {cards}.",
+        "lay_off_pierna_joker": "A joker cannot be laid off on a pierna.",
+        "lay_off_fourth_suit": "{card} would be a fourth suit in {cards}; this table allows three.",
+        "escalera_full": "That escalera is complete: it has all {most} cards.",
+        "jokers_full": "{cards} already has as many jokers as this table allows.",
+        "joker_stays": "The joker in {cards} stands for {card}, and it stays where it is.",
+    },
+    "meld_first": {"meld_first": "Put down a meld of your own before you lay off."},
+    "bad_take": {
+        "take_to_play": "Here you may take the discard only to meld it or lay it off at once.",
+        "take_to_meld": "Here you may take the discard only to use it at once in a new meld.",
+        "take_unused": "The discard that you take must be among the cards you play.",
+    },
+    "joker_discard": {"joker_discard": "A joker can be discarded only when you hold nothing else."},
+    "nothing_to_undo": {
+        "nothing_to_undo": "There is nothing to undo. A draw from the stock is final.",
+    },
+    "limit": {
+        "chat_length": "A message takes at most {most} characters.",
+        "chat_rate": "You are talking too fast. Wait a moment.",
+        "too_many_connections": "The server is full: it takes {most} connections.",
+        "too_many_tables": "The server is full: it takes {most} tables.",
+        "too_many_undos": "A turn takes at most {most} undos.",
+        "hello_late": "No hello came within {seconds} seconds.",
+        "too_many_watchers": "A table takes at most {most} watchers.",
+    },
+    "storage": {
+        "storage": "The server cannot use its disk, so nothing was changed. Tell the host.",
+        "damaged_game": "The record of that game is damaged.",
+    },
+    "replaced": {"replaced": "You have connected from another window, so this one is closed."},
+    "stopping": {"stopping": "The server has stopped. Its games are saved."},
+    "internal": {"internal": "The server hit a bug. Its log has the details."},
+}
+
+CODES = {reason: code for code, reasons in _BY_CODE.items() for reason in reasons}
+SENTENCES = {reason: text for reasons in _BY_CODE.values() for reason, text in reasons.items()}
+
+
+def error_for(refusal: Refusal, request_id: int | None = None) -> Error:
+    words = {k: " ".join(v) if isinstance(v, tuple) else v for k, v in refusal.data.items()}
+    message = SENTENCES[refusal.reason].format_map(words)
+    return Error(CODES[refusal.reason], message, request_id, refusal.reason, refusal.data)

@@ -1,0 +1,14 @@
+"""The limits that both sides of the wire must know."""
+
+CLIENT_FRAME_BYTES = 4096
+SERVER_FRAME_BYTES = 1024 * 1024
+CLIENT_FRAME_ITEMS = 512  # in one list or map
+SERVER_FRAME_ITEMS = 8192
+NESTING = 8
+
+NAME_CELLS = 16
+CHAT_CHARS = 300
+TURN_SECONDS = range(10, 601)
+
+PING_SECONDS = 4
+SILENCE_SECONDS = 15

@@ -1,0 +1,223 @@
+"""What the server sends. The `state` message is `loba_common.view.View`."""
+
+from typing import Annotated, Literal, TypeAlias, get_args
+
+import msgspec
+from msgspec import Meta, Struct
+
+from loba_common.advice import Advice, Level
+from loba_common.events import Event, Events
+from loba_common.melds import Seat
+from loba_common.moves import Move
+from loba_common.refusal import Detail, Refusal
+from loba_common.rules import MAX_SEATS, Rules
+from loba_common.view import View
+from loba_protocol.framing import Frame
+
+Status: TypeAlias = Literal["waiting", "playing", "finished"]
+SeatCount: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_SEATS)]
+Timestamp: TypeAlias = Annotated[int, Meta(ge=0, lt=2**34)]
+
+
+class _Message(Struct, frozen=True, tag_field="type"):
+    pass
+
+
+class Ok(_Message, frozen=True, tag="ok"):
+    id: int
+
+
+class Error(_Message, frozen=True, tag="error"):
+    code: str
+    message: str
+    id: int | None = None
+    reason: str = ""
+    data: dict[str, Detail] = msgspec.field(default_factory=dict)
+
+
+class Welcome(_Message, frozen=True, tag="welcome"):
+    protocol: int
+    name: str
+    token: str
+    server: str = ""
+    addresses: tuple[str, ...] = ()
+    presets: dict[str, Rules] = msgspec.field(default_factory=dict)
+    default_preset: str = "basic"
+    table: int | None = None
+
+
+class Chat(_Message, frozen=True, tag="chat"):
+    name: str
+    text: str
+
+
+class TableRow(Struct, frozen=True):
+    table: int
+    players: tuple[str, ...]
+    seats: SeatCount
+    preset: str
+    status: Status
+
+
+class Tables(_Message, frozen=True, tag="tables"):
+    tables: tuple[TableRow, ...]
+    people: tuple[str, ...] = ()
+
+
+class TableListed(_Message, frozen=True, tag="table_listed"):
+    row: TableRow
+
+
+class TableUnlisted(_Message, frozen=True, tag="table_unlisted"):
+    table: int
+
+
+class Presence(_Message, frozen=True, tag="presence"):
+    name: str
+    here: bool
+
+
+class Player(Struct, frozen=True):
+    name: str
+    bot: bool
+    connected: bool
+    level: Level | None = None
+    stand_in: bool = False
+    entropy: str = ""
+
+
+class TableInfo(_Message, frozen=True, tag="table"):
+    table: int
+    you: Seat | None
+    host: Seat
+    rules: Rules
+    players: Annotated[tuple[Player, ...], Meta(max_length=MAX_SEATS)]
+    seats: SeatCount = MAX_SEATS
+    preset: str = ""
+    status: Status = "waiting"
+    watchers: tuple[str, ...] = ()
+    hints: bool = False
+    turn_seconds: int = 0
+    commitment: str = ""
+    game: int | None = None
+
+    def __post_init__(self) -> None:
+        if max(self.host, self.you or 0) >= len(self.players):
+            raise ValueError("a seat that nobody sits in")
+
+
+class Left(_Message, frozen=True, tag="left"):
+    why: Literal["left", "removed", "closed", "broken"]
+
+
+class SeatGiven(_Message, frozen=True, tag="seat_given"):
+    player: str
+    to: str
+
+
+class Recap(_Message, frozen=True, tag="recap"):
+    hand_no: int
+    events: Events
+
+
+class Clock(_Message, frozen=True, tag="clock"):
+    seconds: Annotated[float, Meta(ge=0, le=3600)]
+
+
+class Hint(_Message, frozen=True, tag="hint"):
+    seq: int
+    advice: Advice
+
+
+class Standing(Struct, frozen=True):
+    name: str
+    games: int
+    wins: int
+    hands: int
+    points: int
+    chips: int
+
+    @property
+    def points_a_hand(self) -> float:
+        return self.points / self.hands if self.hands else 0.0
+
+
+class Debt(Struct, frozen=True):
+    payer: str
+    payee: str
+    chips: int
+
+
+class Standings(_Message, frozen=True, tag="standings"):
+    tonight: tuple[Standing, ...]
+    all_time: tuple[Standing, ...]
+    debts: tuple[Debt, ...]
+
+
+class GameRow(Struct, frozen=True):
+    game: int
+    ended: Timestamp
+    preset: str
+    players: tuple[str, ...]
+    winner: str
+    hands: int
+    pot: int
+
+
+class Games(_Message, frozen=True, tag="games"):
+    games: tuple[GameRow, ...]
+    more: bool
+
+
+class GameRecord(_Message, frozen=True, tag="game"):
+    """A finished game, with a page of its moves from `start` on."""
+
+    game: int
+    rules: Rules
+    players: tuple[str, ...]
+    secret: str
+    entropy: tuple[str, ...]
+    start: int
+    moves: tuple[tuple[Seat, Move], ...]
+    more: bool
+
+
+Message: TypeAlias = (
+    Ok
+    | Error
+    | Welcome
+    | Chat
+    | Tables
+    | TableListed
+    | TableUnlisted
+    | Presence
+    | TableInfo
+    | Left
+    | SeatGiven
+    | View
+    | Recap
+    | Clock
+    | Hint
+    | Standings
+    | Games
+    | GameRecord
+)
+
+_BY_TYPE: dict[str, type[Message]] = {
+    message.__struct_config__.tag: message for message in get_args(Message)
+}
+_EVENT_KINDS = tuple(event.__struct_config__.tag for event in get_args(Event))
+
+
+def parse_message(frame: Frame) -> Message | None:
+    """The message, less any unknown events; None if its type is unknown."""
+    tag = frame.get("type")
+    if not isinstance(tag, str) or tag not in _BY_TYPE:
+        return None
+    if isinstance(events := frame.get("events"), list):
+        known = [e for e in events if isinstance(e, dict) and e.get("kind") in _EVENT_KINDS]
+        frame = frame | {"events": known}
+    try:
+        return msgspec.convert(frame, _BY_TYPE[tag])
+    except msgspec.ValidationError:
+        raise Refusal("bad_field", field=tag) from None

@@ -1,0 +1,149 @@
+"""What a client sends. The moves themselves are in `loba_common.moves`."""
+
+import re
+from typing import Annotated, Any, TypeAlias, get_args
+
+import msgspec
+from msgspec import Meta, Struct
+
+from loba_common.advice import Level
+from loba_common.moves import Move
+from loba_common.refusal import Refusal
+from loba_protocol import PROTOCOL
+from loba_protocol.framing import Frame
+
+# An id that SQLite can hold.
+RowId: TypeAlias = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+
+
+class _Request(Struct, frozen=True, tag_field="type", omit_defaults=True):
+    pass
+
+
+class Hello(_Request, frozen=True, tag="hello"):
+    protocol: int
+    name: str
+    token: str | None = None
+    password: str | None = None
+
+
+class Ping(_Request, frozen=True, tag="ping"):
+    pass
+
+
+class Say(_Request, frozen=True, tag="chat"):
+    text: str
+
+
+class ListTables(_Request, frozen=True, tag="list_tables"):
+    follow: bool = False
+
+
+class Create(_Request, frozen=True, tag="create"):
+    seats: int | None = None
+    preset: str | None = None
+    rules: dict[str, Any] | None = None
+    hints: bool = True
+    turn_seconds: int = 0
+
+
+class Join(_Request, frozen=True, tag="join"):
+    table: int
+
+
+class Watch(_Request, frozen=True, tag="watch"):
+    table: int
+
+
+class Leave(_Request, frozen=True, tag="leave"):
+    pass
+
+
+class AddEntropy(_Request, frozen=True, tag="entropy"):
+    commitment: str
+    value: Annotated[str, Meta(pattern=r"\A[0-9a-f]{1,64}\Z")]
+
+
+class AskHint(_Request, frozen=True, tag="hint"):
+    pass
+
+
+class AddBot(_Request, frozen=True, tag="add_bot"):
+    level: Level | None = None
+
+
+class Start(_Request, frozen=True, tag="start"):
+    pass
+
+
+class Rematch(_Request, frozen=True, tag="rematch"):
+    pass
+
+
+class Remove(_Request, frozen=True, tag="remove"):
+    seat: int
+
+
+class StandIn(_Request, frozen=True, tag="stand_in"):
+    seat: int
+
+
+class GiveSeat(_Request, frozen=True, tag="give_seat"):
+    seat: int
+    name: str
+
+
+class GetStandings(_Request, frozen=True, tag="get_standings"):
+    pass
+
+
+class ListGames(_Request, frozen=True, tag="list_games"):
+    before: RowId | None = None
+
+
+class GetGame(_Request, frozen=True, tag="get_game"):
+    game: RowId
+    start: Annotated[int, Meta(ge=0, lt=2**31)] = 0
+
+
+HostRequest: TypeAlias = AddBot | Start | Remove | StandIn | GiveSeat
+ArchiveRequest: TypeAlias = GetStandings | ListGames | GetGame
+LobbyRequest: TypeAlias = ListTables | Create | Join | Watch | Leave | Say
+Request: TypeAlias = (
+    Hello
+    | Ping
+    | AddEntropy
+    | AskHint
+    | Rematch
+    | LobbyRequest
+    | HostRequest
+    | ArchiveRequest
+    | Move
+)
+
+_BY_TYPE: dict[str, type[Request]] = {
+    request.__struct_config__.tag: request for request in get_args(Request)
+}
+
+
+def integer_field(frame: Frame, name: str) -> int | None:
+    """A request's `id` or `seq`."""
+    value = frame.get(name)
+    if value is not None and type(value) is not int:
+        raise Refusal("bad_field", field=name)
+    return value
+
+
+def parse_request(frame: Frame) -> Request:
+    tag = frame.get("type")
+    if not isinstance(tag, str) or tag not in _BY_TYPE:
+        raise Refusal("unknown_type")
+    # Before the other fields, which another version of the protocol may have changed.
+    if tag == "hello" and integer_field(frame, "protocol") not in (PROTOCOL, None):
+        raise Refusal("bad_protocol", protocol=PROTOCOL)
+    try:
+        return msgspec.convert(frame, _BY_TYPE[tag])
+    except msgspec.ValidationError as error:
+        # msgspec's text echoes the input, so only the field's name is passed on.
+        field = re.search(r"(?:at `\$\.|missing required field `)([a-z_]+)[^`]*`\Z", str(error))
+        raise Refusal("bad_field", field=field[1] if field else "type") from None

@@ -1,0 +1,93 @@
+"""Names and chat stay text: they cannot move the cursor, hide, or pass for somebody else."""
+
+import re
+import unicodedata
+
+from loba_common.refusal import Refusal
+from loba_protocol.limits import CHAT_CHARS, NAME_CELLS
+
+_MARKS_ON_A_LETTER = 2
+
+# Printable to Python, but blank or of no agreed width in a terminal: fillers, variation
+# selectors, the braille blank, the joker emoji, flag halves and skin tones.
+_UNSHOWABLE = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
+    "\U0001f0cf\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff\U000e0100-\U000e01ef]"
+)
+
+# No colon, which ends a name in chat, and no comma, which parts names in a list.
+_NAME_PUNCTUATION = frozenset(" !\"#$%&'()*+-./<=>?@[]^_{}|~;")
+
+# Cyrillic and Greek letters and digits, each above the Latin letter that it looks like.
+_LOOKALIKES = str.maketrans(
+    "авекмнорстухѕіјһԁԛԝӏαβεζηικμνορτυχıɑɡ01|i",
+    "abekmhopctyxsljhdqwlabezhlkmnoptyxlagolll",
+)
+
+
+def clean(text: str) -> str:
+    """The text on one line, less whatever a terminal would obey or draw unpredictably."""
+    if text.isascii() and text.isprintable():
+        return text
+    kept: list[str] = []
+    marks = _MARKS_ON_A_LETTER  # a mark at the start would land on somebody else's text
+    for char in unicodedata.normalize("NFC", _UNSHOWABLE.sub("", text)):
+        if char.isspace():
+            kept.append(" ")
+            marks = _MARKS_ON_A_LETTER
+        elif char.isprintable():
+            marks = marks + 1 if _is_mark(char) else 0
+            if marks <= _MARKS_ON_A_LETTER:
+                kept.append(char)
+    return "".join(kept)
+
+
+def checked_chat(text: str) -> str:
+    if len(text) > CHAT_CHARS:
+        raise Refusal("chat_length", most=CHAT_CHARS)
+    if not (text := " ".join(clean(text).split())):
+        raise Refusal("empty_chat")
+    return text
+
+
+def checked_name(name: str) -> str:
+    """The name as it will be shown; refuses one that cannot be."""
+    name = re.sub(" +", " ", unicodedata.normalize("NFKC", name).replace("’", "'")).strip(" ")
+    if name != clean(name) or not all(
+        char.isalnum() or _is_mark(char) or char in _NAME_PUNCTUATION for char in name
+    ):
+        raise Refusal("name_characters")
+    if not 0 < sum(map(_cells, name)) <= NAME_CELLS:
+        raise Refusal("name_length", most=NAME_CELLS)
+    if not any(char.isalnum() for char in name):
+        raise Refusal("name_characters")
+    if "".join(filter(str.isalnum, likeness(name))) in _RESERVED:
+        raise Refusal("name_reserved")
+    return name
+
+
+def likeness(name: str) -> str:
+    """The same for any two names that could be mistaken for each other."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    shapes = "".join(char for char in letters if char not in " .'" and not _is_mark(char))
+    return shapes.translate(_LOOKALIKES)
+
+
+def bot_name(number: int) -> str:
+    return f"Bot {number}"
+
+
+def _is_mark(char: str) -> bool:
+    return unicodedata.category(char).startswith("M")
+
+
+def _cells(char: str) -> int:
+    if unicodedata.category(char) in ("Mn", "Me"):
+        return 0
+    return 2 if unicodedata.east_asian_width(char) in "WF" else 1
+
+
+_RESERVED = {
+    likeness(name)
+    for name in ("you", "vos", "вы", "server", "servidor", "сервер", *map(bot_name, range(1, 10)))
+}

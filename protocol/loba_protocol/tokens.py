@@ -1,0 +1,15 @@
+"""What a server keeps of a token, and how it shows that it knows one."""
+
+from hashlib import sha256
+
+
+def token_hash(token: str) -> str:
+    return sha256(token.encode()).hexdigest()
+
+
+def token_proof(hashed_token: str, server_ip: str, port: int) -> str:
+    """Lets a client pick the right token for a server whose address has changed.
+
+    It is bound to the address that was dialled, so another machine cannot pass it on as its own.
+    """
+    return sha256(f"{hashed_token}/{server_ip}/{port}".encode()).hexdigest()

@@ -5,3 +5,6 @@ __version__ = "1.0.0"
 PROTOCOL = 1
 DEFAULT_PORT = 7777
 PASSWORD_VARIABLE = "LOBA_PASSWORD"
+
+# A server started with `--child` prints this word and its port once it is listening.
+CHILD_READY = "listening"

@@ -106,19 +106,11 @@ class GetGame(_Request, frozen=True, tag="get_game"):
     start: Annotated[int, Meta(ge=0, lt=2**31)] = 0
 
 
-HostRequest: TypeAlias = AddBot | Start | Remove | StandIn | GiveSeat
+HostRequest: TypeAlias = AddBot | Start | Rematch | Remove | StandIn | GiveSeat
 ArchiveRequest: TypeAlias = GetStandings | ListGames | GetGame
 LobbyRequest: TypeAlias = ListTables | Create | Join | Watch | Leave | Say
 Request: TypeAlias = (
-    Hello
-    | Ping
-    | AddEntropy
-    | AskHint
-    | Rematch
-    | LobbyRequest
-    | HostRequest
-    | ArchiveRequest
-    | Move
+    Hello | Ping | AddEntropy | AskHint | LobbyRequest | HostRequest | ArchiveRequest | Move
 )
 
 _BY_TYPE: dict[str, type[Request]] = {

@@ -15,8 +15,8 @@ _UNSHOWABLE = re.compile(
     "\U0001f0cf\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff\U000e0100-\U000e01ef]"
 )
 
-# No colon, which ends a name in chat, and no comma, which parts names in a list.
-_NAME_PUNCTUATION = frozenset(" !\"#$%&'()*+-./<=>?@[]^_{}|~;")
+# No colon, which ends a name in chat, and no comma or semicolon, which part names and cells.
+_NAME_PUNCTUATION = frozenset(" !\"#$%&'()*+-./<=>?@[]^_{}|~")
 
 # Cyrillic and Greek letters and digits, each above the Latin letter that it looks like.
 _LOOKALIKES = str.maketrans(

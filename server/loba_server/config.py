@@ -1,0 +1,33 @@
+"""What the host chose when starting the server."""
+
+from pathlib import Path
+
+from msgspec import Struct, field
+
+from loba_common.rules import PRESETS, Rules
+from loba_protocol import DEFAULT_PORT
+
+DEFAULT_BOT_DELAY = 0.9
+DEFAULT_GRACE = 60.0
+
+
+class Presets(Struct, frozen=True):
+    by_name: dict[str, Rules] = field(default_factory=lambda: dict(PRESETS))
+    default: str = "basic"
+
+
+class Config(Struct, frozen=True, kw_only=True):
+    data: Path
+    host: str | None = None
+    port: int = DEFAULT_PORT
+    name: str = "Loba"
+    bot_delay: float = DEFAULT_BOT_DELAY
+    grace: float = DEFAULT_GRACE
+    password: str | None = None
+    presets: Presets = field(default_factory=Presets)
+    discovery: bool = True
+    child: bool = False
+
+
+class HostError(Exception):
+    """Something that the host must put right. Its text is one line that says what."""

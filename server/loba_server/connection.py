@@ -1,0 +1,89 @@
+"""One client's socket. Sending never waits, so a client that does not read stalls nobody."""
+
+import socket
+from contextlib import suppress
+
+import trio
+
+from loba_protocol.framing import Frame, FrameReader
+from loba_protocol.limits import CLIENT_FRAME_BYTES, CLIENT_FRAME_ITEMS
+from loba_server.limits import BACKLOG_BYTES
+
+_LINGER_SECONDS = 1
+
+
+class Connection:
+    def __init__(self, sock: socket.socket, peer_ip: str, nursery: trio.Nursery) -> None:
+        self.peer_ip = peer_ip
+        self.local_address: tuple[str, int] = sock.getsockname()[:2]
+        self.lifetime = trio.CancelScope()
+        self._sock = sock
+        self._nursery = nursery
+        self._frames = FrameReader(CLIENT_FRAME_BYTES, CLIENT_FRAME_ITEMS)
+        self._backlog = bytearray()
+        self._open = True
+
+    def send(self, data: bytes) -> None:
+        if not self._open:
+            return
+        if self._backlog:
+            self._backlog += data
+            if len(self._backlog) > BACKLOG_BYTES:
+                self.hang_up()
+        elif (sent := self._send_now(data)) < len(data):
+            self._backlog += data[sent:]
+            self._nursery.start_soon(self._drain)
+
+    def hang_up(self) -> None:
+        self._open = False
+        self._backlog.clear()
+        self.lifetime.cancel()
+
+    async def receive(self) -> Frame | None:
+        """The next frame, or None once the client has gone. Every call lets other clients run."""
+        if (frame := self._frames.next_frame()) is not None:
+            await trio.lowlevel.checkpoint()
+            return frame
+        while data := await self._read():
+            self._frames.feed(data)
+            if (frame := self._frames.next_frame()) is not None:
+                return frame
+        return None
+
+    async def aclose(self) -> None:
+        self.hang_up()
+        try:
+            # Closing on unread input resets the link, which can destroy our last words in transit.
+            with suppress(OSError), trio.move_on_after(_LINGER_SECONDS):
+                self._sock.shutdown(socket.SHUT_WR)
+                while await self._read():
+                    pass
+        finally:
+            trio.lowlevel.notify_closing(self._sock)
+            self._sock.close()
+
+    async def _read(self) -> bytes:
+        while True:
+            await trio.lowlevel.wait_readable(self._sock)
+            try:
+                return self._sock.recv(CLIENT_FRAME_BYTES)
+            except BlockingIOError:
+                continue
+            except OSError:
+                return b""
+
+    def _send_now(self, data: bytes | bytearray) -> int:
+        try:
+            return self._sock.send(data)
+        except BlockingIOError:
+            return 0
+        except OSError:
+            self.hang_up()
+            return len(data)
+
+    async def _drain(self) -> None:
+        with suppress(trio.ClosedResourceError):
+            while self._backlog:
+                await trio.lowlevel.wait_writable(self._sock)
+                if self._backlog:
+                    del self._backlog[: self._send_now(self._backlog)]

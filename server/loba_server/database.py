@@ -1,0 +1,147 @@
+"""Open the SQLite file: the folder's lock, the schema and its migrations."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from loba_server.config import HostError
+
+FILE_NAME = "loba.db"
+APPLICATION_ID = int.from_bytes(b"LOBA")
+
+# Checking reads the whole file. In a larger one, damage is reported when a query meets it.
+_CHECK_UP_TO_BYTES = 8 * 1024 * 1024
+
+# Script N takes the schema from version N to N + 1. A released script is never edited.
+MIGRATIONS = (
+    """
+    CREATE TABLE players (token_hash TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;
+    CREATE TABLE tables (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        setup TEXT NOT NULL,
+        set_aside INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE TABLE games (id INTEGER PRIMARY KEY AUTOINCREMENT, setup TEXT NOT NULL);
+    CREATE TABLE moves (
+        game INTEGER NOT NULL,
+        number INTEGER NOT NULL,
+        seat INTEGER NOT NULL,
+        move TEXT NOT NULL,
+        PRIMARY KEY (game, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE results (
+        game INTEGER PRIMARY KEY,
+        ended INTEGER NOT NULL,
+        evening INTEGER NOT NULL,
+        outcome TEXT NOT NULL
+    );
+    CREATE INDEX results_by_time ON results (ended);
+    CREATE TABLE standings (
+        evening INTEGER NOT NULL,
+        player TEXT NOT NULL,
+        name TEXT NOT NULL,
+        games INTEGER NOT NULL,
+        wins INTEGER NOT NULL,
+        hands INTEGER NOT NULL,
+        points INTEGER NOT NULL,
+        chips INTEGER NOT NULL,
+        PRIMARY KEY (evening, player)
+    ) WITHOUT ROWID;
+    """,
+)
+
+
+@contextmanager
+def open_for_serving(folder: Path) -> Iterator[sqlite3.Connection]:
+    path = folder / FILE_NAME
+    with ExitStack() as stack:
+        with _explained(path):
+            # Private, because whoever reads a running game's secret knows every card.
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _take_lock(stack.enter_context(_connect(folder / "server.lock", timeout=0)), folder)
+            if not path.exists():
+                path.touch(mode=0o600)
+            db = stack.enter_context(_connect(path, timeout=0.1))
+            version = _version(db, path)
+            _check_pages(db, path)
+            db.execute("PRAGMA journal_mode = WAL")
+            # A commit reaches the system before it returns, which is what outlives a killed server.
+            db.execute("PRAGMA synchronous = NORMAL")
+            # One transaction, which also proves that the file can be written.
+            db.executescript(
+                f"BEGIN IMMEDIATE; {''.join(MIGRATIONS[version:])}"
+                f"PRAGMA application_id = {APPLICATION_ID};"
+                f"PRAGMA user_version = {len(MIGRATIONS)}; COMMIT;"
+            )
+        yield db
+
+
+@contextmanager
+def open_for_reading(folder: Path) -> Iterator[sqlite3.Connection]:
+    """One consistent look at the data, whether or not a server is writing to it."""
+    path = folder / FILE_NAME
+    if not path.is_file():
+        raise HostError(f"There is no {FILE_NAME} in {folder}. Name the folder with --data.")
+    with _explained(path), _connect(path, timeout=5) as db:
+        db.execute("PRAGMA query_only = ON")
+        db.execute("BEGIN")
+        if _version(db, path) < len(MIGRATIONS):
+            raise HostError(f"{path} is from an older Loba. Start loba-server on it once.")
+        yield db
+
+
+def _connect(path: Path, timeout: float) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(path, timeout=timeout, isolation_level=None))
+
+
+def _take_lock(lock: sqlite3.Connection, folder: Path) -> None:
+    # SQLite's own lock works on every system, and is let go however the process ends.
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        raise HostError(
+            f"Another Loba server is using {folder}. Stop it, or choose a folder with --data."
+        ) from None
+
+
+def _version(db: sqlite3.Connection, path: Path) -> int:
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
+    if not ours and (version or db.execute("SELECT 1 FROM sqlite_master").fetchone()):
+        raise HostError(f"{path} is some other program's database. Choose a folder with --data.")
+    if version > len(MIGRATIONS):
+        raise HostError(
+            f"{path} was written by a newer Loba (schema {version}; this one knows "
+            f"{len(MIGRATIONS)}). Upgrade Loba, or choose another folder with --data."
+        )
+    return version
+
+
+def _check_pages(db: sqlite3.Connection, path: Path) -> None:
+    small = path.stat().st_size <= _CHECK_UP_TO_BYTES
+    if small and db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        raise damaged(path)
+
+
+def damaged(path: Path) -> HostError:
+    return HostError(
+        f"{path} is damaged, and was left as it is. Restore a copy, or move it away to start anew."
+    )
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise HostError(
+            f"Cannot use {path.parent}: {cause}. It must be a writable folder on a disk with "
+            "free space; choose another with --data."
+        ) from None
+    except sqlite3.DatabaseError:
+        raise damaged(path) from None

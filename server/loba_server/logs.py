@@ -1,0 +1,47 @@
+"""A log that the server never waits for: a paused terminal loses lines, not the game."""
+
+import logging
+import queue
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+_LINES_WAITING = 1000
+_LAST_LINES_SECONDS = 1
+
+
+class _Enqueue(logging.Handler):
+    def __init__(self, lines: "queue.Queue[str]") -> None:
+        super().__init__()
+        self._lines = lines
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(queue.Full):
+            self._lines.put_nowait(self.format(record) + "\n")
+
+
+def _write(lines: "queue.Queue[str]") -> None:
+    # Unbuffered: a thread stuck holding the lock of sys.stderr would keep Python from exiting.
+    with suppress(OSError), open(sys.stderr.fileno(), "wb", buffering=0, closefd=False) as out:
+        while line := lines.get():
+            out.write(line.encode(sys.stderr.encoding, "replace"))
+
+
+@contextmanager
+def logging_to_stderr() -> Iterator[None]:
+    lines: queue.Queue[str] = queue.Queue(_LINES_WAITING)
+    logging.basicConfig(
+        level=logging.INFO,
+        format="%(asctime)s  %(message)s",
+        datefmt="%H:%M:%S",
+        handlers=[_Enqueue(lines)],
+    )
+    writer = threading.Thread(target=_write, args=(lines,), daemon=True)
+    writer.start()
+    try:
+        yield
+    finally:
+        with suppress(queue.Full):
+            lines.put_nowait("")
+        writer.join(_LAST_LINES_SECONDS)

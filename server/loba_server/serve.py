@@ -1,0 +1,90 @@
+"""Put the server together, run it, and stop it cleanly."""
+
+import logging
+import os
+import signal
+import socket
+import sys
+import time
+from contextlib import ExitStack, suppress
+
+import trio
+
+from loba_common.refusal import Refusal
+from loba_protocol import CHILD_READY
+from loba_server import archive, lan
+from loba_server.bots.thinkers import open_thinkers
+from loba_server.config import Config
+from loba_server.database import FILE_NAME, damaged, open_for_serving
+from loba_server.door import Door
+from loba_server.listener import Listener, connection_capacity, listen
+from loba_server.lobby import Lobby
+from loba_server.store import Store
+
+log = logging.getLogger(__name__)
+
+# Windows has no SIGHUP, and only Windows has SIGBREAK. Under nohup, SIGHUP stays ignored.
+_STOP_SIGNALS = [
+    getattr(signal, name)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+    if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(1) != signal.SIG_IGN)
+]
+
+
+def serve(config: Config) -> None:
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(sock) for sock in listen(config.host, config.port)]
+        store = Store(stack.enter_context(open_for_serving(config.data)))
+        try:
+            trio.run(_serve, config, store, sockets)
+        except* Refusal:  # only restoring the tables can raise one
+            raise damaged(config.data / FILE_NAME) from None
+        _log_debts(store)
+        log.info("Stopped. The games are saved in %s", config.data)
+
+
+async def _serve(config: Config, store: Store, sockets: list[socket.socket]) -> None:
+    bound_ip, port = sockets[0].getsockname()[:2]
+    addresses = lan.addresses_for_friends(bound_ip, port)
+    with trio.open_signal_receiver(*_STOP_SIGNALS) as signals:
+        async with open_thinkers() as thinkers, trio.open_nursery() as nursery:
+            lobby = Lobby(config, store, thinkers, nursery)
+            lobby.restore()
+            listener = Listener(lobby, Door(lobby, addresses), connection_capacity())
+            for sock in sockets:
+                nursery.start_soon(listener.accept_from, sock)
+            if config.discovery:
+                nursery.start_soon(lan.answer_probes, lobby, bound_ip, port)
+            if config.child:
+                nursery.start_soon(_stop_with_parent)
+            _greet(config, addresses, port, len(lobby.tables))
+            await anext(signals)
+            listener.say_goodbye()
+            nursery.cancel_scope.cancel()
+
+
+def _greet(config: Config, addresses: tuple[str, ...], port: int, tables: int) -> None:
+    if config.child:
+        print(CHILD_READY, port, flush=True)
+        return
+    commands = "".join(f"\n    loba-client {address}" for address in addresses)
+    door = " They will be asked for the password." if config.password else ""
+    print(f"Loba is running. Friends join with:\n{commands}\n\nCtrl-C stops it.{door}", flush=True)
+    log.info("Games are kept in %s (open tables: %d)", config.data, tables)
+
+
+async def _stop_with_parent() -> None:
+    """The parent holds our standard input, which closes however the parent ends."""
+
+    def wait_for_end_of_input() -> None:
+        while os.read(sys.stdin.fileno(), 1024):
+            pass
+
+    await trio.to_thread.run_sync(wait_for_end_of_input, abandon_on_cancel=True)
+    signal.raise_signal(signal.SIGTERM)
+
+
+def _log_debts(store: Store) -> None:
+    with suppress(Refusal), store.transaction() as db:
+        for debt in archive.standings(db, int(time.time())).debts:
+            log.info("Tonight's chips: %s owes %s %d", debt.payer, debt.payee, debt.chips)

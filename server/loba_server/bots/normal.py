@@ -9,10 +9,10 @@ from loba_server.bots.memory import Memory
 from loba_server.bots.pairs import partner_mask, throwable, wanted_by
 from loba_server.bots.planner import Plan, Turn, from_stock, plans, way_out
 
-CARD_BURDEN = 12  # in points: even a card that costs nothing keeps its holder from going out
-DRAWS_AHEAD = 6
+CARD_BURDEN = 8  # in points: even a card that costs nothing keeps its holder from going out
+DRAWS_AHEAD = 4
 PARTNER_WORTH = 0.1  # of a card that completes a meld
-STOCK_WORTH = 5  # in points: what an unknown card is expected to bring
+STOCK_WORTH = 4  # in points: what an unknown card is expected to bring
 PLANS_WEIGHED = 4
 
 

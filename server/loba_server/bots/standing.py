@@ -25,9 +25,9 @@ class Standing:
         self._comeback = comeback_total(rules, view)
 
     def worth(self, forecast: Forecast) -> float:
-        won = min(0.99, max(0.01, forecast.bonus + forecast.plain))
-        if not forecast.loss and not forecast.points:
-            won = 1
+        won = forecast.bonus + forecast.plain
+        if won != 1:  # the network's chances can stray out of range
+            won = min(0.99, max(0.01, won))
         gain = forecast.gain / won
         with_bonus, without_bonus = self._chance(BONUS, gain), self._chance(0, gain)
         chance = forecast.bonus * with_bonus + (won - forecast.bonus) * without_bonus

@@ -1,0 +1,35 @@
+"""Keyboards and terminals that are not English UTF-8."""
+
+import os
+import sys
+
+_RUSSIAN_LAYOUT = str.maketrans("йцукенгшщзфывапролдячсмитьбю", "qwertyuiopasdfghjklzxcvbnm<>")
+
+# Each stand-in is one cell wide, like the symbol, so a screen is laid out the same either way.
+_ASCII_SYMBOLS = str.maketrans(
+    "♠♥♦♣★╭╮╰╯├┤─│▒▶◀•·←→↑↓…»▁▂▃▄▅▆▇█¿¡—", "shdc*++++++-|#><*-<>^v~>_.,-=+*#  -"
+)
+
+
+def on_latin_layout(text: str) -> str:
+    """What the same keys give on a QWERTY layout, in lower case."""
+    return text.lower().translate(_RUSSIAN_LAYOUT)
+
+
+def lacks_utf8() -> bool:
+    # Python quietly swaps the C locale for UTF-8, so its encoding alone does not tell.
+    asked_for = os.environ.get("LC_ALL") or (os.environ.get("LANG") if sys.flags.utf8_mode else "")
+    return asked_for in ("C", "POSIX") or "utf" not in (sys.stdout.encoding or "").lower()
+
+
+def with_ascii_letters(text: str) -> str:
+    """Letters spelt in ASCII; our own symbols are left for `with_ascii_symbols`."""
+    if text.isascii():
+        return text
+    from anyascii import anyascii
+
+    return "".join(char if ord(char) in _ASCII_SYMBOLS else anyascii(char) for char in text)
+
+
+def with_ascii_symbols(text: str) -> str:
+    return text.translate(_ASCII_SYMBOLS)

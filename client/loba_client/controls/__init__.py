@@ -1,0 +1,1 @@
+"""What keys and clicks mean on each screen. Nothing here draws."""

@@ -1,0 +1,81 @@
+"""Put what happened at a table into phrases for the log."""
+
+from collections.abc import Iterator, Sequence
+from string import ascii_lowercase
+from typing import Literal, NamedTuple
+
+from loba_client.texts import Phrase, Words
+from loba_common import events as ev
+from loba_common.cards import Card
+from loba_protocol.messages import Player, TableInfo
+
+
+class Entry(NamedTuple):
+    words: Words
+    kind: Literal["move", "news", "chat", "alarm"] = "news"
+    speaker: str = ""
+
+
+def meld_letter(index: int) -> str:
+    return ascii_lowercase[index % len(ascii_lowercase)]
+
+
+def told(event: ev.Event, names: Sequence[str], me: int | None, drawn: Card | None) -> Entry:
+    """`drawn` is the card that the event's seat drew, where we may know it."""
+    kind = str(event.__struct_config__.tag)
+    data = {field: getattr(event, field) for field in event.__struct_fields__}
+    match event:
+        case ev.Drew() if drawn:
+            kind, data["card"] = "drew_card", drawn
+        case ev.LaidOff():
+            data["meld"] = meld_letter(event.meld)
+        case ev.Undid():
+            returned = (event.returned,) if event.returned else ()
+            data = {"seat": event.seat, "cards": event.cards + returned}
+        case ev.WentOut(bonus=True):
+            kind = "went_out_bonus"
+        case ev.Restocked() | ev.Blocked():
+            return Entry(Phrase(f"news.{kind}"), "move")
+    seat = data.pop("seat")
+    section = "you" if seat == me else "they"
+    return Entry(Phrase(f"{section}.{kind}", name=names[seat], **data), "move")
+
+
+def comings_and_goings(before: TableInfo, after: TableInfo) -> Iterator[Phrase]:
+    earlier = {player.name: player for player in before.players}
+    for player in after.players:
+        if change := _change(earlier.pop(player.name, None), player):
+            yield Phrase(f"news.{change}", name=player.name)
+    for name in earlier:
+        yield Phrase("news.left", name=name)
+    for name in after.watchers:
+        if name not in before.watchers:
+            yield Phrase("news.watching", name=name)
+    host = after.players[after.host].name
+    if host != before.players[before.host].name:
+        yield Phrase("news.host", name=host)
+
+
+def _change(before: Player | None, after: Player) -> str | None:
+    if before is None:
+        return "joined"
+    if after.bot != before.bot:
+        return "replaced" if after.bot else "back"
+    if after.connected != before.connected:
+        return "back" if after.connected else "away"
+    return "stand_in" if after.stand_in and not before.stand_in else None
+
+
+def fresh_cards(events: Sequence[ev.Event], players: int) -> set[tuple[int, Card]]:
+    """The cards that reached each meld within the last round of turns."""
+    fresh: set[tuple[int, Card]] = set()
+    turns = 0
+    for event in reversed(events):
+        turns += isinstance(event, ev.Discarded)
+        if turns >= players:
+            break
+        if isinstance(event, ev.Melded):
+            fresh.update((event.meld, card) for card in event.cards)
+        elif isinstance(event, ev.LaidOff):
+            fresh.add((event.meld, event.card))
+    return fresh

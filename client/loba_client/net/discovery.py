@@ -1,0 +1,49 @@
+"""Look for servers on the LAN."""
+
+import asyncio
+import socket
+from contextlib import suppress
+from ipaddress import IPv4Interface
+
+import ifaddr
+
+from loba_client.net.address import Address
+from loba_protocol.discovery import DISCOVERY_PORT, PROBE, Answer, decode_answer
+
+# Wi-Fi drops broadcasts freely, so each is sent more than once.
+_ROUNDS = 3
+_ROUND_SECONDS = 0.2
+_MOST_SERVERS = 50
+
+
+async def find_servers() -> list[tuple[Address, Answer]]:
+    found: dict[str, tuple[Address, Answer]] = {}
+    with socket.socket(type=socket.SOCK_DGRAM) as sock:
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, True)
+        sock.setblocking(False)
+        sock.bind(("0.0.0.0", 0))
+        for _ in range(_ROUNDS):
+            for target in _broadcast_addresses():
+                with suppress(OSError):  # an interface that is down
+                    sock.sendto(PROBE, (target, DISCOVERY_PORT))
+            await asyncio.sleep(_ROUND_SECONDS)
+            for _ in range(_MOST_SERVERS):
+                with suppress(OSError):
+                    datagram, (ip, _) = sock.recvfrom(len(PROBE))
+                    if answer := decode_answer(datagram):
+                        found.setdefault(answer.id, (Address(ip, answer.port), answer))
+    return sorted(found.values(), key=lambda server: (server[1].name, server[0]))
+
+
+def _broadcast_addresses() -> list[str]:
+    """One for each subnet: 255.255.255.255 fails where there is no default route."""
+    interfaces = [
+        IPv4Interface((ip.ip, ip.network_prefix))
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str)
+    ]
+    interfaces.sort(key=lambda interface: interface.is_loopback)
+    return [
+        str(each.ip if each.is_loopback else each.network.broadcast_address) for each in interfaces
+    ]

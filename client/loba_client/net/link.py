@@ -1,0 +1,75 @@
+"""One TCP connection to a server."""
+
+import asyncio
+import socket
+from functools import partial
+from typing import Self
+
+from loba_client.net.address import Address
+from loba_client.tasks import in_thread
+from loba_client.texts import Phrase, ProblemError
+from loba_common.refusal import Refusal
+from loba_protocol.framing import FrameReader, encode
+from loba_protocol.limits import CLIENT_FRAME_BYTES
+from loba_protocol.messages import Error, Message, Ok, Welcome, parse_message
+from loba_protocol.requests import Request
+
+ANSWER_SECONDS = 3.5
+
+
+class Link:
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader = reader
+        self._writer = writer
+        self._frames = FrameReader()
+
+    @classmethod
+    async def dial(cls, address: Address, request: Request) -> tuple[Self, Welcome | Error | Ok]:
+        """Connect and send a first request. Raises `ProblemError` unless Loba answers in time."""
+        link = None
+        try:
+            async with asyncio.timeout(ANSWER_SECONDS):
+                sock = await in_thread(partial(socket.create_connection, address, ANSWER_SECONDS))
+                link = cls(*await asyncio.open_connection(sock=sock))
+                link.send(request, id=0)
+                answer = await link.receive()
+            if isinstance(answer, Welcome | Error | Ok):
+                return link, answer
+            problem = "not_loba"
+        except TimeoutError:
+            problem = "silent" if link else "unreachable"
+        except (socket.gaierror, UnicodeError):
+            problem = "unknown_host"
+        except ConnectionRefusedError:
+            problem = "refused"
+        except (OSError, Refusal):
+            problem = "not_loba" if link else "unreachable"
+        if link:
+            link.close()
+        raise ProblemError(Phrase(f"problem.{problem}", address=str(address), host=address.host))
+
+    @property
+    def peer(self) -> tuple[str, int]:
+        ip, port, *_ = self._writer.get_extra_info("peername") or ("", 0)
+        return ip, port
+
+    def send(self, request: Request, **extra: int) -> None:
+        frame = encode(request, **extra)
+        if len(frame) > CLIENT_FRAME_BYTES:
+            raise Refusal("frame_too_long", most=CLIENT_FRAME_BYTES)
+        if not self._writer.is_closing():
+            self._writer.write(frame)
+
+    async def receive(self) -> Message:
+        """Raises `OSError` when the link is gone, and `Refusal` on nonsense."""
+        while True:
+            while (frame := self._frames.next_frame()) is not None:
+                if message := parse_message(frame):
+                    return message
+            await asyncio.sleep(0)  # a flood must not keep the keyboard waiting
+            if not (data := await self._reader.read(16384)):
+                raise ConnectionResetError
+            self._frames.feed(data)
+
+    def close(self) -> None:
+        self._writer.transport.abort()

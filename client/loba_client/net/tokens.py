@@ -1,0 +1,45 @@
+"""The tokens that return a player to a seat: one private file for each server and name."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from loba_client.files import write_privately
+from loba_client.texts import Phrase
+from loba_protocol.text import likeness
+from loba_protocol.tokens import token_hash, token_proof
+
+
+class Tokens:
+    def __init__(self, folder: Path, warn: Callable[[Phrase], None]) -> None:
+        self._folder = folder
+        self._warn = warn
+
+    def load(self, server: str, name: str) -> str | None:
+        return _read(self._path(server, name))
+
+    def save(self, server: str, name: str, token: str) -> None:
+        if token == self.load(server, name):
+            return
+        try:
+            write_privately(self._path(server, name), token.encode())
+        except OSError:
+            self._warn(Phrase("file.unwritable", path=str(self._folder)))
+
+    def proven(self, proof: object, server_ip: str, port: int) -> str | None:
+        """The token that a server has shown it knows, though we met it at another address."""
+        with suppress(OSError):
+            for token in map(_read, self._folder.iterdir()):
+                if token and token_proof(token_hash(token), server_ip, port) == proof:
+                    return token
+        return None
+
+    def _path(self, server: str, name: str) -> Path:
+        return self._folder / token_hash(f"{server}/{likeness(name)}")[:32]
+
+
+def _read(path: Path) -> str | None:
+    try:
+        return path.read_text(encoding="utf-8")[:256] or None
+    except (OSError, UnicodeError):
+        return None

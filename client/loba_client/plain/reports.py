@@ -1,0 +1,132 @@
+"""What the plain client says about the lobby, the table and the scores."""
+
+from collections.abc import Iterator
+
+from loba_client.hand import Order, in_order
+from loba_client.narration import meld_letter
+from loba_client.replay import Replay
+from loba_client.session import Session
+from loba_client.texts import Phrase, Words
+from loba_client.wording import (
+    debt_phrases,
+    offer_phrase,
+    presence,
+    standing_of,
+    table_facts,
+    table_phrase,
+    winner_phrase,
+)
+from loba_common.moves import Discard, Draw, LayOff, Move, PutDown
+from loba_common.rules import Rules
+from loba_common.scoring import hand_points
+from loba_common.view import View, view_of
+from loba_protocol.messages import Standings, TableInfo
+
+
+def lobby(session: Session) -> Iterator[Words]:
+    yield Phrase("plain.lobby", names=list(session.people))
+    for row in session.tables.values():
+        yield Phrase("plain.listed", table=table_phrase(row), names=row.players)
+    yield Phrase("plain.lobby_help" if session.tables else "plain.lobby_empty")
+
+
+def waiting_room(session: Session, table: TableInfo) -> Iterator[Words]:
+    yield Phrase("plain.seated", n=table.table, preset=table.preset, names=session.names)
+    if session.friends_address:
+        yield Phrase("waiting.friends", address=session.friends_address)
+    if session.is_host:
+        yield Phrase("plain.host_help")
+    else:
+        yield Phrase("waiting.guest", name=session.names[table.host])
+
+
+def felt(view: View) -> Iterator[Words]:
+    for index, meld in enumerate(view.melds):
+        yield Phrase("plain.meld", meld=meld_letter(index), cards=meld.cards)
+    yield Phrase("plain.piles", n=view.stock, card=view.discard or "-")
+
+
+def hand(rules: Rules, view: View, order: Order) -> Phrase:
+    cards = in_order(rules, view.hand, order)
+    return Phrase("plain.hand", cards=cards, n=hand_points(rules, cards))
+
+
+def whole_table(table: TableInfo, view: View) -> Iterator[Words]:
+    yield Phrase("plain.list", items=table_facts(table, view))
+    for seat, player in enumerate(table.players):
+        line = Phrase(
+            "plain.player", name=player.name, n=view.counts[seat], total=view.scores[seat]
+        )
+        tags = (standing_of(table.rules, view, seat), presence(player))
+        yield Phrase("plain.list", items=[line, *filter(None, tags)])
+    yield from felt(view)
+    if view.result is None:
+        yield Phrase("status.their_turn", name=table.players[view.turn].name)
+
+
+def my_turn(rules: Rules, view: View, order: Order) -> Iterator[Words]:
+    if view.phase == "draw":
+        yield from felt(view)
+    yield hand(rules, view, order)
+    if view.phase == "play":
+        yield Phrase("plain.play")
+    else:
+        yield Phrase("plain.draw" if rules.take == "free" else "plain.draw_only")
+
+
+def result(table: TableInfo, view: View) -> Iterator[Words]:
+    assert view.result
+    for seat, player in enumerate(table.players):
+        line = Phrase(
+            "plain.result",
+            name=player.name or Phrase("tag.you"),
+            cards=view.result.hands[seat] or ("-",),
+            n=view.result.points[seat],
+            total=view.scores[seat],
+        )
+        yield Phrase(
+            "plain.list", items=[line, *filter(None, [standing_of(table.rules, view, seat)])]
+        )
+    if view.seat in view.offers:
+        yield offer_phrase(table.rules, view)
+        yield Phrase("plain.offer")
+    elif view.seat in view.waiting:
+        yield Phrase("plain.ready")
+
+
+def game_over(session: Session, view: View) -> Iterator[Words]:
+    yield winner_phrase(view, session.names)
+    yield Phrase("plain.over")
+
+
+def standings(standings: Standings) -> Iterator[Words]:
+    for title, rows in (("tonight", standings.tonight), ("all_time", standings.all_time)):
+        yield Phrase(f"standings.{title}")
+        for row in rows:
+            figures = {"n": row.games, "wins": row.wins, "chips": f"{row.chips:+}"}
+            yield Phrase(
+                "plain.standing", name=row.name, points=f"{row.points_a_hand:.1f}", **figures
+            )
+    yield from debt_phrases(standings)
+
+
+def replay_step(replay: Replay, order: Order) -> Iterator[Words]:
+    game = replay.game
+    yield Phrase("replay.step", n=replay.at + 1, of=len(replay.steps))
+    yield from (entry.words for entry in replay.story(1))
+    yield from felt(view_of(game, None))
+    for name, cards in zip(replay.names, game.hands, strict=True):
+        yield Phrase("plain.holds", name=name, cards=in_order(game.rules, cards, order))
+
+
+def command_for(move: Move) -> str:
+    match move:
+        case Draw():
+            return "draw" if move.source == "stock" else "take"
+        case PutDown():
+            return f"meld {' '.join(move.cards)}"
+        case LayOff():
+            return f"lay {move.card} on {meld_letter(move.meld)}"
+        case Discard():
+            return f"discard {move.card}"
+    return "ready"

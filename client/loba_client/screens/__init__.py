@@ -1,0 +1,1 @@
+"""Each screen, drawn from the state of the client. Nothing here decides anything."""

@@ -1,0 +1,111 @@
+"""What the player is about to do: the chosen cards, and the moves that they mean."""
+
+from loba_client.hand import Hand, Order, in_order
+from loba_client.meanings import Meaning, meaning_of, meanings, suggestions
+from loba_common.cards import Cards, without
+from loba_common.checks import check
+from loba_common.moves import Discard, Draw, LayOff, Move, PutDown
+from loba_common.refusal import Refusal
+from loba_common.rules import Rules
+from loba_common.view import View
+
+
+class Selection:
+    """Lasts for one hand."""
+
+    def __init__(self, rules: Rules, view: View, order: Order) -> None:
+        self.rules = rules
+        self.view = view
+        self.hand = Hand()
+        self.hand.deal(in_order(rules, view.hand, order))
+        self.hand.follow(view)
+        self.suggestions = suggestions(rules, view)
+        self.taking = False  # the discard has joined the selection
+        self.cursor: int | None = None
+        self._proposed: Meaning | None = None
+
+    @property
+    def cards(self) -> Cards:
+        taken = (self.view.discard,) if self.taking and self.view.discard else ()
+        return self.hand.chosen + taken
+
+    def follow(self, view: View) -> None:
+        if view.seq == self.view.seq:
+            return
+        if self.view.my_turn and not view.my_turn:
+            self.cursor = None
+        self.view = view
+        self.hand.follow(view)
+        self.suggestions = suggestions(self.rules, view)
+        self.taking, self._proposed = False, None
+        if self.cursor is not None:
+            self.cursor = min(self.cursor, len(view.hand) - 1) if view.hand else None
+
+    def toggle(self, index: int) -> None:
+        slot = self.hand.slots[index]
+        slot.chosen, self._proposed = not slot.chosen, None
+
+    def toggle_taking(self) -> None:
+        if not self.suggestions:
+            check(self.rules, self.view, Draw("discard"))
+        self.taking, self._proposed = not self.taking, None
+
+    def move_cursor(self, step: int) -> None:
+        start = self.cursor if self.cursor is not None else min(0, -step)
+        self.cursor = (start + step) % len(self.view.hand)
+
+    def shift(self, step: int) -> None:
+        """Move the card under the cursor, or else the chosen ones."""
+        slots = self.hand.slots
+        if self.cursor is not None:
+            held = slots[self.cursor]
+            self.hand.shift([held], step)
+            self.cursor = self.hand.slots.index(held)
+        elif self.hand.chosen:
+            self.hand.shift([slot for slot in slots if slot.chosen], step)
+        else:
+            raise Refusal("choose_first")
+
+    def clear(self) -> None:
+        self.hand.choose_only(())
+        self.taking, self.cursor, self._proposed = False, None, None
+
+    def suggest(self, step: int) -> None:
+        if not self.suggestions:
+            raise Refusal("no_play" if self.view.my_turn else "not_your_turn")
+        proposed = self._proposed
+        at = self.suggestions.index(proposed) if proposed in self.suggestions else min(0, -step)
+        self._propose(self.suggestions[(at + step) % len(self.suggestions)])
+
+    def prepare(self, move: Move) -> None:
+        """Choose a move's cards, so that one more key makes it."""
+        self.clear()
+        if isinstance(move, PutDown | LayOff):
+            self._propose(meaning_of(self.rules, self.view, move))
+        elif isinstance(move, Discard):
+            self.hand.choose_only((move.card,))
+
+    def meanings(self) -> list[Meaning]:
+        if self._proposed:
+            return [self._proposed]
+        if not self.cards:
+            raise Refusal("choose_first")
+        return meanings(self.rules, self.view, self.cards, take=self.taking)
+
+    def possible(self) -> list[Meaning]:
+        try:
+            return self.meanings()
+        except Refusal:
+            return []
+
+    def discard(self) -> Discard:
+        chosen = self.hand.chosen or (self.view.hand if len(self.view.hand) == 1 else ())
+        if len(chosen) != 1 and self.view.my_turn and self.view.phase == "play":
+            raise Refusal("choose_one")
+        return Discard((chosen or self.view.hand)[0])
+
+    def _propose(self, meaning: Meaning) -> None:
+        self.taking = meaning.steps[0].take
+        taken = (self.view.discard,) if self.taking and self.view.discard else ()
+        self.hand.choose_only(without(meaning.cards, taken))
+        self._proposed = meaning

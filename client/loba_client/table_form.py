@@ -1,0 +1,91 @@
+"""The choices that open a table."""
+
+from msgspec import structs
+
+from loba_common.refusal import Refusal
+from loba_common.rules import MAX_SEATS, MIN_SEATS, OPTIONS, PRESETS, Rules, with_options
+from loba_protocol.limits import TURN_SECONDS
+from loba_protocol.messages import Welcome
+from loba_protocol.requests import Create
+
+# Where number cards are free, totals rise so slowly that a game to the limit may never end.
+PROPOSED_HANDS = 8
+
+MAIN_FIELDS = ("preset", "max_hands", "stake")
+MORE_FIELDS = ("seats", "hints", "turn_seconds", *(o for o in OPTIONS if o not in MAIN_FIELDS))
+
+# What the arrows step through. Any other number in range can be typed.
+_STOPS = {
+    "max_hands": (0, 1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 30, 50, 100),
+    "stake": (0, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000),
+    "limit": (10, 25, 51, 75, 101, 151, 201, 301, 501, 1000),
+    "ace_points": (1, 5, 10, 11, 15, 20, 25, 50),
+    "joker_points": (1, 5, 10, 15, 20, 25, 30, 50),
+    "max_reentries": (0, 1, 2, 3, 5, 99),
+    "turn_seconds": (0, 15, 30, 45, 60, 90, 120, 300, 600),
+    "seats": tuple(range(MIN_SEATS, MAX_SEATS + 1)),
+    "hints": ("on", "off"),
+}
+
+
+class TableForm:
+    def __init__(self, welcome: Welcome) -> None:
+        self._presets = welcome.presets or PRESETS
+        known = welcome.default_preset in self._presets
+        self.preset = welcome.default_preset if known else next(iter(self._presets))
+        self._changes: dict[str, int | str] = {}
+        self._table: dict[str, int | str] = {"seats": MAX_SEATS, "hints": "on", "turn_seconds": 0}
+
+    @property
+    def rules(self) -> Rules:
+        rules = self._presets[self.preset]
+        if rules.number_cards == "zero" and not rules.max_hands:
+            rules = structs.replace(rules, max_hands=PROPOSED_HANDS)
+        return with_options(rules, self._changes)
+
+    def get(self, field: str) -> int | str:
+        values: dict[str, int | str] = structs.asdict(self.rules)
+        return (values | self._table | {"preset": self.preset})[field]
+
+    def set(self, field: str, value: int | str) -> None:
+        if field == "preset":
+            if value not in self._presets:
+                raise Refusal("unknown_preset", choices=", ".join(self._presets))
+            self.preset = str(value)
+        elif field in self._table:
+            _check_table_field(field, value)
+            self._table[field] = value
+        else:
+            with_options(self.rules, {field: value})
+            self._changes[field] = value
+
+    def step(self, field: str, step: int) -> None:
+        now = self.get(field)
+        stops: list[int | str] = list(
+            self._presets if field == "preset" else _STOPS.get(field) or OPTIONS[field]
+        )
+        if now not in stops:
+            stops = sorted([*stops, now], key=int)
+        self.set(field, stops[(stops.index(now) + step) % len(stops)])
+
+    def request(self) -> Create:
+        return Create(
+            seats=int(self._table["seats"]),
+            preset=self.preset,
+            rules=structs.asdict(self.rules),
+            hints=self._table["hints"] == "on",
+            turn_seconds=int(self._table["turn_seconds"]),
+        )
+
+
+def number_or_word(typed: str) -> int | str:
+    typed = typed.strip().lower()
+    return int(typed) if typed.isdecimal() and len(typed) < 10 else typed
+
+
+def _check_table_field(field: str, value: int | str) -> None:
+    if field == "turn_seconds":
+        if value != 0 and value not in TURN_SECONDS:
+            raise Refusal("option_range", option=field, low=TURN_SECONDS[0], high=TURN_SECONDS[-1])
+    elif value not in _STOPS[field]:
+        raise Refusal("option_choice", option=field, choices=", ".join(map(str, _STOPS[field])))

@@ -1,0 +1,117 @@
+"""Everything that the client says, in the player's language. The words are in the TOML files."""
+
+import locale
+import os
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from loba_common.cards import JOKER
+from loba_common.refusal import Refusal
+from loba_protocol.errors import SENTENCES
+from loba_protocol.messages import Error
+from loba_protocol.text import clean
+
+LANGUAGES = {"en": "English", "es": "Español", "ru": "Русский"}
+SUIT_SYMBOLS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
+JOKER_SYMBOL = "★"
+
+
+class Phrase:
+    """Something to say, not yet put into a language."""
+
+    def __init__(self, key: str, /, **data: object) -> None:
+        self.key = key
+        self.data = data
+
+
+Words: TypeAlias = Phrase | str
+
+
+class ProblemError(Exception):
+    """Something that the player must be told, in one sentence with what to try."""
+
+    def __init__(self, words: Words) -> None:
+        self.words = words
+
+
+def refusal_phrase(refused: Refusal | Error) -> Phrase:
+    if isinstance(refused, Refusal):
+        return Phrase(f"refusal.{refused.reason}", **refused.data)
+    # The server's own sentence serves for a reason that this client has no words for.
+    return Phrase(f"refusal.{refused.reason}", **refused.data | {"fallback": refused.message})
+
+
+def card_symbol(card: str) -> str:
+    return JOKER_SYMBOL if card == JOKER else card[:-1] + SUIT_SYMBOLS.get(card[-1:], "")
+
+
+def plural_form(language: str, number: int) -> int:
+    number = abs(number)
+    if language != "ru":
+        return int(number != 1)
+    if number % 100 in range(11, 15) or number % 10 not in range(1, 5):
+        return 2
+    return int(number % 10 != 1)
+
+
+def catalogue(language: str) -> dict[str, str]:
+    source = Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8")
+    # English refusals are the protocol's own sentences.
+    return {f"refusal.{reason}": text for reason, text in SENTENCES.items() if language == "en"} | {
+        f"{section}.{key}": text
+        for section, texts in tomllib.loads(source).items()
+        for key, text in texts.items()
+    }
+
+
+def system_language() -> str:
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    chosen = (next(filter(None, names), None) or locale.getlocale()[0] or "").lower()
+    # Windows names a locale like `Spanish_Argentina`.
+    code = {"spanish": "es", "russian": "ru"}.get(chosen.split("_")[0], chosen[:2])
+    return code if code in LANGUAGES else "en"
+
+
+class _Count(int):
+    """Formats `{n:card|cards}` as the form that its number takes."""
+
+    language: str
+
+    def __format__(self, spec: str) -> str:
+        if "|" in spec:
+            return spec.split("|")[plural_form(self.language, self)]
+        return format(int(self), spec)
+
+
+class Texts:
+    def __init__(self, language: str, *, symbols: bool = True) -> None:
+        self.language = language
+        self._symbols = symbols
+        self._catalogue = catalogue(language)
+
+    def __call__(self, words: Words) -> str:
+        if isinstance(words, str):
+            return clean(words)
+        data = {name: self._value(name, value) for name, value in words.data.items()}
+        try:
+            return self._catalogue[words.key].format_map(data)
+        except (KeyError, ValueError):
+            if "fallback" not in data:
+                raise
+            return str(data["fallback"])
+
+    def cards(self, cards: Iterable[str]) -> str:
+        return clean(" ".join(map(card_symbol, cards) if self._symbols else cards))
+
+    def _value(self, name: str, value: Any) -> object:
+        if isinstance(value, int):
+            count = _Count(value)
+            count.language = self.language
+            return count
+        if name in ("card", "cards", "result"):
+            return self.cards([value] if isinstance(value, str) else value)
+        if isinstance(value, tuple | list):
+            return ", ".join(map(self, value))
+        return self(value)

@@ -73,6 +73,13 @@ async def test_normal_stands_in_for_a_worker_that_does_not_work(command, mock_cl
         assert (await thinkers.advise(*QUESTION)).move == choose("normal", *QUESTION)
 
 
+async def test_the_host_is_told_once_that_normal_stands_in(mock_clock, caplog):
+    async with open_thinkers(("no-such-program",)) as thinkers:
+        for _ in range(3):
+            await thinkers.move("hard", *QUESTION)
+    assert caplog.text.count("play as normal") == 1
+
+
 async def until_the_worker_owes_an_answer(thinkers):
     while thinkers._asked_at is None:
         await trio.testing.wait_all_tasks_blocked()

@@ -1,5 +1,6 @@
 """Bots and the coach for an event loop, which never waits for `hard` to think."""
 
+import logging
 import os
 import subprocess
 import sys
@@ -23,6 +24,8 @@ HUNG_SECONDS = 10
 NICENESS = 10
 WORKER = (sys.executable, "-P", "-m", "loba_server.bots.worker")
 
+logger = logging.getLogger(__name__)
+
 
 class Thinkers:
     """One worker process answers in turn: a move takes it milliseconds."""
@@ -33,6 +36,7 @@ class Thinkers:
         self._worker: trio.Process | None = None
         self._asked_at: float | None = None  # while the worker owes an answer
         self._received = b""
+        self._falling_back = False
 
     async def move(self, level: Level, rules: Rules, view: View, log: Events) -> Move:
         if level == "hard" and view.my_turn:
@@ -46,9 +50,14 @@ class Thinkers:
             async with self._queue:
                 try:
                     answer = await self._ask(json.encode((rules, view, log)))
-                    return json.decode(answer, type=Advice)
+                    advice = json.decode(answer, type=Advice)
+                    self._falling_back = False
+                    return advice
                 except (OSError, EOFError, DecodeError, trio.BrokenResourceError):
                     await self.stop_worker()
+        if not self._falling_back:
+            logger.warning("Hard bots got no answer from their worker, and play as normal for now")
+        self._falling_back = True
         return coach.explain(rules, view, log, normal.turn(rules, view, log))
 
     async def stop_worker(self) -> None:

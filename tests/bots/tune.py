@@ -166,9 +166,11 @@ def main():
     with ProcessPoolExecutor(args.jobs) as pool:
         for number in range(args.rounds):
             seeds = [f"tune {args.seed} {number} {hand}" for hand in range(args.hands)]
+            # Shares that keep the seeds in order give the same weights for any number of jobs.
+            shares = np.array_split(seeds, args.jobs)
             jobs = [
-                pool.submit(play_hands, args.preset, layers, seeds[job :: args.jobs], args.noise)
-                for job in range(args.jobs)
+                pool.submit(play_hands, args.preset, layers, share.tolist(), args.noise)
+                for share in shares
             ]
             kept.append(joined(job.result() for job in jobs))
             features, lengths, endings = joined(kept)

@@ -9,7 +9,7 @@ from loba_client.front import Front
 from loba_client.narration import Entry
 from loba_client.net.address import Address, parse_address
 from loba_client.net.tokens import Tokens
-from loba_client.net.visit import Visit
+from loba_client.net.visit import Visit, login_name
 from loba_client.options import Options
 from loba_client.session import Session
 from loba_client.settings import SettingsFile
@@ -77,13 +77,16 @@ class Evening:
 
     async def _enter(self, front: Front, address: Address, server: str) -> Visit:
         options, settings = self.options, self.settings
-        tokens = Tokens(data_folder() / "tokens", self._warn)
+        tokens = Tokens(data_folder() / "tokens", self._warn, solo=options.solo)
         name = settings.now.name if options.name is None else options.name
+        if options.solo and name is None:
+            name = login_name() or "Loba"
         visit = Visit(address, server, self.session, front, tokens, name, options.password)
         await visit.enter()
         welcome = self._welcome()
         # A second player on this account, with --name, must not rename the first.
-        if options.name is None or settings.now.name is None:
+        first_name = options.name is not None and settings.now.name is None
+        if first_name or (options.name is None and not options.solo):
             settings.remember(name=welcome.name)
         lan = welcome.addresses[0] if welcome.addresses and address.is_loopback else address
         self.session.friends_address = "" if options.solo else str(lan)

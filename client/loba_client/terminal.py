@@ -159,7 +159,7 @@ class Terminal:
         # At once, not at the next redraw: the very next key must already go to the right place.
         if self.ui.prompt is not self._prompt:
             self._prompt = self.ui.prompt
-            self._line.reset(Document(self._prompt.proposal if self._prompt else ""))
+            self._line.reset(Document(self._prompt.typed if self._prompt else ""))
             self.app.layout.focus(self._line if self._prompt else self.screen)
         self.app.invalidate()
 
@@ -168,15 +168,16 @@ class Terminal:
         canvas = Canvas(
             width, height, _texts_in(evening.language), ascii_only=evening.options.ascii
         )
+        # Asked first, since the moment may pass while the screen is being drawn.
+        due = self.ui.seconds_to_redraw()
         draw_screen(canvas, self.ui)
         field = canvas.field
         self._field.left, self._field.top, self._field.width, _ = field or (0, 0, 0, 0)
         self._alert(canvas)
         if self._tick:
             self._tick.cancel()
-        if self.ui.session.turn_ends:
-            to_next_second = (self.ui.session.turn_ends - self.ui.clock()) % 1
-            self._tick = asyncio.get_running_loop().call_later(to_next_second, self.app.invalidate)
+        if due is not None and fits(canvas.area):
+            self._tick = asyncio.get_running_loop().call_later(due, self.app.invalidate)
         return canvas
 
     def _alert(self, canvas: Canvas) -> None:

@@ -22,7 +22,7 @@ class Prompt(NamedTuple):
 
     label: Words
     submit: Callable[[str], None]
-    proposal: str = ""
+    typed: str = ""
     secret: bool = False
     required: bool = False
     chat: bool = False

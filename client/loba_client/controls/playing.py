@@ -48,8 +48,11 @@ class Playing(AtTable):
         return [Phrase("status.your_turn"), *self._about_my_turn()]
 
     def actions(self) -> Iterator[Action]:
+        tutor = self.ui.evening.tutor
+        taught = _key_for(tutor.lesson.move) if tutor and tutor.lesson.move else None
         if self.view.hand:
-            yield from self._turn_actions()
+            for each in self._turn_actions():
+                yield each if taught in (None, each.key) else each._replace(label=None)
             yield from self._hand_actions()
         yield from super().actions()
 
@@ -182,3 +185,9 @@ class Playing(AtTable):
     def _keys_for(self, cards: Cards) -> str:
         held = self.selection.hand.cards
         return " ".join(key for key, card in zip(CARD_KEYS, held, strict=False) if card in cards)
+
+
+def _key_for(move: Move) -> str:
+    if isinstance(move, Draw):
+        return "s" if move.source == "stock" else "d"
+    return "x" if isinstance(move, Discard) else "enter"

@@ -39,6 +39,10 @@ class Scores(AtTable):
         if self._drawn_at is None:
             self._drawn_at = self.ui.clock()
 
+    def seconds_until_seen(self) -> float:
+        shown = 0.0 if self._drawn_at is None else self.ui.clock() - self._drawn_at
+        return max(0.0, UNSEEN_SECONDS - shown)
+
     def ignores_key(self) -> bool:
         """Whether a key pressed now was probably meant for the screen before this one."""
         now = self.ui.clock()

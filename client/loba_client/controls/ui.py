@@ -73,7 +73,15 @@ class Ui(Listener):
                 action("enter", lambda: None, "send" if prompt.chat else "ok"),
                 action("escape", lambda: None, "quit" if prompt.required else "close"),
             ]
-        return list(self.mode.actions())
+        unseen = isinstance(self.mode, Scores) and self.mode.seconds_until_seen()
+        return [each for each in self.mode.actions() if not unseen or each.key in _HARMLESS_KEYS]
+
+    def seconds_to_redraw(self) -> float | None:
+        """When the screen changes by itself, if ever."""
+        if isinstance(self.mode, Scores) and (seconds := self.mode.seconds_until_seen()):
+            return seconds
+        ends = self.session.turn_ends
+        return (ends - self.clock()) % 1 if ends and ends > self.clock() else None
 
     def press(self, key: str) -> None:
         """A key or a click, other than typing at a prompt."""
@@ -139,9 +147,12 @@ class Ui(Listener):
     async def ask(self, lines: Sequence[Words], proposal: str = "", *, secret: bool = False) -> str:
         answer: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self.doorway = lines[:-1]
-        self.prompt = Prompt(lines[-1], answer.set_result, proposal, secret, required=True)
+        label = Phrase("ask.propose", question=lines[-1], proposal=proposal)
+        self.prompt = Prompt(
+            label if proposal else lines[-1], answer.set_result, secret=secret, required=True
+        )
         self.on_change()
-        return await answer
+        return await answer or proposal
 
     async def pick(self, question: Words, options: Sequence[Words]) -> int:
         answer: asyncio.Future[int] = asyncio.get_running_loop().create_future()

@@ -11,8 +11,9 @@ from loba_protocol.tokens import token_hash, token_proof
 
 
 class Tokens:
-    def __init__(self, folder: Path, warn: Callable[[Phrase], None]) -> None:
+    def __init__(self, folder: Path, warn: Callable[[Phrase], None], *, solo: bool = False) -> None:
         self._folder = folder
+        self._solo = solo  # its one player resumes the game under any name
         self._warn = warn
 
     def load(self, server: str, name: str) -> str | None:
@@ -35,7 +36,7 @@ class Tokens:
         return None
 
     def _path(self, server: str, name: str) -> Path:
-        return self._folder / token_hash(f"{server}/{likeness(name)}")[:32]
+        return self._folder / token_hash(f"{server}/{'' if self._solo else likeness(name)}")[:32]
 
 
 def _read(path: Path) -> str | None:

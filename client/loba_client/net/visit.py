@@ -105,7 +105,7 @@ class Visit:
 
     async def _ask_name(self, why: list[Words]) -> None:
         while True:
-            proposal = "" if self._name else _login_name()
+            proposal = "" if self._name else login_name()
             typed = await self._front.ask([*why, Phrase("ask.name")], proposal)
             try:
                 return self._use_name(checked_name(typed))
@@ -148,7 +148,7 @@ async def _beat(link: Link) -> None:
         link.send(Ping(), id=0)
 
 
-def _login_name() -> str:
+def login_name() -> str:
     try:
         return checked_name(getpass.getuser()[:NAME_CELLS])
     except (OSError, KeyError, ImportError, Refusal):

@@ -56,8 +56,8 @@ class Console(Listener):
             self._print(_texts_in(self.evening.language)(words))
 
     async def ask(self, lines: Sequence[Words], proposal: str = "", *, secret: bool = False) -> str:
-        question = Phrase("plain.propose", question=lines[-1], proposal=proposal)
-        self.tell(*lines[:-1], question if proposal else Phrase("plain.ask", question=lines[-1]))
+        question = Phrase("ask.propose", question=lines[-1], proposal=proposal)
+        self.tell(*lines[:-1], Phrase("plain.ask", question=question if proposal else lines[-1]))
         self._asking = secret
         self._changed.set()
         return await self._answers.get() or proposal

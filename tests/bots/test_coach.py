@@ -51,6 +51,18 @@ def test_each_reason(game, advice):
     assert coach.explain(*asked(game), turn) == advice
 
 
+def test_a_take_that_fits_the_table_is_for_laying_off_even_while_the_first_meld_is_held():
+    game = position("3c 3h 3s 9c", theirs=["Jc Jd Js"], pile="Jh", phase="draw")
+    turn = Turn(Plan((TAKE,), (*game.hands[0], "Jh")), "9c")
+    assert coach.explain(*asked(game), turn) == Advice(TAKE, "take_lays_off")
+
+
+def test_a_card_is_not_called_the_weakest_beside_a_lonely_one():
+    game = position("6c 6d 9h")
+    turn = Turn(Plan((), game.hands[0]), "6c")
+    assert coach.explain(*asked(game), turn).why == "throw_safe"
+
+
 def test_no_reason_lacks_a_case():
     assert {advice.why for _, advice in CASES} == set(get_args(Why))
 

@@ -15,7 +15,8 @@ from loba_server.bots.memory import Memory
 from loba_server.bots.pairs import partner_mask, partners, throwable, wanted_by
 from loba_server.bots.planner import Turn, fitting
 
-SAFE_CHANCE = 0.15
+# Chances that the next player can meld a card.
+SAFE_CHANCE, UNLIKELY = 0.15, 0.4
 
 
 def explain(rules: Rules, view: View, log: Events, turn: Turn) -> Advice:
@@ -44,7 +45,7 @@ def _take(rules: Rules, view: View, memory: Memory, turn: Turn, move: TurnMove) 
         return Advice(move, "take_lays_off")
     if melds := [meld for meld in melds_in(rules, (*view.hand, card)) if card in meld]:
         return Advice(move, "take_melds", without(max(melds, key=len), (card,)))
-    if view.has_melded and card in fitting(rules, view.melds):
+    if card in fitting(rules, view.melds) and (view.has_melded or melds_in(rules, view.hand)):
         return Advice(move, "take_lays_off")
     kept = without((*view.hand, card), (turn.throw or card,))
     if card == JOKER:
@@ -81,7 +82,9 @@ def _throw(scene: Scene, move: Discard) -> Advice:
     weaker = [held for held in throwable(view.hand) if chances(held) < chances(card)]
     if any(card_points(rules, held) < points for held in weaker):
         return Advice(move, "throw_costly", points=points)
-    if weaker and card not in fits and scene.meld_chance(card) < SAFE_CHANCE:
+    # A card that costs nothing has only its safety left to speak for it.
+    safe_below = SAFE_CHANCE if points else UNLIKELY
+    if weaker and card not in fits and scene.meld_chance(card) < safe_below:
         return Advice(move, "throw_safe")
     if weaker and points:
         return Advice(move, "throw_costly", points=points)

@@ -2,6 +2,7 @@
 
 from loba_common.refusal import Refusal
 from loba_protocol.messages import Error
+from loba_protocol.text import clean
 
 _BY_CODE = {
     "bad_frame": {
@@ -130,6 +131,8 @@ SENTENCES = {reason: text for reasons in _BY_CODE.values() for reason, text in r
 
 
 def error_for(refusal: Refusal, request_id: int | None = None) -> Error:
-    words = {k: " ".join(v) if isinstance(v, tuple) else v for k, v in refusal.data.items()}
+    # A detail may repeat what the client sent, and any client may print the sentence as it is.
+    data = {k: clean(v) if isinstance(v, str) else v for k, v in refusal.data.items()}
+    words = {k: " ".join(v) if isinstance(v, tuple) else v for k, v in data.items()}
     message = SENTENCES[refusal.reason].format_map(words)
-    return Error(CODES[refusal.reason], message, request_id, refusal.reason, refusal.data)
+    return Error(CODES[refusal.reason], message, request_id, refusal.reason, data)

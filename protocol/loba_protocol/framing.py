@@ -11,6 +11,7 @@ from loba_protocol import limits
 Frame: TypeAlias = dict[str, Any]
 
 _HEADER = 4
+_SCALARS = frozenset((str, int, bool, float, type(None)))
 
 
 def encode(message: object, **extra: object) -> bytes:
@@ -22,24 +23,32 @@ def encode(message: object, **extra: object) -> bytes:
 def decode(body: bytes, max_items: int = limits.CLIENT_FRAME_ITEMS) -> Frame:
     try:
         frame = msgpack.unpackb(
-            body, max_array_len=max_items, max_map_len=max_items, max_bin_len=0, max_ext_len=0
+            body,
+            max_array_len=max_items,
+            max_map_len=max_items,
+            max_bin_len=0,
+            max_ext_len=0,
         )
     except (ValueError, msgpack.UnpackException):
         raise Refusal("not_a_map") from None
-    if not isinstance(frame, dict) or b"" in frame:  # the one bytes key that the limits let by
+    if not isinstance(frame, dict):
         raise Refusal("not_a_map")
-    _check_nesting(frame)
+    _check_values(frame)
     return frame
 
 
-def _check_nesting(frame: Frame) -> None:
+def _check_values(frame: Frame) -> None:
     level: list[Any] = [frame]
     for _ in range(limits.NESTING):
+        for value in level:
+            # A limit of 0 on their length still lets an empty bin or ext by, as value or key.
+            if type(value) is not list and (type(value) is not dict or b"" in value):
+                raise Refusal("not_a_map")
         level = [
             child
             for parent in level
             for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, (dict, list))
+            if type(child) not in _SCALARS
         ]
         if not level:
             return

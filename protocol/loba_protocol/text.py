@@ -15,8 +15,18 @@ _UNSHOWABLE = re.compile(
     "\U0001f0cf\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff\U000e0100-\U000e01ef]"
 )
 
+# Hangul vowels and finals that are part of no syllable take no cell, and pile up like accents.
+_LOOSE_JAMO = re.compile("[\u1161-\u11ff\ud7b0-\ud7ff]")
+
 # No colon, which ends a name in chat, and no comma or semicolon, which part names and cells.
 _NAME_PUNCTUATION = frozenset(" !\"#$%&'()*+-./<=>?@[]^_{}|~")
+
+# Letters whose likeness to a Latin one is lost with their case, each above that letter: Greek,
+# Cyrillic, Armenian, small capitals, Cherokee and Lisu.
+_SAME_SHAPE = str.maketrans(
+    "νυγηҮүօՕսՍհոցզՏǀᴄᴏᴜᴠᴡᴢꜱɪᎪᏴᏟᎠᎬᏀᎻᎫᏦᏞᎷᏢᎡᏚᎢᏙᎳᏃꓮꓐꓚꓓꓰꓝꓖꓧꓲꓙꓗꓡꓟꓠꓳꓑꓣꓢꓔꓴꓦꓪꓫꓬꓜ",
+    "vuynYyoOuUhngqSlcouvwzsiABCDEGHJKLMPRSTVWZABCDEFGHIJKLMNOPRSTUVWXYZ",
+)
 
 # Cyrillic and Greek letters and digits, each above the Latin letter that it looks like.
 _LOOKALIKES = str.maketrans(
@@ -31,7 +41,7 @@ def clean(text: str) -> str:
         return text
     kept: list[str] = []
     marks = _MARKS_ON_A_LETTER  # a mark at the start would land on somebody else's text
-    for char in unicodedata.normalize("NFC", _UNSHOWABLE.sub("", text)):
+    for char in _LOOSE_JAMO.sub("", unicodedata.normalize("NFC", _UNSHOWABLE.sub("", text))):
         if char.isspace():
             kept.append(" ")
             marks = _MARKS_ON_A_LETTER
@@ -68,8 +78,8 @@ def checked_name(name: str) -> str:
 
 def likeness(name: str) -> str:
     """The same for any two names that could be mistaken for each other."""
-    letters = unicodedata.normalize("NFKD", name).casefold()
-    shapes = "".join(char for char in letters if char not in " .'" and not _is_mark(char))
+    letters = unicodedata.normalize("NFKD", name).translate(_SAME_SHAPE).casefold()
+    shapes = "".join(char for char in letters if char not in " .'ʼʻʹˈ" and not _is_mark(char))
     return shapes.translate(_LOOKALIKES)
 
 

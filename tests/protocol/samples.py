@@ -1,0 +1,128 @@
+"""One of every request, event and message, with no field left at its default."""
+
+import msgpack
+
+from loba_common import PRESETS, Discard, Draw, LayOff, PutDown, Ready, Reenter, Undo, View
+from loba_common import events as ev
+from loba_common.advice import Advice
+from loba_common.melds import Meld
+from loba_common.state import Result, SheetRow
+from loba_protocol import messages as ms
+from loba_protocol import requests as rq
+
+RULES = PRESETS["argentina"]
+RUN = ("5d", "joker", "7d")
+
+MOVES = (
+    Draw("discard"),
+    PutDown(RUN, take=True),
+    LayOff(2, "10s", "low", take=True),
+    Discard("Ac"),
+    Undo(),
+    Ready(),
+    Reenter(accept=False),
+)
+
+REQUESTS = (
+    *MOVES,
+    rq.Hello(1, "Iñaki", "token", "password"),
+    rq.Ping(),
+    rq.Say("привет"),
+    rq.ListTables(follow=True),
+    rq.Create(3, "argentina", {"stake": 5, "ace": "low"}, hints=False, turn_seconds=30),
+    rq.Join(1),
+    rq.Watch(1),
+    rq.Leave(),
+    rq.AddEntropy("c0ffee", "0123abcd"),
+    rq.AskHint(),
+    rq.AddBot("hard"),
+    rq.Start(),
+    rq.Rematch(),
+    rq.Remove(1),
+    rq.StandIn(1),
+    rq.GiveSeat(1, "Ana"),
+    rq.GetStandings(),
+    rq.ListGames(before=9),
+    rq.GetGame(9, start=500),
+)
+
+EVENTS = (
+    ev.Dealt(0, 1, "joker"),
+    ev.Restocked(),
+    ev.Drew(1),
+    ev.Took(1, "7h"),
+    ev.Melded(1, 0, RUN),
+    ev.LaidOff(1, 0, "8d"),
+    ev.Discarded(1, "Kc"),
+    ev.Undid(1, RUN, "7h"),
+    ev.WentOut(1, bonus=True),
+    ev.Blocked(),
+    ev.Eliminated(0),
+    ev.Reentered(0, -10),
+    ev.Declined(0),
+    ev.Won(1),
+)
+
+STATE = View(
+    seq=7,
+    phase="hand_over",
+    hand_no=1,
+    dealer=0,
+    turn=1,
+    hand=("Kc",),
+    counts=(1, 0),
+    scores=(10, -10),
+    out=(False, False),
+    melds=(Meld(1, "escalera", RUN),),
+    discard=None,
+    stock=80,
+    pot=10,
+    events=EVENTS,
+    offers=(0,),
+    waiting=(0, 1),
+    seat=0,
+    drawn="Kc",
+    can_undo=True,
+    reentries=(1, 0),
+    result=Result(1, (("Kc",), ()), (10, -10)),
+    sheet=(SheetRow((10, None), (10, -10)),),
+    winner=0,
+)
+
+_ROW = ms.TableRow(1, ("Ana",), 4, "basic", "waiting")
+_STANDING = ms.Standing("Ana", 2, 1, 9, -20, 5)
+_PLAYERS = (
+    ms.Player("Ana", False, False, None, True, "ab"),
+    ms.Player("Bot 1", True, True, "easy"),
+)
+TABLE = ms.TableInfo(1, 0, 0, RULES, _PLAYERS, 2, "house", "playing", ("Eva",), True, 30, "c0", 9)
+
+MESSAGES = (
+    ms.Ok(2**64 - 1),
+    ms.Error("bad_meld", "No.", 3, "pierna_suits", {"cards": RUN, "count": 2, "name": "Ana"}),
+    ms.Welcome(1, "Ana", "token", "Casa", ("[::1]:7777",), {"house": RULES}, "house", 1),
+    ms.Chat("Ana", "¡hola!"),
+    ms.Tables((_ROW,), ("Eva",)),
+    ms.TableListed(_ROW),
+    ms.TableUnlisted(1),
+    ms.Presence("Eva", here=True),
+    TABLE,
+    ms.Left("removed"),
+    ms.SeatGiven("Ana", "Eva"),
+    STATE,
+    ms.Recap(1, EVENTS),
+    ms.Clock(12.5),
+    ms.Hint(7, Advice(Discard("Kc"), "throw_dead", ("Qc",), 10)),
+    ms.Standings((_STANDING,), (_STANDING,), (ms.Debt("Eva", "Ana", 5),)),
+    ms.Games((ms.GameRow(9, 1_700_000_000, "basic", ("Ana", "Eva"), "Ana", 8, 10),), more=True),
+    ms.GameRecord(9, RULES, ("Ana",), "secret", ("ab",), 0, tuple((0, m) for m in MOVES), False),
+)
+
+
+def tag_of(record):
+    return record.__struct_config__.tag
+
+
+def framed(value):
+    body = msgpack.packb(value)
+    return len(body).to_bytes(4) + body

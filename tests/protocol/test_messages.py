@@ -1,0 +1,53 @@
+"""What a client makes of a later server, and of a broken one."""
+
+import pytest
+
+from loba_common.events import Drew
+from loba_protocol.framing import decode, encode
+from loba_protocol.messages import Clock, Standing, Welcome, parse_message
+from tests.common.positions import outcome
+from tests.protocol.samples import STATE, TABLE
+
+
+def changed(message, **fields):
+    return decode(encode(message, **fields)[4:])
+
+
+@pytest.mark.parametrize("frame", [{"type": "confetti"}, {}, {"type": {}}, {"type": "hello"}])
+def test_an_unknown_type_is_skipped(frame):
+    assert parse_message(frame) is None
+
+
+def test_unknown_events_are_dropped():
+    events = [{"kind": "sneezed"}, {"kind": "drew", "seat": 1}, {"kind": []}, {}, 7]
+    assert parse_message(changed(STATE, events=events)).events == (Drew(1),)
+
+
+def test_a_server_may_send_the_core_fields_alone():
+    frame = {"type": "welcome", "protocol": 1, "name": "Ana", "token": "t"}
+    assert parse_message(frame) == Welcome(1, "Ana", "t")
+
+
+@pytest.mark.parametrize(
+    ("message", "fields"),
+    [
+        (STATE, {"turn": 5}),
+        (STATE, {"turn": -1}),
+        (STATE, {"phase": "nap"}),
+        (STATE, {"hand": ["\x1b[2J"]}),
+        (STATE, {"melds": [{"owner": 0, "kind": "pierna", "cards": []}]}),
+        (STATE, {"events": [{"kind": "drew"}]}),
+        (TABLE, {"you": 2}),
+        (TABLE, {"host": 2}),
+        (TABLE, {"rules": {"limit": 0}}),
+        (Clock(1), {"seconds": float("nan")}),
+        (Clock(1), {"seconds": float("inf")}),
+    ],
+)
+def test_nonsense_is_refused(message, fields):
+    assert outcome(parse_message, changed(message, **fields)) == "bad_field"
+
+
+@pytest.mark.parametrize(("hands", "expected"), [(4, 2.5), (0, 0)])
+def test_points_a_hand(hands, expected):
+    assert Standing("Ana", 1, 0, hands, 10, 0).points_a_hand == expected

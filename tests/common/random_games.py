@@ -3,6 +3,7 @@
 from functools import partial
 from random import Random
 
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 
 from loba_common import (
@@ -59,3 +60,7 @@ def _go_together(card, other):
 
 
 any_game = st.tuples(any_rules, st.integers(2, 5), st.binary(min_size=4, max_size=4))
+
+
+# A smaller seed is not a simpler game, so shrinking would only take time.
+some_games = settings(max_examples=12, phases=[Phase.generate])

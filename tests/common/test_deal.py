@@ -36,6 +36,10 @@ def test_a_joker_may_be_turned_up():
     assert any(new_game(BASIC, 2, bytes([seed])).discards == ("joker",) for seed in range(256))
 
 
+def test_the_deal_passes_on_from_the_dealer_whoever_went_out():
+    assert after(gone_out("Kc", "Kh", dealer=1), *[Ready()] * 3).dealer == 2
+
+
 def test_the_deal_passes_over_those_who_are_out():
     game = gone_out("", "Kc", "", out=(False, True, False, True), dealer=0, turns_played=50)
     game = after(game, Ready(), Ready())

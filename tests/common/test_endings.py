@@ -3,7 +3,7 @@
 import pytest
 
 from loba_common import Ready, Reenter, Rules, apply, new_game
-from loba_common.events import Declined, Eliminated, Reentered, Won
+from loba_common.events import Dealt, Declined, Eliminated, Reentered, Won
 from loba_common.scoring import chips_won
 from tests.common.positions import ARGENTINA, BASIC, after, blocked, gone_out, outcome
 
@@ -81,6 +81,16 @@ def test_coming_back_costs_a_stake(reentry_score, total):
 def test_the_highest_total_may_be_below_zero():
     game = gone_out("Kc", "2h", rules=ARGENTINA, scores=(-20, 95, -10))
     assert apply(game, 1, YES).scores == (-20, -8, -8)
+
+
+def test_each_answer_is_told_and_awaited_no_more():
+    game = gone_out("Kc", "Kh", rules=Rules(stake=1), scores=(0, 95, 95))
+    game = apply(game, 0, Ready())
+    assert (game.events, game.offers, game.waiting) == ((), (1, 2), (1, 2))
+    game = apply(game, 2, NO)
+    assert (game.events, game.offers, game.waiting) == ((Declined(2),), (1,), (1,))
+    game = apply(game, 1, YES)
+    assert game.events == (Reentered(1, 0), Dealt(0, 2, game.discards[0]))
 
 
 def test_an_offer_is_made_once():

@@ -10,7 +10,7 @@ from loba_common.cards import DECK, JOKER, RANKS
 from loba_common.melds import is_meld
 from loba_common.plays import legal_plays, melds_in
 from tests.common.positions import cards, outcome, position
-from tests.common.random_games import any_game, any_rules, play
+from tests.common.random_games import any_game, any_rules, play, some_games
 
 # Few ranks and suits, so that most hands hold melds, with aces, twins and jokers in them.
 CLOSE_CARDS = cards("Ad Ad 2d 3d 3d 4d 5d Jd Qd Kd As Ah Ac 3s 3h 3h joker joker joker")
@@ -33,11 +33,12 @@ def every_meld(rules, hand):
 @settings(max_examples=40)
 @given(any_rules, st.permutations(CLOSE_CARDS).map(lambda pile: tuple(pile[:9])))
 @example(Rules(ace="both", max_jokers=2), cards("Ad joker joker"))
+@example(Rules(), cards("4s 4s 4h 4h 4c 4c 4d 4d"))
 def test_every_meld_in_a_hand_is_listed_once(rules, hand):
     assert sorted(melds_in(rules, hand)) == sorted(every_meld(rules, hand))
 
 
-@settings(max_examples=10)
+@some_games
 @given(any_game)
 def test_the_listed_plays_lead_to_all_that_the_rules_accept(setup):
     for game, seat, *_ in play(*setup)[::7]:

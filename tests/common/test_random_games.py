@@ -4,7 +4,7 @@ import pickle
 from collections import Counter
 from random import Random
 
-from hypothesis import given, settings
+from hypothesis import given
 from msgspec.structs import replace
 
 from loba_common import (
@@ -25,9 +25,7 @@ from loba_common.cards import DECK
 from loba_common.melds import kind_of
 from loba_common.scoring import chips_won
 from tests.common.positions import outcome
-from tests.common.random_games import any_game, play
-
-some_games = settings(max_examples=12)
+from tests.common.random_games import any_game, play, some_games
 
 
 @some_games
@@ -114,3 +112,13 @@ def test_random_play_reaches_every_kind_of_event_and_chips_sum_to_zero():
         chips += [sum(chips_won(game)) for *_, game in steps if game.winner is not None]
     assert {"Took", "LaidOff", "Undid", "WentOut", "Reentered", "Declined", "Won"} <= set(kinds)
     assert set(chips) == {0}
+
+
+@some_games
+@given(any_game)
+def test_the_log_holds_the_hand_and_the_sheet_the_game(setup):
+    for before, _, _, game in play(*setup):
+        if game.hand_no == before.hand_no:
+            assert game.log == before.log + game.events
+        assert len(game.sheet) == game.hand_no - (game.result is None)
+        assert (game.drawn is not None) == (game.phase == "play")

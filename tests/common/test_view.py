@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from loba_common import Draw, Ready, Rules, new_game, view_of
-from tests.common.positions import BASIC, after, cards, gone_out, position
+from tests.common.positions import BASIC, after, cards, gone_out, position, put_down
 
 
 @pytest.mark.parametrize("seat", [0, 1, 2, None])
@@ -43,3 +43,8 @@ def test_the_result_opens_every_hand_and_one_who_is_out_holds_none():
     view = view_of(game, 1)
     assert (view.hand, view.result.hands, view.sheet) == ((), ((), ("Kc",), ("2h",)), game.sheet)
     assert view_of(after(game, Ready(), Ready()), 1).sheet == ()
+
+
+def test_the_end_of_the_game():
+    view = view_of(after(position("4s 4h 4c", scores=(0, 95), drawn="4c"), put_down("4s 4h 4c")), 0)
+    assert (view.phase, view.winner, view.drawn, view.can_undo) == ("game_over", 0, None, False)

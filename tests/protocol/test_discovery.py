@@ -44,3 +44,8 @@ def test_an_answer_is_never_larger_than_a_probe(name, repeats, players, crowd):
 )
 def test_junk_is_no_answer(junk):
     assert decode_answer(junk) is None
+
+
+def test_an_answer_may_fill_a_probe_and_no_more():
+    answers = [Answer(ANSWER.id, "x" * n, 7777, 0, (), locked=False) for n in range(400, 520)]
+    assert max(len(encode_answer(answer)) for answer in answers) == len(PROBE)

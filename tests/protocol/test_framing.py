@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from loba_protocol.framing import FrameReader, decode, encode
 from loba_protocol.limits import CLIENT_FRAME_BYTES, CLIENT_FRAME_ITEMS
-from loba_protocol.messages import parse_message
+from loba_protocol.messages import Tables, parse_message
 from loba_protocol.requests import Ping
 from tests.common.positions import outcome
 from tests.protocol.samples import MESSAGES, framed
@@ -106,3 +106,8 @@ def test_only_plain_values_and_string_keys(value):
 )
 def test_what_is_no_map(body):
     assert outcome(decode, body) == "not_a_map"
+
+
+def test_a_client_reads_longer_lists_than_the_server_does():
+    lobby = Tables((), people=("Ana",) * 4096)
+    assert list(messages_from([encode(lobby)])) == [lobby]

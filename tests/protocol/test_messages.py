@@ -1,16 +1,17 @@
 """What a client makes of a later server, and of a broken one."""
 
 import pytest
+from msgspec import to_builtins
 
 from loba_common.events import Drew
 from loba_protocol.framing import decode, encode
-from loba_protocol.messages import Clock, Standing, Welcome, parse_message
+from loba_protocol.messages import Clock, GameRow, Games, Standing, Welcome, parse_message
 from tests.common.positions import outcome
 from tests.protocol.samples import STATE, TABLE
 
 
 def changed(message, **fields):
-    return decode(encode(message, **fields)[4:])
+    return decode(encode(message, **to_builtins(fields))[4:])
 
 
 @pytest.mark.parametrize("frame", [{"type": "confetti"}, {}, {"type": {}}, {"type": "hello"}])
@@ -40,6 +41,8 @@ def test_a_server_may_send_the_core_fields_alone():
         (TABLE, {"you": 2}),
         (TABLE, {"host": 2}),
         (TABLE, {"rules": {"limit": 0}}),
+        (TABLE, {"players": [{"name": "Ana", "bot": False, "connected": True}] * 6}),
+        (Games((), more=False), {"games": [GameRow(1, 2**40, "basic", (), "Ana", 1, 0)]}),
         (Clock(1), {"seconds": float("nan")}),
         (Clock(1), {"seconds": float("inf")}),
     ],

@@ -1,5 +1,6 @@
 """Finished games and the standings. Results are stored whole, so reading them replays nothing."""
 
+import logging
 from collections.abc import Iterator
 from itertools import islice
 from sqlite3 import Connection
@@ -18,9 +19,12 @@ from loba_server import limits
 from loba_server.debts import settle
 from loba_server.setup import Setup
 
+log = logging.getLogger(__name__)
+
 ALL_TIME = 0  # in place of an evening's number
 EVENING_GAP_SECONDS = 8 * 3600
 
+_DAMAGE = (ValueError, msgspec.DecodeError)
 _read_move = msgspec.json.Decoder(Move).decode
 
 
@@ -41,6 +45,10 @@ class Outcome(Struct, frozen=True):
     pot: int
     players: tuple[Finisher, ...]
     sheet: tuple[SheetRow, ...]
+
+    def __post_init__(self) -> None:
+        if sum(player.won for player in self.players) != 1:
+            raise ValueError("a game has one winner")
 
 
 class FinishedGame(Struct, frozen=True):
@@ -94,6 +102,10 @@ def latest_evening(db: Connection, now: int) -> tuple[int, bool]:
     return (row[0], now - row[1] < EVENING_GAP_SECONDS) if row else (0, False)
 
 
+def evenings(db: Connection) -> list[int]:
+    return [row[0] for row in db.execute("SELECT DISTINCT evening FROM results ORDER BY evening")]
+
+
 def standings_of(db: Connection, evening: int) -> tuple[Standing, ...]:
     rows = db.execute(
         """SELECT name, games, wins, hands, points, chips FROM standings WHERE evening = ?
@@ -111,13 +123,18 @@ def standings(db: Connection, now: int) -> Standings:
 
 
 def finished_games(db: Connection, before: int | None = None) -> Iterator[FinishedGame]:
-    """Newest first."""
+    """Newest first, less any that is damaged."""
+    # As bytes, or SQLite would fail the whole query on one text that is not UTF-8.
     rows = db.execute(
-        "SELECT * FROM results WHERE game < ? ORDER BY game DESC",
+        """SELECT game, ended, evening, CAST(outcome AS BLOB) FROM results
+        WHERE game < ? ORDER BY game DESC""",
         (2**63 - 1 if before is None else before,),
     )
     for game, ended, evening, outcome in rows:
-        yield FinishedGame(game, ended, evening, msgspec.json.decode(outcome, type=Outcome))
+        try:
+            yield FinishedGame(game, ended, evening, msgspec.json.decode(outcome, type=Outcome))
+        except _DAMAGE:
+            log.warning("The result of game %d is damaged, and is left out.", game)
 
 
 def moves_of(db: Connection, game: int, start: int = 0) -> Iterator[tuple[int, Move]]:
@@ -132,18 +149,18 @@ def moves_of(db: Connection, game: int, start: int = 0) -> Iterator[tuple[int, M
 
 
 def answer(db: Connection, request: ArchiveRequest, now: int) -> Standings | Games | GameRecord:
-    try:
-        match request:
-            case GetStandings():
-                return standings(db, now)
-            case ListGames():
-                page = list(islice(finished_games(db, request.before), limits.GAMES_A_PAGE + 1))
-                rows = tuple(map(_row, page[: limits.GAMES_A_PAGE]))
-                return Games(rows, more=len(page) > len(rows))
-            case GetGame():
+    match request:
+        case GetStandings():
+            return standings(db, now)
+        case ListGames():
+            page = list(islice(finished_games(db, request.before), limits.GAMES_A_PAGE + 1))
+            rows = tuple(map(_row, page[: limits.GAMES_A_PAGE]))
+            return Games(rows, more=len(page) > len(rows))
+        case GetGame():
+            try:
                 return _record(db, request)
-    except ValueError:
-        raise Refusal("damaged_game") from None
+            except _DAMAGE:
+                raise Refusal("damaged_game") from None
 
 
 def _row(finished: FinishedGame) -> GameRow:

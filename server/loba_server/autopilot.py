@@ -1,7 +1,7 @@
 """What a table does by itself: bots' moves, stand-ins, the turn timer and a new host."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import trio
 
@@ -31,16 +31,16 @@ class Autopilot:
     def rearm(self) -> None:
         self._alarm.deadline = self._next_due()
 
-    async def run(self) -> None:
-        """Returns when the table has been without humans for too long."""
+    async def run(self, clear_away: Callable[[], None]) -> None:
+        """Ends by clearing the table away, when it has been without humans for too long."""
         while True:
             with trio.CancelScope(deadline=self._next_due()) as self._alarm:
                 await trio.sleep_forever()
             if self._next_due() > trio.current_time():
                 continue
-            if self._table.paused_at is not None:
-                return
             try:
+                if self._table.paused_at is not None:
+                    return clear_away()
                 await self._do_chore()
             except Refusal as refusal:
                 if refusal.reason != "storage":

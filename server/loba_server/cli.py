@@ -32,6 +32,13 @@ def _seconds(text: str) -> float:
     raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds from 0 to 86400")
 
 
+def _host(text: str) -> str:
+    # An unset shell variable must not open the server to the whole network.
+    if host := text.strip("[] "):
+        return host
+    raise argparse.ArgumentTypeError("the address is empty")
+
+
 def _path(text: str) -> Path:
     return Path(os.path.expanduser(text))
 
@@ -43,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
         "prints the command for friends to type, and keeps every game when it is stopped.",
     )
     add = parser.add_argument
-    add("--host", help="listen on this address only (default: all of this machine's)")
+    add("--host", type=_host, help="listen on this address only (default: all of this machine's)")
     add("--port", type=_port, default=DEFAULT_PORT, help="default: %(default)s; 0 for any")
     add(
         "--data",
@@ -97,7 +104,7 @@ def _config(args: argparse.Namespace) -> Config:
         raise HostError("The password is empty, or has characters that players could not type.")
     return Config(
         data=args.data,
-        host=args.host.strip("[] ") if args.host else None,
+        host=args.host,
         port=args.port,
         name=clean(args.name or socket.gethostname())[:_NAME_CHARS],
         bot_delay=args.bot_delay,

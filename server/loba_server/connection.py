@@ -13,8 +13,9 @@ _LINGER_SECONDS = 1
 
 
 class Connection:
-    def __init__(self, sock: socket.socket, peer_ip: str, nursery: trio.Nursery) -> None:
-        self.peer_ip = peer_ip
+    def __init__(self, sock: socket.socket, nursery: trio.Nursery) -> None:
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        self.peer_ip: str = sock.getpeername()[0]
         self.local_address: tuple[str, int] = sock.getsockname()[:2]
         self.lifetime = trio.CancelScope()
         self._sock = sock

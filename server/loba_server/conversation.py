@@ -31,14 +31,15 @@ class Conversation:
         self._door = door
 
     async def answer(self, frame: Frame) -> None:
-        request_id = None
+        request_id = request = None
         try:
             request_id = rq.integer_field(frame, "id")
-            await self._handle(rq.parse_request(frame), frame)
+            request = rq.parse_request(frame)
+            await self._handle(request, frame)
         except Refusal as refusal:
             self._line.send(encode(error_for(refusal, request_id)))
         except Exception:
-            self._contain_bug()
+            self._contain_bug(request)
             self._line.send(encode(error_for(Refusal("internal"), request_id)))
         else:
             if request_id is not None:
@@ -49,8 +50,10 @@ class Conversation:
             log.info("%s is gone", self.guest.name)
             self._lobby.depart(self.guest)
 
-    def _contain_bug(self) -> None:
-        if self.guest and (table := self._lobby.table_of(self.guest)):
+    def _contain_bug(self, request: rq.Request | None) -> None:
+        """Only a request that changes a table can have left it half changed."""
+        changes_table = isinstance(request, Move | rq.HostRequest | rq.AddEntropy | rq.Leave)
+        if changes_table and self.guest and (table := self._lobby.table_of(self.guest)):
             self._lobby.abandon_broken(table)
         else:
             log.exception("A request hit a bug")

@@ -1,5 +1,6 @@
 """Open the SQLite file: the folder's lock, the schema and its migrations."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -81,7 +82,7 @@ def open_for_serving(folder: Path) -> Iterator[sqlite3.Connection]:
 def open_for_reading(folder: Path) -> Iterator[sqlite3.Connection]:
     """One consistent look at the data, whether or not a server is writing to it."""
     path = folder / FILE_NAME
-    if not path.is_file():
+    if not os.path.isfile(path):  # unlike Path.is_file, it never raises
         raise HostError(f"There is no {FILE_NAME} in {folder}. Name the folder with --data.")
     with _explained(path), _connect(path, timeout=5) as db:
         db.execute("PRAGMA query_only = ON")

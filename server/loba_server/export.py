@@ -11,7 +11,7 @@ from msgspec import structs, to_builtins
 from loba_protocol.messages import Standing
 from loba_server import archive
 from loba_server.config import HostError
-from loba_server.database import FILE_NAME, damaged, open_for_reading
+from loba_server.database import open_for_reading
 from loba_server.debts import settle
 
 _STANDING_COLUMNS = ("evening", *Standing.__struct_fields__, "points_a_hand")
@@ -21,11 +21,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 def export(data: Path, out: Path) -> list[Path]:
     with open_for_reading(data) as db:
-        try:
-            finished = list(archive.finished_games(db))[::-1]
-        except ValueError:
-            raise damaged(data / FILE_NAME) from None
-        evenings = sorted({game.evening for game in finished})
+        finished = list(archive.finished_games(db))[::-1]
+        evenings = archive.evenings(db)
         tables = {n: archive.standings_of(db, n) for n in (archive.ALL_TIME, *evenings)}
     games = [_game(game) for game in finished]
     standings = {

@@ -4,6 +4,7 @@ import codecs
 import difflib
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from loba_server.config import HostError, Presets
 MAX_BYTES = 64 * 1024
 MAX_PRESETS = 20
 _PRESET_NAME = re.compile(r"\w{1,16}")
+_STRAIGHT_QUOTES = str.maketrans("“”„«»‘’", '"' * 5 + "'" * 2)
 
 
 class _MistakeError(Exception):
@@ -38,8 +40,10 @@ def _parsed(raw: bytes) -> dict[str, Any]:
         raise _MistakeError(f"a rules file takes at most {MAX_BYTES // 1024} KiB.")
     text = raw.decode(_encoding(raw), errors="replace").replace("\ufeff", "").rstrip("\x1a")
     text = re.sub("\r\n?", "\n", text).replace("\xa0", " ")
+    text = unicodedata.normalize("NFC", text).translate(_STRAIGHT_QUOTES)
     try:
-        return tomllib.loads(re.sub("[“”]", '"', text))
+        # TOML wants quotes round a name with a space or an accent, which nobody expects.
+        return tomllib.loads(re.sub(r"(?m)^[ \t]*\[([\w \ufffd-]+)\]", r'["\1"]', text))
     except (ValueError, RecursionError) as error:
         raise _MistakeError(
             f'not valid TOML: {error}. Lines look like [friday], ace = "both" or stake = 10.'
@@ -59,7 +63,7 @@ def _presets(document: dict[str, Any]) -> Presets:
     default = entries.pop("default", "basic")
     if not isinstance(default, str):
         raise _MistakeError("'default' takes a preset's name in quotes.")
-    if not 0 < len(document) <= MAX_PRESETS:
+    if not document or len(entries) > MAX_PRESETS:
         raise _MistakeError(f"a rules file holds 1 to {MAX_PRESETS} presets, each under a [name].")
     by_name = PRESETS | {name: _preset(name, entry) for name, entry in entries.items()}
     return Presets(by_name, _one_of(by_name, _plain(default), "default: there is no preset"))

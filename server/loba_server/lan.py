@@ -1,6 +1,7 @@
 """Be found on the LAN: the addresses to give to friends, and answers to clients' probes."""
 
 import logging
+import re
 import secrets
 import socket
 import sys
@@ -19,13 +20,14 @@ log = logging.getLogger(__name__)
 
 _ANSWER_BURST, _ANSWERS_A_SECOND = 100, 50
 _NAMES_IN_ANSWER = 12
-_VIRTUAL_ADAPTERS = ("docker", "br-", "virbr", "vmnet", "vboxnet", "vethernet", "tun", "utun")
+# Linux and macOS give short names; Windows gives the driver's ("Hyper-V Virtual Ethernet Adapter").
+_VIRTUAL_ADAPTER = re.compile(r"^(docker|br-|bridge|virbr|vmnet|vboxnet|u?tun)|virtual|vpn")
 
 
 def _interfaces() -> list[IPv4Interface]:
     """This machine's IPv4 interfaces, those likeliest to be the LAN first."""
     adapters = sorted(
-        ifaddr.get_adapters(), key=lambda a: a.nice_name.lower().startswith(_VIRTUAL_ADAPTERS)
+        ifaddr.get_adapters(), key=lambda a: bool(_VIRTUAL_ADAPTER.search(a.nice_name.lower()))
     )
     found = [
         IPv4Interface((ip.ip, ip.network_prefix))
@@ -40,6 +42,9 @@ def addresses_for_friends(bound_ip: str, port: int) -> tuple[str, ...]:
     ips = [bound_ip]
     if bound_ip == "0.0.0.0":
         ips = [str(each.ip) for each in _interfaces() if not each.is_loopback] or ["127.0.0.1"]
+    elif bound_ip == "::":
+        own = [ip.ip[0] for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv6]
+        ips = [ip for ip in own if ip != "::1" and not ip_address(ip).is_link_local] or ["::1"]
     return tuple(f"[{ip}]:{port}" if ":" in ip else f"{ip}:{port}" for ip in ips)
 
 
@@ -69,13 +74,14 @@ async def answer_probes(lobby: Lobby, bound_ip: str, port: int) -> None:
                 datagram, sender = await inbox.recvfrom(len(discovery.PROBE))
                 if discovery.is_probe(datagram) and not allowance.wait_for(1):
                     allowance.spend(1)
-                    if _is_neighbour(IPv4Address(sender[0]), bound_ip):
+                    # In a thread: Windows takes tens of milliseconds to list its adapters.
+                    if await trio.to_thread.run_sync(_is_neighbour, sender[0], bound_ip):
                         await outbox.sendto(_answer(lobby, server_id, port), sender)
 
 
-def _is_neighbour(sender: IPv4Address, bound_ip: str) -> bool:
+def _is_neighbour(sender_ip: str, bound_ip: str) -> bool:
     return any(
-        sender in interface.network and bound_ip in ("0.0.0.0", str(interface.ip))
+        IPv4Address(sender_ip) in interface.network and bound_ip in ("0.0.0.0", str(interface.ip))
         for interface in _interfaces()
     )
 

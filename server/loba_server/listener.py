@@ -2,7 +2,6 @@
 
 import errno
 import logging
-import os
 import socket
 import sys
 from contextlib import suppress
@@ -52,7 +51,7 @@ def listen(host: str | None, port: int) -> list[socket.socket]:
 def _cannot_listen(error: OSError, ip: str, port: int) -> HostError:
     if error.errno == errno.EADDRINUSE:
         return HostError(f"Port {port} is in use. Stop what is on it, or choose one with --port.")
-    cause = os.strerror(error.errno or 0)
+    cause = str(error.strerror).partition(" (while")[0]  # os.strerror lacks Windows' socket errors
     return HostError(f"Cannot listen on {ip}, port {port}: {cause}. Check --host and --port.")
 
 
@@ -97,17 +96,18 @@ class Listener:
             connection.hang_up()
 
     def _accept(self, server: socket.socket, nursery: trio.Nursery) -> None:
-        sock, address = server.accept()
-        sock.setblocking(False)
-        if len(self._connections) >= self._capacity:
-            with sock:
-                sock.send(_refusing(Refusal("too_many_connections", most=self._capacity)))
-                sock.recv(4096)  # an unread hello would turn the close into a reset
-            return
-        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        connection = Connection(sock, address[0], nursery)
-        self._connections.add(connection)
-        nursery.start_soon(self._serve, connection)
+        sock, _ = server.accept()
+        # Any of these calls fails on macOS if the client has already gone.
+        with suppress(OSError):
+            sock.setblocking(False)
+            if len(self._connections) < self._capacity:
+                connection = Connection(sock, nursery)
+                self._connections.add(connection)
+                nursery.start_soon(self._serve, connection)
+                return
+            sock.send(_refusing(Refusal("too_many_connections", most=self._capacity)))
+            sock.recv(4096)  # an unread hello would turn the close into a reset
+        sock.close()
 
     async def _serve(self, connection: Connection) -> None:
         conversation = Conversation(connection, self._lobby, self._door)

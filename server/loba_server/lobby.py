@@ -46,13 +46,14 @@ class Lobby:
         self._seated_at: dict[int, list[str]] = {}
         self._pilots: dict[int, trio.CancelScope] = {}
 
-    def restore(self) -> None:
-        for number in self.store.open_tables():
+    def restore(self, numbers: Iterable[int]) -> None:
+        for number in numbers:
             try:
                 setup, game = self.store.load_table(number)
             except Exception as error:
                 log.warning("Table %d is damaged (%r). It is kept, but set aside.", number, error)
-                self.store.set_aside(number)
+                with suppress(Refusal):
+                    self.store.set_aside(number)
             else:
                 self._open(number, setup, game)
 
@@ -199,14 +200,9 @@ class Lobby:
     async def _fly(self, table: Table, pilot: Autopilot, scope: trio.CancelScope) -> None:
         with scope:
             try:
-                await pilot.run()
+                await pilot.run(clear_away=lambda: self._drop(table))
             except Exception:
                 self.abandon_broken(table)
-                return
-            try:
-                self._drop(table)
-            except Refusal:  # the disk is in trouble: the table comes back at the next start
-                self._close(table, "closed")
 
     def _list(self, table: Table) -> None:
         self._free_names(table)

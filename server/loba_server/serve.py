@@ -36,20 +36,23 @@ def serve(config: Config) -> None:
         sockets = [stack.enter_context(sock) for sock in listen(config.host, config.port)]
         store = Store(stack.enter_context(open_for_serving(config.data)))
         try:
-            trio.run(_serve, config, store, sockets)
-        except* Refusal:  # only restoring the tables can raise one
+            tables = store.open_tables()
+        except Refusal:
             raise damaged(config.data / FILE_NAME) from None
+        trio.run(_serve, config, store, tables, sockets)
         _log_debts(store)
         log.info("Stopped. The games are saved in %s", config.data)
 
 
-async def _serve(config: Config, store: Store, sockets: list[socket.socket]) -> None:
+async def _serve(
+    config: Config, store: Store, tables: list[int], sockets: list[socket.socket]
+) -> None:
     bound_ip, port = sockets[0].getsockname()[:2]
     addresses = lan.addresses_for_friends(bound_ip, port)
     with trio.open_signal_receiver(*_STOP_SIGNALS) as signals:
         async with open_thinkers() as thinkers, trio.open_nursery() as nursery:
             lobby = Lobby(config, store, thinkers, nursery)
-            lobby.restore()
+            lobby.restore(tables)
             listener = Listener(lobby, Door(lobby, addresses), connection_capacity())
             for sock in sockets:
                 nursery.start_soon(listener.accept_from, sock)

@@ -1,6 +1,7 @@
 """The journal of players, tables and moves. Whatever changes is written here first."""
 
 import logging
+import math
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -18,13 +19,15 @@ from loba_server.setup import Setup
 
 log = logging.getLogger(__name__)
 
+_COMPLAIN_EVERY_SECONDS = 60
+
 
 class Store:
     """A method either does all that it says or, refusing with `storage`, nothing."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._last_trouble = ""
+        self._quiet_until = -math.inf
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -36,8 +39,8 @@ class Store:
             raise self._refusal(error) from None
 
     def _refusal(self, error: sqlite3.Error) -> Refusal:
-        if str(error) != self._last_trouble:
-            self._last_trouble = str(error)
+        if time.monotonic() >= self._quiet_until:
+            self._quiet_until = time.monotonic() + _COMPLAIN_EVERY_SECONDS
             log.error("Cannot use the database: %s. Games wait until that is put right.", error)
         return Refusal("storage")
 

@@ -29,10 +29,12 @@ def environment() -> dict[str, str]:
 
 
 class RealServer:
-    def __init__(self, data: Path, *flags: str) -> None:
+    def __init__(self, data: Path, *flags: str, wrapper: tuple[str, ...] = ()) -> None:
+        """`wrapper` is a command that ends by executing its arguments, such as `unshare`."""
         self.data = data
         self.port = 0
         self._flags = flags
+        self._wrapper = wrapper
         self._lines: list[str] = []
 
     def __enter__(self) -> Self:
@@ -55,7 +57,7 @@ class RealServer:
         """Returns once it listens: on a free port at first, and on the same one ever after."""
         where = ["--host", "127.0.0.1", "--port", str(self.port), "--data", str(self.data)]
         self.process = subprocess.Popen(
-            [*COMMAND, *where, "--bot-delay", "0", *self._flags],
+            [*self._wrapper, *COMMAND, *where, "--bot-delay", "0", *self._flags],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -38,7 +38,7 @@ _DEALS = (
     ("4s 4h 4c 5d 6d 9h Jh 2s Qc", "Kd Kh Kc 7d As Qh 3c 8s 9c", "10c", "Ks 6h 2d joker"),
     ("7s 7h 7c 3c 4c 5c 10d Jd As", "2s 2d 5h 6s 8h 9s Jc Qs Kh", "8s", "2h 9c Qd 3h 6c 4d Kd"),
 )
-_LESSONS = (
+LESSONS = (
     Lesson("draw", Draw("stock")),
     Lesson("pierna", PutDown(_cards("4s 4h 4c"))),
     Lesson("discard", Discard("Qc")),
@@ -61,7 +61,7 @@ class Tutor:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._requests: asyncio.Queue[tuple[Request, int]] = asyncio.Queue()
-        self._lessons = list(_LESSONS)
+        self._lessons = list(LESSONS)
         self._script: list[Move] = list(_TEACHERS_MOVES)
         self._game = _prepared(new_game(_RULES, 2, b"tutorial"))
 

@@ -1,0 +1,1 @@
+from tests.client.home import home  # noqa: F401

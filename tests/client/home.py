@@ -1,0 +1,19 @@
+import pytest
+
+from loba_client import evening
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty account in English, for a client in this process or in a child."""
+    for name in ("LC_ALL", "LC_MESSAGES", "NO_COLOR", "LOBA_PASSWORD"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.setenv("LOGNAME", "login")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    # Windows keeps these folders where no variable can move them.
+    monkeypatch.setattr(evening, "config_folder", lambda: tmp_path / "config" / "loba")
+    monkeypatch.setattr(evening, "data_folder", lambda: tmp_path / "data" / "loba")
+    return tmp_path

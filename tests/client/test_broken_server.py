@@ -1,0 +1,113 @@
+"""The client survives whatever a server sends."""
+
+import contextlib
+import copy
+import io
+
+import msgspec
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from loba_client.controls.ui import Ui
+from loba_client.evening import Evening
+from loba_client.options import parse_options
+from loba_client.plain.console import Console
+from loba_client.screens.canvas import Canvas
+from loba_client.screens.screen import draw_screen
+from loba_client.texts import Texts
+from loba_common import Discard, Refusal, Rules, new_game, view_of
+from loba_common.advice import Advice
+from loba_protocol import messages as ms
+from loba_protocol.messages import parse_message
+from tests.client.scenes import STANDINGS, played_game
+from tests.client.stage import WELCOME, played_out, table_for
+
+GAMES, _ = played_out(new_game(Rules(limit=10, stake=1), 3, b"fuzz"))
+TABLE = table_for(GAMES[0], commitment="ab")
+ROW = ms.TableRow(1, ("Ana",), 5, "basic", "waiting")
+MINE = next(game for game in GAMES if game.melds and game.turn == 0 and game.phase == "play")
+MESSAGES = [
+    WELCOME,
+    TABLE,
+    table_for(GAMES[0], status="waiting", game=None),
+    *(view_of(game, 0) for game in (GAMES[0], MINE, next(g for g in GAMES if g.result), GAMES[-1])),
+    ms.Recap(1, MINE.log),
+    ms.Tables((ROW,), ("Ana",)),
+    ms.TableListed(ROW),
+    ms.TableUnlisted(1),
+    ms.Presence("Ana", True),
+    ms.Chat("Ana", "hello"),
+    ms.Left("closed"),
+    ms.SeatGiven("Ana", "Beto"),
+    ms.Clock(5),
+    ms.Hint(MINE.seq, Advice(Discard(MINE.hands[0][0]), "throw_dead", ("Qc",), 10)),
+    ms.Standings(STANDINGS[:1], (), (ms.Debt("Ana", "Beto", 1),)),
+    ms.Games((ms.GameRow(1, 0, "basic", ("Ana",), "Ana", 1, 0),), True),
+    played_game(),
+    ms.Error("bad_meld", "No.", 1, "pierna_suits", {"cards": ("4s", "4h"), "count": 2}),
+    ms.Error("limit", "No.", None, "card_not_held", {"card": "4s"}),
+    *map(ms.Ok, range(1, 5)),
+]
+FRAMES = [msgspec.json.decode(msgspec.json.encode(message)) for message in MESSAGES]
+ODD_VALUES = [None, True, -1, 0, 1, 4, 99, 2**63, 0.5, "", "joker", "\x1b[2J{x}", "play", [], {}]
+KEYS = [*"sd12xuohtmpglrbvnyw?q ", "enter", "tab", "escape", "right", "down", "meld:0", "pile"]
+TEXTS = Texts("en")
+
+
+def places(value):
+    if isinstance(value, dict | list):
+        for key in list(value)[:30] if isinstance(value, dict) else range(min(len(value), 3)):
+            yield value, key
+            yield from places(value[key])
+
+
+@st.composite
+def frames(draw):
+    frame = copy.deepcopy(draw(st.sampled_from(FRAMES)))
+    if draw(st.booleans()):
+        parent, key = draw(st.sampled_from(list(places(frame))))
+        doubled = [parent[key] * 20] if isinstance(parent[key], str | list) else []
+        parent[key] = draw(st.sampled_from([*doubled, *ODD_VALUES]))
+    return frame
+
+
+class Deaf:
+    def send(self, request, **extra):
+        pass
+
+
+def hear(session, frame):
+    with contextlib.suppress(Refusal):  # which makes the client reconnect
+        if message := parse_message(frame):
+            session.receive(message)
+
+
+def seated(front, seat_taken):
+    front.session.connected(Deaf())
+    for message in (WELCOME, TABLE, view_of(MINE, 0)) if seat_taken else (WELCOME,):
+        front.session.receive(message)
+    return front
+
+
+@settings(max_examples=300)
+@given(st.booleans(), st.lists(frames() | st.sampled_from(KEYS), min_size=4, max_size=12))
+def test_the_screen_is_still_drawn(seat_taken, steps):
+    ui = seated(Ui(Evening(parse_options([])), lambda: None), seat_taken)
+    ui.clock = iter(range(10**6)).__next__
+    for step in steps:
+        ui.prompt = None
+        ui.press(step) if isinstance(step, str) else hear(ui.session, step)
+        draw_screen(canvas := Canvas(80, 24, TEXTS, ascii_only=False), ui)
+        shown = "".join(text for y in range(24) for _, text in canvas.fragments(y))
+        assert shown.startswith(" Loba")
+        assert shown.isprintable()
+
+
+@settings(max_examples=200)
+@given(st.booleans(), st.lists(frames(), min_size=2, max_size=8))
+def test_the_plain_client_prints_only_text(seat_taken, steps):
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        console = seated(Console(Evening(parse_options(["--no-alerts"]))), seat_taken)
+        for frame in steps:
+            hear(console.session, frame)
+    assert output.getvalue().replace("\n", "").isprintable()

@@ -1,0 +1,158 @@
+"""The three catalogues say the same things, and the code uses exactly those."""
+
+import ast
+import re
+from pathlib import Path
+from string import Formatter
+from typing import get_args
+
+import pytest
+
+import loba_client
+from loba_client import tutorial
+from loba_client.audit import Verdict
+from loba_client.hand import ORDERS
+from loba_client.table_form import MAIN_FIELDS, MORE_FIELDS
+from loba_client.texts import (
+    LANGUAGES,
+    Phrase,
+    Texts,
+    catalogue,
+    refusal_phrase,
+    system_language,
+)
+from loba_client.wording import how_to_play, rule_sentence, value_words
+from loba_common.advice import Level, Why
+from loba_common.events import Event
+from loba_common.rules import OPTIONS
+from loba_protocol.errors import SENTENCES
+from loba_protocol.messages import Error, Left
+
+ENGLISH = catalogue("en")
+SECTIONS = {key.partition(".")[0] for key in ENGLISH}
+NODES = [
+    node
+    for path in Path(loba_client.__file__).parent.rglob("*.py")
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+]
+
+
+def strings_in(node):
+    return {each.value for each in ast.walk(node) if isinstance(getattr(each, "value", 0), str)}
+
+
+def arguments(function, index):
+    calls = (node for node in NODES if isinstance(node, ast.Call))
+    return {
+        text
+        for call in calls
+        if getattr(call.func, "id", "") == function and len(call.args) > index
+        for text in strings_in(call.args[index])
+    }
+
+
+def keys_that_the_code_needs():
+    """Those written out in it, and those that it builds from a closed set."""
+    written = {
+        node.value
+        for node in NODES
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+        if (key := re.fullmatch(r"([a-z]+)\.[a-z_]*[a-z]", node.value)) and key[1] in SECTIONS
+    }
+    events = {event.__struct_config__.tag for event in get_args(Event)} - {"restocked", "blocked"}
+    values = [(option, value) for option, all_of in OPTIONS.items() for value in list(all_of)[:3]]
+    values += [("hints", "on"), ("hints", "off"), ("seats", 2)]
+    values += [("turn_seconds", 0), ("turn_seconds", 30)]
+    phrases = [say(*each) for each in values for say in (rule_sentence, value_words)]
+    families = {
+        "refusal": {*SENTENCES, *arguments("Refusal", 0), *arguments("Error", 3)},
+        "key": arguments("action", 2),
+        "they": {*events, "drew_card", "went_out_bonus"},
+        "you": {*events, "drew_card", "went_out_bonus"},
+        "why": get_args(Why),
+        "level": get_args(Level),
+        "bots": get_args(Level),
+        "deals": get_args(Verdict),
+        "left": get_args(Left.__annotations__["why"]),
+        "order": ORDERS,
+        "option": MAIN_FIELDS + MORE_FIELDS,
+        "lesson": [lesson.topic for lesson in tutorial.LESSONS],
+    }
+    built = {f"{section}.{name}" for section, names in families.items() for name in names}
+    return written | built | {p.key for p in phrases + how_to_play() if isinstance(p, Phrase)}
+
+
+def could_be_built(key):
+    """Whether an f-string makes this key from pieces that are written in the code."""
+    words = set().union(*(strings_in(node) for node in NODES if isinstance(node, ast.Constant)))
+    words |= {*map(str, range(10)), "basic", "argentina", "pierna", "escalera"}
+    words |= {"playing", "finished", "restocked", "blocked"}
+    for node in NODES:
+        if isinstance(node, ast.JoinedStr) and "." in getattr(node.values[0], "value", 0).__str__():
+            parts = (re.escape(p.value) if type(p) is ast.Constant else "(.+)" for p in node.values)
+            if (found := re.fullmatch("".join(parts), key)) and set(found.groups()) <= words:
+                return True
+    return False
+
+
+def fields(text):
+    return [(name, spec) for _, name, spec, _ in Formatter().parse(text) if name]
+
+
+def test_no_text_is_missing():
+    assert keys_that_the_code_needs() - set(ENGLISH) == set()
+
+
+def test_no_text_is_unused():
+    unclaimed = set(ENGLISH) - keys_that_the_code_needs()
+    assert [key for key in unclaimed if not could_be_built(key)] == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_language_has_every_text_with_the_same_data_and_all_its_plural_forms(language):
+    texts = catalogue(language)
+    assert set(texts) == set(ENGLISH)
+    for key, text in texts.items():
+        assert {name for name, _ in fields(text)} == {n for n, _ in fields(ENGLISH[key])}, key
+        forms = {spec.count("|") + 1 for _, spec in fields(text) if spec}
+        assert forms <= {3 if language == "ru" else 2}, key
+        assert bool(forms) or "|" not in "".join(spec for _, spec in fields(ENGLISH[key])), key
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "numbers"),
+    [
+        ("en", "card", [1]),
+        ("en", "cards", [0, 2, 11, 21]),
+        ("es", "carta", [1]),
+        ("es", "cartas", [0, 2, 21]),
+        ("ru", "карта", [1, 21, 101]),
+        ("ru", "карты", [2, 3, 4, 22, 104]),
+        ("ru", "карт", [0, 5, 11, 12, 14, 20, 111]),
+    ],
+)
+def test_plurals(language, word, numbers):
+    for n in numbers:
+        assert f" {n} {word}," in Texts(language)(Phrase("plain.player", name="", n=n, total=0))
+
+
+@pytest.mark.parametrize(
+    ("variables", "language"),
+    [
+        ({"LANG": "es_AR.UTF-8"}, "es"),
+        ({"LANG": "en_US.UTF-8", "LC_ALL": "ru_RU.UTF-8"}, "ru"),
+        ({"LANG": "Russian_Russia.1251"}, "ru"),
+        ({"LANG": "de_DE.UTF-8"}, "en"),
+    ],
+)
+def test_the_locale_chooses_the_language(monkeypatch, variables, language):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert system_language() == language
+
+
+def test_a_refusal_is_said_in_the_players_language_or_else_in_the_servers_words():
+    known = Error("card_not_held", "English.", 1, "card_not_held", {"card": "7h"})
+    unknown = Error("limit", "A newer \x1b[1mreason.", 1, "from_a_later_release")
+    assert Texts("es")(refusal_phrase(known)) == "No tenés 7♥."
+    assert Texts("es")(refusal_phrase(unknown)) == "A newer [1mreason."

@@ -11,8 +11,10 @@ from loba_common.shuffle import commitment_to, seed_from
 from loba_common.state import Game
 from loba_common.view import View, view_of
 from loba_protocol.messages import GameRecord, TableInfo
+from loba_protocol.text import bot_name
 
 Verdict: TypeAlias = Literal["verified", "consistent", "failed"]
+_BOTS = {bot_name(number) for number in range(1, 10)}
 
 
 def replayed(record: GameRecord) -> list[Game]:
@@ -62,6 +64,8 @@ class Audit:
             and commitment_to(record.secret) == self.commitment
             and record.rules == table.rules
             and record.entropy == tuple(player.entropy for player in table.players)
+            # A bot's randomness would be the server's own, chosen after it has seen ours.
+            and not any(player.entropy and player.name in _BOTS for player in table.players)
         )
 
 

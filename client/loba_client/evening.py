@@ -17,7 +17,7 @@ from loba_client.table_form import TableForm
 from loba_client.texts import Phrase, ProblemError, Words, refusal_phrase, system_language
 from loba_common.refusal import Refusal
 from loba_protocol.messages import Welcome
-from loba_protocol.requests import AddBot, Start
+from loba_protocol.requests import AddBot, Ping, Start
 
 if TYPE_CHECKING:
     from loba_client.tutorial import Tutor
@@ -152,7 +152,9 @@ class Evening:
         elif self._welcome().table is None:
             self._sit_down()
         else:
-            self.session.note(Entry(Phrase("news.resumed")))
+            # Said once the hand so far has been retold, which would push it out of sight.
+            resumed = Entry(Phrase("news.resumed"))
+            self.session.outbox.send(Ping(), lambda: self.session.note(resumed))
         return visit
 
     def _sit_down(self) -> None:

@@ -11,6 +11,7 @@ from tests.client.display import in_asyncio
 from tests.client.stage import Stage, played_out, table_for
 
 SECRET, OTHER_SECRET = "ab" * 32, "cd" * 32
+NAMES = ("Ana", "Bot 1")
 RULES = Rules(max_hands=1)
 
 
@@ -30,13 +31,18 @@ def drops_our_randomness(mine):
     return {"entropy": ("", "")}
 
 
-def changes_a_friends_randomness_afterwards(mine):
+def changes_a_seats_randomness_afterwards(mine):
     return {"entropy": (mine, "ff"), "shown": (mine, "")}
 
 
-def swaps_two_cards_of_the_stock(mine):
+def picks_randomness_for_its_bot(mine):
+    return {"entropy": (mine, "ff")}
+
+
+def swaps_the_hands(mine):
     def stack(game):
-        return replace(game, stock=(game.stock[-1], *game.stock[1:-1], game.stock[0]))
+        mine, theirs = game.hands
+        return replace(game, hands=(theirs, mine))
 
     return {"stack": stack}
 
@@ -57,7 +63,7 @@ async def play(stage, seed=None, secret=SECRET, stack=None, reveals=True, *, ent
     )
     assert stage.requests[-1] == GetGame(1)
     if reveals:
-        await stage.hear(GameRecord(1, RULES, ("Ana", "Beto"), secret, entropy, 0, moves, False))
+        await stage.hear(GameRecord(1, RULES, NAMES, secret, entropy, 0, moves, False))
     else:
         await stage.refuse_last("no_such_game")
     await stage.catch_up()
@@ -70,16 +76,20 @@ async def play(stage, seed=None, secret=SECRET, stack=None, reveals=True, *, ent
         deals_from_another_seed,
         picks_the_secret_afterwards,
         drops_our_randomness,
-        changes_a_friends_randomness_afterwards,
-        swaps_two_cards_of_the_stock,
+        changes_a_seats_randomness_afterwards,
+        picks_randomness_for_its_bot,
+        swaps_the_hands,
         keeps_the_record_to_itself,
     ],
 )
 @in_asyncio
-async def test_the_verdict_on_a_server_that(server, monkeypatch):
-    monkeypatch.setattr("os.urandom", bytes)
+async def test_the_verdict_on_a_server_that(server):
     waiting = table_for(
-        new_game(RULES, 2, b""), status="waiting", game=None, commitment=commitment_to(SECRET)
+        new_game(RULES, 2, b""),
+        NAMES,
+        status="waiting",
+        game=None,
+        commitment=commitment_to(SECRET),
     )
     async with Stage(table=waiting) as stage:
         await stage.hear(waiting)

@@ -144,7 +144,8 @@ async def test_an_unknown_token_leads_to_the_lobby():
         first.writer.close()
         await (second := await answer()).hear("hello")
         second.say(Error("bad_token", "No.", 0, "bad_token"))
-        assert "token" not in await (third := await answer()).hear("hello")
+        third = await answer()
+        assert "token" not in await third.hear("hello")
         third.say(WELCOME)
         await window.until("Your seat at that table is gone")
         assert "No tables yet" in window.text

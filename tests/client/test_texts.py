@@ -24,9 +24,10 @@ from loba_client.texts import (
 from loba_client.wording import how_to_play, rule_sentence, value_words
 from loba_common.advice import Level, Why
 from loba_common.events import Event
-from loba_common.rules import OPTIONS
+from loba_common.melds import Kind
+from loba_common.rules import OPTIONS, PRESETS
 from loba_protocol.errors import SENTENCES
-from loba_protocol.messages import Error, Left
+from loba_protocol.messages import Error, Left, Status
 
 ENGLISH = catalogue("en")
 SECTIONS = {key.partition(".")[0] for key in ENGLISH}
@@ -35,6 +36,8 @@ NODES = [
     for path in Path(loba_client.__file__).parent.rglob("*.py")
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
 ]
+PIECES = {node.value for node in NODES if isinstance(node, ast.Constant)}
+PIECES |= {*"123456", *PRESETS, *get_args(Kind), *get_args(Status), "restocked", "blocked"}
 
 
 def strings_in(node):
@@ -84,13 +87,10 @@ def keys_that_the_code_needs():
 
 def could_be_built(key):
     """Whether an f-string makes this key from pieces that are written in the code."""
-    words = set().union(*(strings_in(node) for node in NODES if isinstance(node, ast.Constant)))
-    words |= {*map(str, range(10)), "basic", "argentina", "pierna", "escalera"}
-    words |= {"playing", "finished", "restocked", "blocked"}
     for node in NODES:
-        if isinstance(node, ast.JoinedStr) and "." in getattr(node.values[0], "value", 0).__str__():
+        if isinstance(node, ast.JoinedStr) and "." in "".join(strings_in(node.values[0])):
             parts = (re.escape(p.value) if type(p) is ast.Constant else "(.+)" for p in node.values)
-            if (found := re.fullmatch("".join(parts), key)) and set(found.groups()) <= words:
+            if (found := re.fullmatch("".join(parts), key)) and set(found.groups()) <= PIECES:
                 return True
     return False
 

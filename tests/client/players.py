@@ -1,0 +1,54 @@
+"""Players who know only what is on their screens. They do what the coach says."""
+
+_HINT = r"Hint: (draw from|take the discard:|throw (\S+):|meld|lay|take the discard and)"
+_PROMPTS = r"(Your turn\. Draw)|(Enter go on)|(n stay out)|(b lobby)"
+
+
+class Typist:
+    def __init__(self, display):
+        self.display = display
+
+    async def use(self, key, label):
+        await self.display.press(key)
+
+    async def throw(self, card):
+        await self.use("x", "x discard")
+
+    async def play_to_the_end(self):
+        while not (prompt := await self.display.until(_PROMPTS))[4]:
+            if prompt[1]:
+                await self.play_a_turn()
+            else:
+                await self.use("enter" if prompt[2] else "n", prompt[0])
+                await self._until_gone(prompt[0])
+
+    async def play_a_turn(self):
+        last = False
+        while not last:
+            await self.use("h", "h hint")
+            hint = await self.display.until(_HINT)
+            # Cards that are not chosen have their tops on this row.
+            last = hint[2] or "╭" not in self.display.lines[16]
+            if hint[2]:
+                await self.throw(hint[2])
+            elif hint[1] == "draw from":
+                await self.use("s", "Stock ▒")
+            elif hint[1] == "take the discard:":
+                await self.use("d", r"Discard \[")
+            else:
+                await self.use("enter", "Enter (meld|lay off)")
+            await self._until_gone("Hint:")
+
+    async def _until_gone(self, text):
+        await self.display.until(lambda: text not in self.display.text)
+
+
+class Clicker(Typist):
+    async def use(self, key, label):
+        await self.display.click(label)
+        await self.display.answered()
+
+    async def throw(self, card):
+        await self.display.click("Esc clear")
+        await self.display.click(card, slice(15, 19))
+        await self.use(None, r"Discard \[")

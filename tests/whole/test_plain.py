@@ -1,0 +1,129 @@
+"""The line-by-line client, through pipes and on a terminal."""
+
+import asyncio
+import re
+import subprocess
+from contextlib import asynccontextmanager
+
+import pytest
+
+from tests.client.display import PATIENCE_SECONDS, in_asyncio
+from tests.client.home import home  # noqa: F401
+from tests.client.pty_client import COMMAND, PtyClient
+from tests.whole.real_server import RealServer, environment
+
+
+class Piped:
+    def __init__(self, process):
+        self.process, self.output = process, ""
+
+    def type(self, *lines):
+        self.process.stdin.write("".join(f"{line}\n" for line in lines).encode())
+
+    async def until(self, pattern):
+        """Reads on to the next line that matches."""
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while line := (await self.process.stdout.readline()).decode():
+                self.output += line
+                if found := re.search(pattern, line):
+                    return found
+        raise AssertionError(f"{pattern!r} never came:\n{self.output}")
+
+
+@asynccontextmanager
+async def piped(*flags):
+    process = await asyncio.create_subprocess_exec(
+        *COMMAND, *flags, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment()
+    )
+    try:
+        yield Piped(process)
+        process.stdin.close()
+        assert await asyncio.wait_for(process.wait(), PATIENCE_SECONDS) == 0
+    finally:
+        if process.returncode is None:
+            process.kill()
+
+
+def script(*lines, flags=("--tutorial",)):
+    typed = "".join(f"{line}\n" for line in lines)
+    done = subprocess.run(
+        [*COMMAND, *flags],
+        input=typed,
+        capture_output=True,
+        encoding="utf-8",
+        env=environment(),
+        timeout=PATIENCE_SECONDS,
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+_PROMPT = r"(Your turn|Type 'meld')|Type '(ready)'|(Which play)|Type 'rematch'"
+_COMMANDS = {
+    "draw from the stock": "draw",
+    "take the discard and meld": "take",
+    "take the discard": "take",
+    "throw": "discard",
+    "meld": "meld",
+    "lay": "lay",
+}
+
+
+@pytest.mark.parametrize("preset", ["basic", "argentina"])
+@in_asyncio
+async def test_a_pipe_plays_a_whole_game_and_looks_back_on_it(tmp_path, preset):
+    with RealServer(tmp_path / "server") as server:
+        async with piped(server.address) as client:
+            client.type("Ana", f"new {preset} max-hands = 2 stake=3", "bot easy", "start")
+            while (prompt := await client.until(_PROMPT)).lastindex:
+                if prompt[1]:
+                    client.type("hint")
+                    hint = await client.until(f"Hint: ({'|'.join(_COMMANDS)})(.*?):")
+                    client.type(_COMMANDS[hint[1]] + hint[2])
+                else:
+                    client.type(prompt[2] or "1")
+            await client.until("Deals verified")
+            client.type("standings", "games", "replay 1", "next 2", "back", "leave")
+            for line in (
+                "owes .* 3 chips",
+                "#1 .* beat",
+                "Step 3",
+                "Step 2",
+                "Bot 1 holds",
+                "lobby",
+            ):
+                await client.until(line)
+            assert "\x1b" not in client.output
+
+
+def test_what_is_ambiguous_gets_a_question_and_a_typo_gets_a_suggestion():
+    output = script("drwa", "draw", "discard 4", "discard 4s", "meld 4♣, 4H 4", "discard 9s", "x")
+    for told in (
+        "There is no command 'drwa'. Try 'draw'.",
+        "Which 4 do you mean?\n1. 4s\n2. 4h\n3. 4c\n",
+        "none of the numbers, so nothing was done",
+        "you melded 4",
+        "You do not hold 9s.",
+        "Name exactly one card",
+    ):
+        assert told in output
+    assert "you threw" not in output
+
+
+def test_each_language_is_spoken_and_the_input_may_end_at_any_time():
+    output = script("lang ru", "ы", "lang es", "hand", "x" * 100_000, "rules", "table", "help")
+    assert "вы вытянули Ks" in output
+    assert "Tu mano: 2s 4s Ks" in output
+    assert output.count("No existe el comando") == 1
+
+
+@in_asyncio
+async def test_a_terminal_has_completion_and_history():
+    async with PtyClient("--tutorial", "--plain") as client:
+        await client.until(r"Type: draw *\n> ")
+        await client.type("dr\t")
+        await client.until("> draw")
+        await client.press("enter")
+        await client.until(r"Type: meld .*\n> ")
+        await client.press("up")
+        await client.until(r"Type: meld .*\n> draw")

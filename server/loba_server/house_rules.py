@@ -39,8 +39,8 @@ def _parsed(raw: bytes) -> dict[str, Any]:
     if len(raw) > MAX_BYTES:
         raise _MistakeError(f"a rules file takes at most {MAX_BYTES // 1024} KiB.")
     text = raw.decode(_encoding(raw), errors="replace").replace("\ufeff", "").rstrip("\x1a")
-    text = re.sub("\r\n?", "\n", text).replace("\xa0", " ")
-    text = unicodedata.normalize("NFC", text).translate(_STRAIGHT_QUOTES)
+    text = re.sub("\r\n?", "\n", text)
+    text = unicodedata.normalize("NFKC", text).translate(_STRAIGHT_QUOTES)
     try:
         # TOML wants quotes round a name with a space or an accent, which nobody expects.
         return tomllib.loads(re.sub(r"(?m)^[ \t]*\[([\w \ufffd-]+)\]", r'["\1"]', text))

@@ -1,0 +1,147 @@
+"""Any requests, from anyone, in any state: no bug is hit, and a restart changes nothing."""
+
+import tempfile
+from pathlib import Path
+from unittest.mock import patch
+
+import msgspec
+import pytest
+import trio
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from trio.testing import MockClock
+
+from loba_common.cards import DECK
+from loba_common.plays import legal_moves
+from loba_common.view import view_of
+from loba_protocol.requests import _BY_TYPE
+from loba_protocol.text import likeness
+from tests.server.club import ONE_HAND, SUDDEN_DEATH, Peer, open_club, play
+
+NAMES = ["Ana", "Beto", "Caro", "Dani"]
+
+cards = st.sampled_from(sorted(set(DECK)))
+junk = st.sampled_from([None, True, -1, 2**63, 2**64 - 1, 1.5, "", "\0", [], [[]], {}, {"a": 1}])
+SENSIBLE = {
+    "protocol": st.just(1),
+    "name": st.sampled_from(NAMES),
+    "table": st.integers(1, 2),
+    "game": st.just(1),
+    "seat": st.integers(0, 3),
+    "meld": st.integers(-1, 2),
+    "card": cards,
+    "cards": st.lists(cards, max_size=4),
+    "source": st.sampled_from(["stock", "discard"]),
+    "accept": st.booleans(),
+    "text": st.text(max_size=5),
+    "commitment": st.just(""),
+    "value": st.just("ab"),
+}
+
+
+def requests_of(type):
+    fields = msgspec.structs.fields(_BY_TYPE[type])
+    required = {field.name: SENSIBLE[field.name] for field in fields if field.required}
+    spoiled = st.dictionaries(st.sampled_from(["seq", *(f.name for f in fields)]), junk, max_size=1)
+    sensible = st.fixed_dictionaries({"type": st.just(type), **required})
+    return st.one_of(sensible, st.builds(dict.__or__, sensible, spoiled))
+
+
+SEATING = ["join", "watch", "leave", "remove", "stand_in", "give_seat", "rematch", "start"]
+REQUESTS = {type: requests_of(type) for type in sorted(_BY_TYPE)}
+actions = st.one_of(
+    st.sampled_from(list(REQUESTS)).flatmap(REQUESTS.get),
+    st.sampled_from(SEATING).flatmap(REQUESTS.get),
+    st.sampled_from(["drop", "token", "no token", "restart", "disk"]),
+    st.integers(0, 50),  # which legal move
+    st.sampled_from([1.0, 11.0, 61.0]),  # seconds that pass
+)
+
+
+async def reach(club, state):
+    rules = ONE_HAND if state == "finished" else SUDDEN_DEATH | {"stake": 1}
+    peers = await club.table("Ana", "Beto", bots=["easy"], rules=rules, turn_seconds=10)
+    if state != "waiting":
+        await peers[0].do("start")
+    if state in ("hand_over", "finished"):
+        await play(peers, until=lambda view: view.get("result"))
+    return [*peers, await club.watcher("Caro", peers[0]), await club.enter("Dani")]
+
+
+def snapshot(club):
+    return {number: (table.setup, table.game) for number, table in club.lobby.tables.items()}
+
+
+def check_everyone_is_in_one_place_and_sees_what_they_may(club, peers):
+    lobby = club.lobby
+    seated = [likeness(t.setup.names[s]) for t in lobby.tables.values() for s in t.seat_of.values()]
+    assert sorted(seated) == sorted(lobby.seats)
+    present = [guest for table in lobby.tables.values() for guest in table.guests.values()]
+    assert len(present) == len(set(present))
+    assert set(present) == {guest for guest in lobby.online.values() if lobby.table_of(guest)}
+    for guest in lobby.online.values():
+        assert guest.line in peers and not guest.line.hung_up
+        if table := lobby.table_of(guest):
+            seat = table.seat_of.get(guest.player)
+            assert (guest.line.seat, guest.line.names) == (seat, list(table.setup.names))
+            if table.game:
+                assert guest.line.state["hand"] == list(view_of(table.game, seat).hand)
+
+
+async def act(club, peers, tokens, who, action):
+    peer = peers[who]
+    if welcome := peer.last("welcome"):
+        tokens[who] = welcome["token"]
+    match action:
+        case float():
+            await trio.sleep(action)
+        case "restart":
+            before = snapshot(club)
+            await club.restart()
+            assert snapshot(club) == before
+            for each in peers:
+                each.hang_up()
+        case "disk":
+            club.let_disk_work(club.db.execute("PRAGMA query_only").fetchone()[0] == 1)
+        case "drop":
+            peer.drop()
+        case _ if peer.hung_up or action in ("token", "no token"):
+            if action == "no token":
+                peer.drop()
+            peers[who] = Peer(club)
+            token = None if action == "no token" else tokens[who]
+            await peers[who].ask("hello", protocol=1, name=NAMES[who], token=token)
+            peer.drop()
+        case int():
+            for table in club.lobby.tables.values():
+                for player, seat in table.seat_of.items():
+                    if table.game and seat in table.game.awaited and player in table.guests:
+                        moves = legal_moves(table.game.rules, view_of(table.game, seat))
+                        move = msgspec.to_builtins(moves[action % len(moves)])
+                        assert await table.guests[player].line.refusal(**move) in (None, "storage")
+        case dict():
+            before, began = snapshot(club), trio.current_time()
+            reason = await peer.refusal(**action)
+            assert reason != "internal"
+            assert not reason or snapshot(club) == before or trio.current_time() > began
+
+
+@pytest.mark.parametrize("state", ["waiting", "playing", "hand_over", "finished"])
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@given(steps=st.lists(st.tuples(st.integers(0, 3), actions), min_size=30, max_size=60))
+def test_any_sequence_of_requests(state, steps, caplog):
+    async def run(folder):
+        async with open_club(folder) as club:
+            peers = await reach(club, state)
+            tokens = [peer.token for peer in peers]
+            for who, action in [*steps, (0, "restart")]:
+                await act(club, peers, tokens, who, action)
+                check_everyone_is_in_one_place_and_sees_what_they_may(club, peers)
+                assert not any(record.exc_info for record in caplog.records)
+
+    caplog.clear()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch("loba_server.setup.secrets.token_hex", lambda size: "ab" * size),
+    ):
+        trio.run(run, Path(folder), clock=MockClock(autojump_threshold=0))

@@ -74,7 +74,7 @@ def table_for(game, /, names=NAMES, **changes):
     return replace(table, **changes)
 
 
-class _Serverless(Evening):
+class Serverless(Evening):
     async def run(self, front):
         await asyncio.Event().wait()
 
@@ -83,7 +83,7 @@ class Stage(Window):
     """Without a game, it shows the lobby."""
 
     def __init__(self, game=None, *flags, table=None, **size):
-        super().__init__(*flags, evening=_Serverless, **size)
+        super().__init__(*flags, evening=Serverless, **size)
         self.game = game
         self.table = table or (game and table_for(game))
         self.requests = []

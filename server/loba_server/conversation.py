@@ -165,8 +165,6 @@ async def _keep_pace(guest: Guest, request: rq.Request) -> None:
     cost = limits.HEAVY_REQUEST_COST if heavy else 1
     if wait := guest.requests.wait_for(cost):
         await trio.sleep(wait)
-        # Woken, but not yet run, a task can still be replaced by a newer connection.
-        await trio.lowlevel.checkpoint_if_cancelled()
     guest.requests.spend(cost)
 
 

@@ -13,22 +13,27 @@ import ifaddr
 import trio
 
 from loba_protocol import discovery
+from loba_server import limits
 from loba_server.guest import Allowance
 from loba_server.lobby import Lobby
 
 log = logging.getLogger(__name__)
 
-_ANSWER_BURST, _ANSWERS_A_SECOND = 100, 50
 _NAMES_IN_ANSWER = 12
 # Linux and macOS give short names; Windows gives the driver's ("Hyper-V Virtual Ethernet Adapter").
 _VIRTUAL_ADAPTER = re.compile(r"^(docker|br-|bridge|virbr|vmnet|vboxnet|u?tun)|virtual|vpn")
 
 
+def _adapters() -> list[ifaddr.Adapter]:
+    try:
+        return list(ifaddr.get_adapters())
+    except OSError:  # a sandbox may forbid the question
+        return []
+
+
 def _interfaces() -> list[IPv4Interface]:
     """This machine's IPv4 interfaces, those likeliest to be the LAN first."""
-    adapters = sorted(
-        ifaddr.get_adapters(), key=lambda a: bool(_VIRTUAL_ADAPTER.search(a.nice_name.lower()))
-    )
+    adapters = sorted(_adapters(), key=lambda a: bool(_VIRTUAL_ADAPTER.search(a.nice_name.lower())))
     found = [
         IPv4Interface((ip.ip, ip.network_prefix))
         for adapter in adapters
@@ -43,7 +48,7 @@ def addresses_for_friends(bound_ip: str, port: int) -> tuple[str, ...]:
     if bound_ip == "0.0.0.0":
         ips = [str(each.ip) for each in _interfaces() if not each.is_loopback] or ["127.0.0.1"]
     elif bound_ip == "::":
-        own = [ip.ip[0] for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv6]
+        own = [ip.ip[0] for adapter in _adapters() for ip in adapter.ips if ip.is_IPv6]
         ips = [ip for ip in own if ip != "::1" and not ip_address(ip).is_link_local] or ["::1"]
     return tuple(f"[{ip}]:{port}" if ":" in ip else f"{ip}:{port}" for ip in ips)
 
@@ -53,7 +58,7 @@ async def answer_probes(lobby: Lobby, bound_ip: str, port: int) -> None:
     if bound.is_loopback or bound.version != 4:
         return
     server_id = secrets.token_hex(8)
-    allowance = Allowance(_ANSWER_BURST, _ANSWERS_A_SECOND)
+    allowance = Allowance(limits.PROBE_BURST, limits.PROBES_A_SECOND)
     with (
         trio.socket.socket(type=socket.SOCK_DGRAM) as inbox,
         trio.socket.socket(type=socket.SOCK_DGRAM) as outbox,

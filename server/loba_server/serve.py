@@ -60,7 +60,8 @@ async def _serve(
                 nursery.start_soon(lan.answer_probes, lobby, bound_ip, port)
             if config.child:
                 nursery.start_soon(_stop_with_parent)
-            _greet(config, addresses, port, len(lobby.tables))
+            with suppress(OSError):  # nobody is reading the output
+                _greet(config, addresses, port, len(lobby.tables))
             await anext(signals)
             listener.say_goodbye()
             nursery.cancel_scope.cancel()

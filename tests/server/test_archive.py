@@ -125,3 +125,10 @@ async def test_a_damaged_game_does_not_hide_the_others(club, clock, outcome):
     assert [row["game"] for row in (await ana.fetch("list_games"))["games"]] == [1]
     assert await ana.refusal("get_game", game=2) == "damaged_game"
     await ana.do("get_game", game=1)
+
+
+async def test_standings_are_cut_to_their_leaders(club, clock, monkeypatch):
+    monkeypatch.setattr(limits, "STANDINGS_ROWS", 1)
+    ana, _ = await play_games(club, 1)
+    standings = await ana.fetch("get_standings")
+    assert [row["wins"] for row in standings["tonight"] + standings["all_time"]] == [1, 1]

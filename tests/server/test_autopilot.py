@@ -56,22 +56,34 @@ async def test_the_host_calls_a_stand_in_sooner_and_it_plays_to_the_end(club, cl
     assert ana.table["status"] == "finished"
 
 
-async def test_a_move_thought_out_while_its_player_came_back_is_not_made(club, clock):
-    away, other = await mover_and_other(club)
+@pytest.mark.parametrize("meanwhile", ["its player returns", "everyone goes", "its player moves"])
+async def test_a_move_that_was_overtaken_while_the_bot_thought_is_not_made(club, clock, meanwhile):
+    await club.restart(bot_delay=0)
+    timed = meanwhile == "its player moves"
+    mover, other = await mover_and_other(club, turn_seconds=10 * timed)
     think, thinking, may_answer = club.lobby.thinkers.move, trio.Event(), trio.Event()
 
-    async def think_slowly(*question):
+    async def think_slowly_once(*question):
+        if thinking.is_set():
+            await trio.sleep_forever()
         thinking.set()
         await may_answer.wait()
         return await think(*question)
 
-    club.lobby.thinkers.move = think_slowly
-    away.drop()
+    club.lobby.thinkers.move = think_slowly_once
+    if not timed:
+        mover.drop()
     await thinking.wait()
-    await club.come_back(away)
+    match meanwhile:
+        case "its player returns":
+            await club.come_back(mover)
+        case "everyone goes":
+            other.drop()
+        case "its player moves":
+            await mover.do("draw", source="stock")
     may_answer.set()
     await trio.sleep(100)
-    assert other.state["seq"] == 1
+    assert club.lobby.tables[1].game.seq == 1 + timed
 
 
 async def test_a_table_with_no_human_pauses_even_if_it_is_watched(club, clock):
@@ -149,7 +161,7 @@ async def test_a_stand_in_never_spends_chips(club, clock):
 
 async def test_a_player_who_is_out_has_time_to_read_the_bots_scores(club, clock):
     rules = SUDDEN_DEATH | {"limit": 60, "max_reentries": 0}
-    (ana,) = await club.game("Ana", bots=["normal"] * 4, rules=rules)
+    (ana,) = await club.game("Ana", bots=["easy"] * 4, rules=rules)
     while not ana.state["out"][0]:  # by never melding
         if not ana.awaited:
             await trio.sleep(0.5)

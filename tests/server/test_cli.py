@@ -1,5 +1,7 @@
 """The command line, up to the point where serving begins."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from loba_protocol import PASSWORD_VARIABLE, __version__
@@ -93,3 +95,8 @@ def test_friends_are_given_the_likeliest_address_first(monkeypatch):
     ips = ["192.168.1.5", "172.20.0.1", "172.17.0.1", "169.254.1.1"]
     assert lan.addresses_for_friends("0.0.0.0", 7) == tuple(f"{ip}:7" for ip in ips)
     assert lan.addresses_for_friends("::", 7) == ("[fd00::5]:7",)
+
+
+def test_a_system_that_hides_its_adapters_still_gets_an_address(monkeypatch):
+    monkeypatch.setattr(lan.ifaddr, "get_adapters", Mock(side_effect=PermissionError))
+    assert lan.addresses_for_friends("0.0.0.0", 7) == ("127.0.0.1:7",)

@@ -37,6 +37,7 @@ def test_the_docs_state_every_limit_as_the_code_has_it():
             limits, "REQUEST_BURST", "REQUESTS_A_SECOND", "HEAVY_REQUEST_COST"
         ),
         "Wrong passwords": [1, *of(limits, "GUESS_SECONDS")],
+        "Discovery probes": of(limits, "PROBE_BURST", "PROBES_A_SECOND"),
         "Connections": of(limits, "CONNECTIONS", "SPARE_DESCRIPTORS"),
         "Time to say hello": of(limits, "HELLO_SECONDS"),
         "Silence": of(wire_limits, "SILENCE_SECONDS"),

@@ -194,3 +194,21 @@ async def test_clients_that_are_gone_leave_nothing_in_memory(club, port, mock_cl
         await visitor.stream.aclose()
         await until(lambda: not club.lobby.online)
     assert alive() <= before
+
+
+async def test_a_move_read_just_as_its_link_is_replaced_is_not_made(
+    club, port, mock_clock, monkeypatch
+):
+    mover, _ = await two_at_a_game(port)
+    receive = Connection.receive
+
+    async def hung_up_meanwhile(self):
+        frame = await receive(self)
+        self.hang_up()
+        return frame
+
+    monkeypatch.setattr(Connection, "receive", hung_up_meanwhile)
+    await mover.do("ping")  # it ends the call to `receive` that was already under way
+    await mover.stream.send_all(encode({"type": "draw", "source": "stock"}))
+    await mover.last_words()
+    assert club.rows("moves") == 0

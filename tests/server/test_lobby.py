@@ -128,3 +128,13 @@ async def test_chat_stays_in_its_room_and_stays_text(club, clock):
         assert peer.all("chat") == [{"type": "chat", "name": "Ana", "text": "hola che"}]
     for peer in (dani, eva):
         assert peer.all("chat") == [{"type": "chat", "name": "Dani", "text": "anyone?"}]
+
+
+async def test_nobody_at_a_table_is_sent_the_lobbys_changes(club, clock):
+    ana = await club.enter("Ana")
+    await ana.do("list_tables", follow=True)
+    await ana.do("create")
+    await ana.do("list_tables", follow=True)
+    ana.heard.clear()
+    await club.table("Beto")
+    assert ana.heard == []

@@ -1,4 +1,5 @@
 import gc
+import re
 from collections import Counter
 
 import trio
@@ -6,6 +7,9 @@ from trio.testing import wait_all_tasks_blocked
 
 from loba_server import limits
 from tests.server.club import ONE_HAND, play
+
+# Not the bots, whose caches are bounded and fill slowly.
+WATCHED = r"loba_server\.(?!bots)|loba_common\.state|loba_protocol"
 
 
 async def an_evening(club, number):
@@ -29,7 +33,7 @@ async def footprint(club):
     await wait_all_tasks_blocked()
     gc.collect()
     classes = Counter(map(type, gc.get_objects()))
-    ours = {cls: n for cls, n in classes.items() if str(cls.__module__).startswith("loba_")}
+    ours = {cls: n for cls, n in classes.items() if re.match(WATCHED, str(cls.__module__))}
     fields = vars(club.lobby) | vars(club.door)
     sizes = {name: len(value) for name, value in fields.items() if isinstance(value, dict | set)}
     return ours, sizes, trio.lowlevel.current_statistics().tasks_living
@@ -42,4 +46,17 @@ async def test_memory_does_not_grow_with_games_finished_or_clients_gone(club, cl
     for number in range(2, 6):
         await an_evening(club, number)
     assert club.rows("results") == 6
+    assert await footprint(club) == before
+
+
+async def test_wrong_guesses_are_forgotten(club, clock):
+    async def guess_from(ip):
+        assert await club.turned_away("Eva", ip, password="te") == "password_wrong"
+        await trio.sleep(limits.GUESS_SECONDS)
+
+    await club.restart(password="mate")
+    await guess_from("192.0.2.1")
+    before = await footprint(club)
+    for number in range(2, 10):
+        await guess_from(f"192.0.2.{number}")
     assert await footprint(club) == before

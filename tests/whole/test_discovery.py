@@ -10,10 +10,12 @@ import re
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
-from loba_protocol.discovery import PROBE
+from loba_protocol.discovery import DISCOVERY_PORT, PROBE
+from loba_server import limits
 from tests.whole.real_server import COMMAND, PATIENCE_SECONDS, environment
 
 # It is repeated until enough have answered, which on a busy machine can take more than one go.
@@ -52,6 +54,21 @@ for source, datagram in [
     socks[-1].bind((source, 0))
     socks[-1].sendto(datagram, ("10.1.0.255", 7777))
 print(len(socks[-1].recv(9999)), len(select.select(socks[:-1], [], [], 0)[0]))
+"""
+FLOOD = """
+import socket, time
+from loba_protocol.discovery import PROBE
+sock = socket.socket(type=socket.SOCK_DGRAM)
+sock.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, True)
+sock.settimeout(0.2)
+began, answers = time.monotonic(), 0
+try:
+    while answers < 1000:
+        sock.sendto(PROBE, ("10.1.0.255", 7777))
+        answers += bool(sock.recv(9999))
+except TimeoutError:
+    pass
+print(answers, time.monotonic() - began)
 """
 
 
@@ -155,6 +172,17 @@ def test_each_machine_finds_once_every_server_that_it_may_and_no_other(lan):
     assert [server[0] for server in from_middle] == ["locked", "open"]
 
 
+def test_the_loopback_and_the_hidden_server_do_not_even_listen_for_probes(lan):
+    sockets = Path(f"/proc/{lan[1].pid}/net/udp").read_text()
+    assert sockets.count(f" 00000000:{DISCOVERY_PORT:04X} ") == len(["open", "locked"])
+
+
 def test_only_a_whole_probe_from_a_neighbour_is_answered_and_with_fewer_bytes(lan):
     size, others_answered = map(int, output(lan[0].python(PROBE_BY_HAND)).split())
     assert (size <= len(PROBE), others_answered) == (True, 0)
+
+
+def test_a_flood_of_probes_is_answered_only_at_a_set_rate(lan):
+    """Last in the file, since it uses up the servers' allowance."""
+    answers, seconds = map(float, output(lan[0].python(FLOOD)).split())
+    assert answers <= limits.PROBE_BURST + limits.PROBES_A_SECOND * seconds + 1

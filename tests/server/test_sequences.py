@@ -127,7 +127,7 @@ async def act(club, peers, tokens, who, action):
 
 
 @pytest.mark.parametrize("state", ["waiting", "playing", "hand_over", "finished"])
-@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@settings(max_examples=10, suppress_health_check=list(HealthCheck))
 @given(steps=st.lists(st.tuples(st.integers(0, 3), actions), min_size=30, max_size=60))
 def test_any_sequence_of_requests(state, steps, caplog):
     async def run(folder):

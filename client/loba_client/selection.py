@@ -23,6 +23,7 @@ class Selection:
         self.taking = False  # the discard has joined the selection
         self.cursor: int | None = None
         self._proposed: Meaning | None = None
+        self._possible: tuple[object, list[Meaning]] = None, []
 
     @property
     def cards(self) -> Cards:
@@ -93,10 +94,14 @@ class Selection:
         return meanings(self.rules, self.view, self.cards, take=self.taking)
 
     def possible(self) -> list[Meaning]:
-        try:
-            return self.meanings()
-        except Refusal:
-            return []
+        """Remembered, because each part of the screen asks at every key."""
+        question = self.view.seq, self.cards, self.taking, self._proposed
+        if question != self._possible[0]:
+            try:
+                self._possible = question, self.meanings()
+            except Refusal:
+                self._possible = question, []
+        return self._possible[1]
 
     def discard(self) -> Discard:
         chosen = self.hand.chosen or (self.view.hand if len(self.view.hand) == 1 else ())

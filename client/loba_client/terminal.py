@@ -2,7 +2,6 @@
 
 import asyncio
 import sys
-from collections.abc import Callable
 from functools import cache, partial
 
 from prompt_toolkit.application import Application
@@ -17,52 +16,25 @@ from prompt_toolkit.layout import (
     Float,
     FloatContainer,
     Layout,
-    UIContent,
-    UIControl,
     Window,
 )
 from prompt_toolkit.layout.processors import ConditionalProcessor, PasswordProcessor
-from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 from prompt_toolkit.output import Output
 
 from loba_client.charset import on_latin_layout
 from loba_client.controls.mode import Prompt
 from loba_client.controls.ui import Ui
 from loba_client.evening import Evening
-from loba_client.screens.canvas import Canvas, cells
+from loba_client.screens.canvas import Canvas
 from loba_client.screens.screen import draw_screen, fits
 from loba_client.screens.theme import THEME
+from loba_client.screens.window import CanvasWindow
 from loba_client.tasks import first_of
 from loba_client.texts import Phrase, Texts
 from loba_protocol.text import clean
 
 _NAMED_KEYS = ("tab", "s-tab", "left", "right", "up", "down", "home", "end", "pageup", "pagedown")
-_WHEEL = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "wheel-down"}
 _texts_in = cache(Texts)
-
-
-class _Screen(UIControl):
-    def __init__(self, draw: Callable[[int, int], Canvas], press: Callable[[str], None]) -> None:
-        self._draw = draw
-        self._press = press
-        self.canvas: Canvas | None = None
-
-    def is_focusable(self) -> bool:
-        return True
-
-    def create_content(self, width: int, height: int) -> UIContent:
-        canvas = self.canvas = self._draw(width, height)
-        return UIContent(lambda y: [*canvas.fragments(y)], line_count=height, show_cursor=False)
-
-    def mouse_handler(self, mouse_event: MouseEvent) -> None:
-        if mouse_event.event_type in _WHEEL:
-            self._press(_WHEEL[mouse_event.event_type])
-        elif mouse_event.event_type == MouseEventType.MOUSE_UP and self.canvas:
-            # prompt-toolkit gives the index of a character in the line, which is not its column.
-            x, y = mouse_event.position
-            line = "".join(text for _, text in self.canvas.fragments(y))
-            if key := self.canvas.click_at(cells(line[:x]), y):
-                self._press(key)
 
 
 class Terminal:
@@ -71,7 +43,7 @@ class Terminal:
     ) -> None:
         self.ui = Ui(evening, self.quit)
         self.ui.on_change = self._changed
-        self.screen = _Screen(self._draw, self._press)
+        self.screen = CanvasWindow(self._draw, self._press)
         self._done = asyncio.Event()
         self._prompt: Prompt | None = None
         self._alerted = False
@@ -84,7 +56,7 @@ class Terminal:
         field = Window(BufferControl(self._line, input_processors=[hidden]))
         self._field = Float(ConditionalContainer(field, self._typing), height=1)
         self.app: Application[None] = Application(
-            layout=Layout(FloatContainer(Window(self.screen), [self._field]), self.screen),
+            layout=Layout(FloatContainer(self.screen, [self._field]), self.screen),
             key_bindings=self._bindings(),
             style=THEME,
             include_default_pygments_style=False,

@@ -1,6 +1,7 @@
 """Measure Loba beside the least that its stack could do. docs/figures.md explains the method."""
 
 import argparse
+import compileall
 import gc
 import platform
 import tempfile
@@ -12,6 +13,7 @@ from tqdm import tqdm
 
 from loba_server.listener import connection_capacity
 from tests.benchmark import client_figures, server_figures
+from tests.whole.real_server import ROOT
 
 PARTS = {
     "1-table": partial(server_figures.paced, count=1),
@@ -50,6 +52,8 @@ def main():
     parser.epilog = f"The parts: {', '.join(PARTS)}. A lower effort is quicker, and noisier."
     options = parser.parse_args()
     connection_capacity()  # raises the descriptor limit, which the floor inherits
+    for package in ("common", "protocol", "server", "client"):
+        compileall.compile_dir(ROOT / package, quiet=1)  # as an install does
     gc.disable()  # a pause of ours would be counted as a server's latency
     rows = measure(options.only, options.effort)
     print(

@@ -8,13 +8,15 @@ import time
 
 import msgspec
 
-from loba_common import Draw, LayOff, PutDown, Undo, View, legal_moves
-from loba_common.rules import Rules
+from loba_common import Discard, Draw, Ready, Rules, View
+from loba_common.cards import JOKER
+from loba_common.plays import legal_plays
 from loba_protocol import PROTOCOL
 from loba_protocol import requests as rq
 from loba_protocol.framing import encode
 
 SEATS = 4
+_RULES = Rules()
 LONG_GAME = {"max_hands": 100, "limit": 1000, "ace_points": 1, "joker_points": 1}
 # As seldom as the server allows: heartbeats cost both servers the same, and would blur the ratio.
 _PING_AFTER_SECONDS = 11
@@ -37,9 +39,10 @@ _view = msgspec.msgpack.Decoder(View).decode
 
 def choose(view):
     """Plays whatever it can, and throws any card."""
-    legal = list(legal_moves(Rules(), view))
-    plays = [move for move in legal if isinstance(move, PutDown | LayOff)]
-    moves = plays or [move for move in legal if move not in (Draw("discard"), Undo())]
+    if view.phase != "play":
+        return Draw("stock") if view.phase == "draw" else Ready()
+    throws = [Discard(card) for card in view.hand if card != JOKER] or [Discard(JOKER)]
+    moves = legal_plays(_RULES, view) or throws
     return moves[view.seq % len(moves)]
 
 

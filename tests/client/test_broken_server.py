@@ -98,7 +98,7 @@ def test_the_screen_is_still_drawn(seat_taken, steps):
         ui.prompt = None
         ui.press(step) if isinstance(step, str) else hear(ui.session, step)
         draw_screen(canvas := Canvas(80, 24, TEXTS, ascii_only=False), ui)
-        shown = "".join(text for y in range(24) for _, text in canvas.fragments(y))
+        shown = "".join(char for y in range(24) for char, _ in canvas.row(y))
         assert shown.startswith(" Loba")
         assert shown.isprintable()
 

@@ -30,7 +30,9 @@ async def sit_down_together(ana, beto):
     await ana.press("enter down 1 enter down 5 enter enter")
     await beto.until("Table 1, basic")
     await beto.press("enter")
-    await ana.until("Beto sat down")
+    await beto.until("Waiting for Ana")
+    await beto.type("tready\r\r")  # which also shows that his randomness for the deal has arrived
+    await ana.until("» Beto: ready")
     await ana.press("enter")
     for each in (ana, beto):
         await each.until("in hand: ")

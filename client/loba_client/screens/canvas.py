@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 
 from prompt_toolkit.utils import get_cwidth
@@ -147,12 +145,10 @@ class Canvas:
     def click_at(self, x: int, y: int) -> str:
         return self._clicks[y][x] if y < self.area.height and x < self.area.width else ""
 
-    def fragments(self, y: int) -> list[tuple[str, str]]:
-        runs = groupby(zip(self._styles[y], self._chars[y], strict=True), itemgetter(0))
-        row = [(style, "".join(map(itemgetter(1), run))) for style, run in runs]
-        return (
-            [(style, with_ascii_symbols(text)) for style, text in row] if self._ascii_only else row
-        )
+    def row(self, y: int) -> Iterable[tuple[str, str]]:
+        """Each cell's character and style."""
+        chars = map(with_ascii_symbols, self._chars[y]) if self._ascii_only else self._chars[y]
+        return zip(chars, self._styles[y], strict=True)
 
 
 def _as_cells(text: str) -> list[str]:

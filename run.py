@@ -5,6 +5,7 @@
     python3 run.py server [FLAGS]   loba-server
     python3 run.py test [FLAGS]     the tests
     python3 run.py benchmark        the speed and memory figures
+    python3 run.py picture          the README's picture
     python3 run.py arena [FLAGS]    bots against bots
     python3 run.py ruff|mypy|lint-imports [FLAGS]
 
@@ -36,6 +37,7 @@ COMMANDS = {
     "arena": ("", "loba-arena"),
     "test": ("test", "pytest"),
     "benchmark": ("test", "python -m tests.benchmark"),
+    "picture": ("test", "python -m tests.picture"),
     **{tool: ("lint", tool) for tool in ("ruff", "mypy", "lint-imports")},
 }
 

@@ -13,7 +13,7 @@ from loba_common.view import View, view_of
 from loba_protocol.messages import GameRecord, TableInfo
 from loba_protocol.text import bot_name
 
-Verdict: TypeAlias = Literal["verified", "consistent", "failed"]
+Verdict: TypeAlias = Literal["verified", "consistent", "unchecked", "failed"]
 _BOTS = {bot_name(number) for number in range(1, 10)}
 
 

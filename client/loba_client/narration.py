@@ -63,7 +63,9 @@ def _change(before: Player | None, after: Player) -> str | None:
         return "replaced" if after.bot else "back"
     if after.connected != before.connected:
         return "back" if after.connected else "away"
-    return "stand_in" if after.stand_in and not before.stand_in else None
+    if after.stand_in != before.stand_in:
+        return "stand_in" if after.stand_in else "back"
+    return None
 
 
 def fresh_cards(events: Sequence[ev.Event], players: int) -> set[tuple[int, Card]]:

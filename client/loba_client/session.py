@@ -69,6 +69,11 @@ class Session:
         return self.table is not None and self.table.you == self.table.host
 
     @property
+    def stood_in_for(self) -> bool:
+        table = self.table
+        return table is not None and table.you is not None and table.players[table.you].stand_in
+
+    @property
     def awaited(self) -> bool:
         return self.view is not None and (self.view.my_turn or self.view.seat in self.view.waiting)
 
@@ -251,14 +256,15 @@ class Session:
     def _check_the_deals(self, table: ms.TableInfo, audit: Audit) -> None:
         def conclude(verdict: Verdict) -> None:
             audit.verdict = verdict
-            self.note(Entry(Phrase(f"deals.{verdict}"), "alarm" if verdict == "failed" else "news"))
+            sound = verdict in ("verified", "consistent")
+            self.note(Entry(Phrase(f"deals.{verdict}"), "news" if sound else "alarm"))
 
         if audit.commitment and audit.verdict is None:
             self._ask_for_standings()
             self.fetch_game(
                 table.game or 0,
                 lambda game: conclude(audit.judge(game)),
-                lambda _: conclude("failed"),
+                lambda _: conclude("unchecked"),
             )
 
 

@@ -125,15 +125,19 @@ def game_phrase(row: GameRow) -> Phrase:
     )
 
 
-def host_powers(table: TableInfo) -> Iterator[tuple[Phrase, rq.HostRequest]]:
-    for seat, player in enumerate(table.players):
-        if not player.connected:
-            if table.status == "playing" and not player.stand_in:
+def powers(table: TableInfo, view: View | None) -> Iterator[tuple[Phrase, rq.Request]]:
+    """What this player can do about the others."""
+    hosting = table.you == table.host
+    others = [each for each in enumerate(table.players) if table.you not in (None, each[0])]
+    for seat, player in others:
+        if view and view.winner is None and not (player.bot or player.stand_in):
+            awaited = seat in view.waiting if view.result else seat == view.turn
+            if awaited or (hosting and not player.connected):
                 yield Phrase("host.stand_in", name=player.name), rq.StandIn(seat)
-            for name in table.watchers:
-                yield Phrase("host.give", name=player.name, to=name), rq.GiveSeat(seat, name)
-    for seat, player in enumerate(table.players):
-        if seat != table.host and (table.status == "waiting" or not player.bot):
+        for name in table.watchers if hosting and not player.connected else ():
+            yield Phrase("host.give", name=player.name, to=name), rq.GiveSeat(seat, name)
+    for seat, player in others:
+        if hosting and (table.status == "waiting" or not player.bot):
             yield Phrase("host.remove", name=player.name), rq.Remove(seat)
 
 

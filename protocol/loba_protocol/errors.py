@@ -56,6 +56,7 @@ _BY_CODE = {
         "too_few_players": "It takes two to play. Add a bot, or wait for a friend.",
         "bad_seat": "That cannot be done to that seat.",
         "not_away": "{name} is not away.",
+        "too_soon": "A bot can stand in for {name} once the table has waited {seconds} s for them.",
         "not_watching": "Nobody of that name is watching this table.",
         "entropy_late": "This deal takes no more randomness from you.",
         "no_hints": "This table plays without hints.",

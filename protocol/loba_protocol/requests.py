@@ -88,6 +88,10 @@ class StandIn(_Request, frozen=True, tag="stand_in"):
     seat: int
 
 
+class Back(_Request, frozen=True, tag="back"):
+    pass
+
+
 class GiveSeat(_Request, frozen=True, tag="give_seat"):
     seat: int
     name: str
@@ -106,11 +110,12 @@ class GetGame(_Request, frozen=True, tag="get_game"):
     start: Annotated[int, Meta(ge=0, lt=2**31)] = 0
 
 
-HostRequest: TypeAlias = AddBot | Start | Rematch | Remove | StandIn | GiveSeat
+HostRequest: TypeAlias = AddBot | Start | Rematch | Remove | GiveSeat
+SeatRequest: TypeAlias = AddEntropy | StandIn | Back
 ArchiveRequest: TypeAlias = GetStandings | ListGames | GetGame
 LobbyRequest: TypeAlias = ListTables | Create | Join | Watch | Leave | Say
 Request: TypeAlias = (
-    Hello | Ping | AddEntropy | AskHint | LobbyRequest | HostRequest | ArchiveRequest | Move
+    Hello | Ping | AskHint | SeatRequest | LobbyRequest | HostRequest | ArchiveRequest | Move
 )
 
 _BY_TYPE: dict[str, type[Request]] = {

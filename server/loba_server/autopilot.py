@@ -88,7 +88,7 @@ class Autopilot:
     async def _do_chore(self) -> None:
         table, now = self._table, trio.current_time()
         if table.setup.host in table.stood_in_for:
-            table.rearrange(seating.with_new_host(table.setup, table.guests))
+            table.rearrange(seating.with_new_host(table.setup, table.present))
         elif overdue := [player for due, player in self._graces() if due <= now]:
             table.stand_in_for(overdue[0])
         elif game := table.game:

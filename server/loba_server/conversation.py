@@ -1,6 +1,7 @@
 """One client's requests: check who is asking, pass each to where it belongs, and answer."""
 
 import logging
+import math
 import time
 
 import trio
@@ -52,7 +53,7 @@ class Conversation:
 
     def _contain_bug(self, request: rq.Request | None) -> None:
         """Only a request that changes a table can have left it half changed."""
-        changes_table = isinstance(request, Move | rq.HostRequest | rq.AddEntropy | rq.Leave)
+        changes_table = isinstance(request, Move | rq.HostRequest | rq.SeatRequest | rq.Leave)
         if changes_table and self.guest and (table := self._lobby.table_of(self.guest)):
             self._lobby.abandon_broken(table)
         else:
@@ -68,6 +69,7 @@ class Conversation:
             table, seat = self._seat(guest)
             seq = rq.integer_field(frame, "seq") if isinstance(request, TurnMove) else None
             table.move(seat, request, seq)
+            table.welcome_back(guest.player)
         elif isinstance(request, rq.Hello):
             raise Refusal("hello_twice")
         elif not isinstance(request, rq.Ping):
@@ -75,9 +77,8 @@ class Conversation:
             match request:
                 case rq.AskHint():
                     await self._hint(guest)
-                case rq.AddEntropy():
-                    table, seat = self._seat(guest)
-                    table.rearrange(seating.with_entropy(table.setup, seat, request))
+                case _ if isinstance(request, rq.SeatRequest):
+                    self._as_player(guest, request)
                 case _ if isinstance(request, rq.LobbyRequest):
                     self._in_lobby(guest, request)
                 case _ if isinstance(request, rq.HostRequest):
@@ -106,6 +107,21 @@ class Conversation:
                 guest.chats.spend(1)
                 broadcast(lobby.company_of(guest), Chat(guest.name, text))
 
+    def _as_player(self, guest: Guest, request: rq.SeatRequest) -> None:
+        table, seat = self._seat(guest)
+        match request:
+            case rq.AddEntropy():
+                table.rearrange(seating.with_entropy(table.setup, seat, request))
+            case rq.Back():
+                table.welcome_back(guest.player)
+            case rq.StandIn():
+                owner, grace = _owner(table, request.seat), self._lobby.config.grace
+                host_may = guest.player == table.setup.host and owner not in table.guests
+                if not (host_may or table.has_waited_for(request.seat, grace)):
+                    name = table.setup.names[request.seat]
+                    raise Refusal("too_soon", name=name, seconds=math.ceil(grace))
+                table.stand_in_for(owner)
+
     def _as_host(self, guest: Guest, request: rq.HostRequest) -> None:
         table = self._table(guest)
         setup = table.setup
@@ -128,10 +144,9 @@ class Conversation:
                 if request.seat not in removable or request.seat == table.seat_of[guest.player]:
                     raise Refusal("bad_seat")
                 self._lobby.unseat(table, request.seat, "removed")
-            case rq.StandIn():
-                table.stand_in_for(_absent_owner(table, request.seat))
             case rq.GiveSeat():
-                _absent_owner(table, request.seat)
+                if _owner(table, request.seat) in table.guests:
+                    raise Refusal("not_away", name=setup.names[request.seat])
                 self._door.give_seat(table, request.seat, _watcher(table, request.name))
 
     async def _hint(self, guest: Guest) -> None:
@@ -168,11 +183,9 @@ async def _keep_pace(guest: Guest, request: rq.Request) -> None:
     guest.requests.spend(cost)
 
 
-def _absent_owner(table: Table, seat: int) -> str:
+def _owner(table: Table, seat: int) -> str:
     for player, owned in table.seat_of.items():
         if owned == seat:
-            if player in table.guests:
-                raise Refusal("not_away", name=table.setup.names[seat])
             return player
     raise Refusal("bad_seat")
 

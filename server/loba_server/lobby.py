@@ -129,7 +129,7 @@ class Lobby:
         if list(table.seat_of.values()) == [seat]:
             self._drop(table, leaver=guest)
             return
-        setup = seating.vacated(table.setup, seat, table.guests, removed=why == "removed")
+        setup = seating.vacated(table.setup, seat, table.present, removed=why == "removed")
         table.rearrange(setup, quietly=guest is not None)
         if guest:
             table.release(guest)

@@ -58,7 +58,17 @@ class Table:
     def watchers(self) -> list[Guest]:
         return [guest for player, guest in self.guests.items() if player not in self.seat_of]
 
+    @property
+    def present(self) -> set[str]:
+        """A player who has walked away from a connected laptop is not."""
+        return self.guests.keys() - self.stood_in_for
+
+    def has_waited_for(self, seat: int, seconds: float) -> bool:
+        awaited = self.game is not None and seat in self.game.awaited
+        return awaited and trio.current_time() - self.moved_at >= seconds
+
     def admit(self, guest: Guest) -> None:
+        self.stood_in_for.discard(guest.player)
         self.guests[guest.player] = guest
         self._announce_seating()
         if self.game:
@@ -82,6 +92,11 @@ class Table:
     def stand_in_for(self, player: str) -> None:
         self.stood_in_for.add(player)
         self._announce_seating()
+
+    def welcome_back(self, player: str) -> None:
+        if player in self.stood_in_for:
+            self.stood_in_for.remove(player)
+            self._announce_seating()
 
     def start(self) -> None:
         game = self.setup.first_deal()
@@ -156,7 +171,7 @@ class Table:
 
     def _take_attendance(self) -> None:
         now = trio.current_time()
-        away = self.seat_of.keys() - self.guests.keys()
+        away = self.seat_of.keys() - self.present
         self.stood_in_for &= away
         if len(away) == len(self.seat_of):
             self.paused_at = now if self.paused_at is None else self.paused_at

@@ -96,4 +96,5 @@ async def test_the_verdict_on_a_server_that(server):
         (mine,) = (each.value for each in stage.requests if isinstance(each, AddEntropy))
         await play(stage, **{"entropy": (mine, "")} | server(mine))
         assert ("Deals verified" in stage.text) == (server is honest)
-        assert ("DO NOT CHECK OUT" in stage.status) == (server is not honest)
+        assert stage.status.startswith("WARNING") == (server is not honest)
+        assert ("could not be checked" in stage.status) == (server is keeps_the_record_to_itself)

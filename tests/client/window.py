@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import ExitStack
 
+from prompt_toolkit.application import create_app_session
 from prompt_toolkit.data_structures import Size
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.vt100 import Vt100_Output
@@ -36,7 +37,8 @@ class Window(Display):
         app.key_bindings.add("f12")(self._mark)
         app.after_render += self._drawn
         app.max_render_postpone_time = None
-        self.running = asyncio.create_task(self.terminal.run())
+        with create_app_session(self._input, output):  # or two windows would share one
+            self.running = asyncio.create_task(self.terminal.run())
         self.running.add_done_callback(lambda _: self._changed.set())
         await self.until(lambda: app.render_counter)
         return self

@@ -40,6 +40,7 @@ REQUESTS = (
     rq.Rematch(),
     rq.Remove(1),
     rq.StandIn(1),
+    rq.Back(),
     rq.GiveSeat(1, "Ana"),
     rq.GetStandings(),
     rq.ListGames(before=9),

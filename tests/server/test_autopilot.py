@@ -48,12 +48,44 @@ async def test_comings_and_goings_of_others_do_not_stretch_the_grace(club, clock
 async def test_the_host_calls_a_stand_in_sooner_and_it_plays_to_the_end(club, clock):
     ana, beto = await club.game("Ana", "Beto", bots=["easy"], rules=ONE_HAND)
     reasons = [await ana.refusal("stand_in", seat=seat) for seat in (1, 2, 3, -1)]
-    assert reasons == ["not_away", "bad_seat", "bad_seat", "bad_seat"]
+    assert reasons == ["too_soon", "bad_seat", "bad_seat", "bad_seat"]
     beto.drop()
     await ana.do("stand_in", seat=1)
     assert ana.table["players"][1]["stand_in"]
     await play([ana])
     assert ana.table["status"] == "finished"
+
+
+@pytest.mark.parametrize("returning", ["back", "a move"])
+async def test_anyone_calls_a_stand_in_for_a_host_who_has_walked_away(club, clock, returning):
+    ana, beto = await club.game("Ana", "Beto")
+    await play([beto], until=lambda state: state["turn"] == ana.seat)
+    await trio.sleep(DEFAULT_GRACE - 1)
+    assert await beto.refusal("stand_in", seat=ana.seat) == "too_soon"
+    await trio.sleep(1)
+    assert await ana.refusal("stand_in", seat=beto.seat) == "too_soon"
+    watcher = await club.watcher("Caro", ana)
+    assert await watcher.refusal("stand_in", seat=ana.seat) == "not_seated"
+    await beto.do("stand_in", seat=ana.seat)
+    await trio.sleep(1000)
+    assert (beto.state["turn"], beto.table["host"]) == (beto.seat, beto.seat)
+    assert ana.table["players"][ana.seat]["stand_in"]
+
+    await play([beto], until=lambda state: state["turn"] == ana.seat)
+    await (ana.do("back") if returning == "back" else ana.do("draw", source="stock"))
+    seq = ana.state["seq"]
+    await trio.sleep(1000)
+    assert (ana.state["seq"], ana.table["players"][ana.seat]["stand_in"]) == (seq, False)
+
+
+async def test_a_table_pauses_when_its_only_connected_player_has_walked_away(club, clock):
+    idle, other = await mover_and_other(club)
+    await trio.sleep(DEFAULT_GRACE)
+    await other.do("stand_in", seat=idle.seat)
+    await other.do("leave")
+    seq = idle.state["seq"]
+    await trio.sleep(1000)
+    assert idle.state["seq"] == seq
 
 
 @pytest.mark.parametrize("meanwhile", ["its player returns", "everyone goes", "its player moves"])

@@ -100,7 +100,7 @@ async def test_a_game_starts_once_with_two_or_more_and_drops_its_empty_seats(clu
     assert await ana.refusal("start") == await ana.refusal("add_bot") == "already_started"
 
 
-@pytest.mark.parametrize("type", ["add_bot", "start", "rematch", "remove", "stand_in", "give_seat"])
+@pytest.mark.parametrize("type", ["add_bot", "start", "rematch", "remove", "give_seat"])
 async def test_only_the_host_runs_the_table(club, clock, type):
     ana, beto = await club.table("Ana", "Beto")
     for other in (beto, await club.watcher("Caro", ana)):

@@ -47,7 +47,7 @@ def requests_of(type):
     return st.one_of(sensible, st.builds(dict.__or__, sensible, spoiled))
 
 
-SEATING = ["join", "watch", "leave", "remove", "stand_in", "give_seat", "rematch", "start"]
+SEATING = ["join", "watch", "leave", "remove", "stand_in", "back", "give_seat", "rematch", "start"]
 REQUESTS = {type: requests_of(type) for type in sorted(_BY_TYPE)}
 actions = st.one_of(
     st.sampled_from(list(REQUESTS)).flatmap(REQUESTS.get),

@@ -195,3 +195,21 @@ async def test_no_color_and_the_lack_of_utf8_are_detected():
         assert {(cell.fg, cell.bg) for cell in cells} == {("default", "default")}
         assert client.raw.isascii()
         assert "| 4s| | 4h|" in client.text
+
+
+@in_asyncio
+async def test_a_bot_plays_for_somebody_who_walked_away_until_they_press_a_key(tmp_path):
+    with RealServer(tmp_path / "server", "--grace=0") as server:
+        async with (
+            Window(server.address, "--name=Ana") as ana,
+            Window(server.address, "--name=Beto") as beto,
+        ):
+            await sit_down_together(ana, beto)
+            idle, other = (ana, beto) if on_turn(ana, beto) is ana else (beto, ana)
+            await other.press("m")
+            await other.click("Let a bot stand in")
+            await idle.until("A bot is playing for you")
+            await other.until("Your turn|End of hand")
+            await idle.press("s")
+            await other.until("is back")
+            await idle.until(lambda: "A bot is playing" not in idle.text)

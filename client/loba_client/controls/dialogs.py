@@ -9,7 +9,7 @@ from loba_client.controls.pages import Replaying
 from loba_client.hand import ORDERS
 from loba_client.replay import Replay
 from loba_client.texts import LANGUAGES, Phrase, Words
-from loba_client.wording import game_phrase, host_powers
+from loba_client.wording import game_phrase, powers
 from loba_common.advice import Level
 from loba_common.refusal import Refusal
 from loba_protocol import requests as rq
@@ -73,9 +73,12 @@ class Managing(Menu):
     """Names seats by number, so it is closed whenever the seating changes."""
 
     def __init__(self, ui: "Ui", table: TableInfo) -> None:
-        items = [Item(words, ui.sender(request)) for words, request in host_powers(table)]
+        items = [
+            Item(words, ui.sender(request)) for words, request in powers(table, ui.session.view)
+        ]
         items.insert(0, Item(Phrase("host.nothing"), lambda: None))
-        super().__init__(ui, Phrase("host.title"), items, Phrase("host.about"))
+        about = Phrase("host.about" if ui.session.is_host else "host.about_guest")
+        super().__init__(ui, Phrase("host.title"), items, about)
 
 
 def history_menu(ui: "Ui", games: Games) -> Menu:

@@ -9,7 +9,7 @@ from loba_client.controls.mode import Action, Mode, action
 from loba_client.controls.new_table import NewTable
 from loba_client.controls.pages import Page
 from loba_client.texts import Phrase, Words
-from loba_client.wording import host_powers, is_open
+from loba_client.wording import is_open, powers
 from loba_common.rules import MIN_SEATS
 from loba_protocol import requests as rq
 from loba_protocol.messages import TableInfo, TableRow
@@ -32,7 +32,7 @@ class Room(Mode):
         ui, table = self.ui, self.session.table
         if not ui.evening.tutor:
             yield action("t", ui.talk, "talk")
-        if table and self.session.is_host and not ui.evening.tutor and any(host_powers(table)):
+        if table and any(powers(table, self.session.view)):
             yield action("m", lambda: ui.open(Managing(ui, table)), "manage")
         yield action("p", lambda: ui.open(Preferences(ui)), "prefs")
         yield action("?", lambda: ui.open(Page(ui, "help")), "help")

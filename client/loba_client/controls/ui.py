@@ -22,7 +22,7 @@ from loba_common.checks import is_legal
 from loba_common.refusal import Refusal
 from loba_common.view import View
 from loba_protocol import messages as ms
-from loba_protocol.requests import Request, Say
+from loba_protocol.requests import Back, Request, Say
 from loba_protocol.text import checked_chat
 
 # These make no move, so they are never held back or ignored.
@@ -63,7 +63,7 @@ class Ui(Listener):
             return [words]
         if self.session.trouble and not self.overlays:
             return [self.session.trouble]
-        return self.mode.status()
+        return [Phrase("status.stood_in")] if self.session.stood_in_for else self.mode.status()
 
     def actions(self) -> list[Action]:
         """Where two have the same key, the first counts."""
@@ -73,6 +73,8 @@ class Ui(Listener):
                 action("enter", lambda: None, "send" if prompt.chat else "ok"),
                 action("escape", lambda: None, "quit" if prompt.required else "close"),
             ]
+        if self.session.stood_in_for:
+            return [action("enter", lambda: None, "take_over")]
         unseen = isinstance(self.mode, Scores) and self.mode.seconds_until_seen()
         return [each for each in self.mode.actions() if not unseen or each.key in _HARMLESS_KEYS]
 
@@ -86,6 +88,9 @@ class Ui(Listener):
     def press(self, key: str) -> None:
         """A key or a click, other than typing at a prompt."""
         mode = self.mode
+        if self.session.stood_in_for and not self.session.trouble:
+            self.session.outbox.send(Back())
+            return
         if key not in _HARMLESS_KEYS:
             if isinstance(mode, Scores) and mode.ignores_key():
                 return

@@ -209,7 +209,7 @@ class Commands:
 
     async def _manage(self) -> None:
         table = self._table()
-        if not (powers := list(wording.host_powers(table))):
+        if not (powers := list(wording.powers(table, self._session.view))):
             raise Refusal("bad_seat")
         chosen = await self._console.choose(Phrase("host.title"), [words for words, _ in powers])
         if self._table() != table:

@@ -19,6 +19,7 @@ from loba_client.wording import advice_phrase, game_phrase, table_phrase
 from loba_common.refusal import Refusal
 from loba_common.view import View
 from loba_protocol import messages as ms
+from loba_protocol.requests import Back
 
 # Short enough that no terminal of 80 columns wraps a line of chat, even of wide characters.
 _CHAT_WIDTH = 38
@@ -155,6 +156,8 @@ class Console(Listener):
                 self._answers.put_nowait(line)
             elif line.strip():
                 try:
+                    if self.session.stood_in_for:
+                        self.session.outbox.send(Back())
                     await self._commands.run(line)
                 except Refusal as refusal:
                     self.tell(refusal_phrase(refusal))

@@ -33,3 +33,7 @@ def with_ascii_letters(text: str) -> str:
 
 def with_ascii_symbols(text: str) -> str:
     return text.translate(_ASCII_SYMBOLS)
+
+
+def in_ascii(text: str) -> str:
+    return with_ascii_symbols(with_ascii_letters(text))

@@ -7,7 +7,7 @@ import signal
 import sys
 from contextlib import suppress
 
-from loba_client.charset import lacks_utf8, with_ascii_letters, with_ascii_symbols
+from loba_client.charset import in_ascii, lacks_utf8
 from loba_client.evening import Evening
 from loba_client.options import parse_options
 from loba_client.texts import ProblemError, Texts, Words
@@ -46,7 +46,7 @@ def main() -> None:
 
     def say(words: Words) -> str:
         text = Texts(evening.language)(words)
-        return with_ascii_symbols(with_ascii_letters(text)) if options.ascii else text
+        return in_ascii(text) if options.ascii else text
 
     try:
         with suppress(KeyboardInterrupt, asyncio.CancelledError, EOFError):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from loba_client import narration
 from loba_client.audit import Audit, Verdict
+from loba_client.listing import Listing
 from loba_client.narration import Entry
 from loba_client.outbox import Outbox, Wire
 from loba_client.sanity import check_events, check_view
@@ -46,8 +47,7 @@ class Session:
         self.trouble: Phrase | None = None  # why the link is down
         self.friends_address = ""
 
-        self.tables: dict[int, ms.TableRow] = {}
-        self.people: dict[str, None] = {}
+        self.listing = Listing()
         self.standings = ms.Standings((), (), ())
 
         self.table: ms.TableInfo | None = None
@@ -151,7 +151,9 @@ class Session:
             case ms.Chat():
                 self.note(Entry(message.text[:CHAT_CHARS], "chat", message.name))
             case ms.Tables() | ms.TableListed() | ms.TableUnlisted() | ms.Presence():
-                self._lobby_changed(message)
+                self.listing.follow(message)
+                if isinstance(message, ms.TableListed) and message.row.status == "finished":
+                    self._ask_for_standings()
             case ms.Standings():
                 self.standings = message
             case ms.GameRecord():
@@ -192,24 +194,6 @@ class Session:
 
     def _ask_for_standings(self) -> None:
         self.outbox.send(rq.GetStandings(), on_error=lambda _: None)
-
-    def _lobby_changed(
-        self, change: ms.Tables | ms.TableListed | ms.TableUnlisted | ms.Presence
-    ) -> None:
-        match change:
-            case ms.Tables():
-                self.tables = {row.table: row for row in change.tables}
-                self.people = dict.fromkeys(change.people)
-            case ms.TableListed():
-                self.tables[change.row.table] = change.row
-                if change.row.status == "finished":
-                    self._ask_for_standings()
-            case ms.TableUnlisted():
-                self.tables.pop(change.table, None)
-            case ms.Presence(here=True):
-                self.people[change.name] = None
-            case ms.Presence():
-                self.people.pop(change.name, None)
 
     def _table_changed(self, table: ms.TableInfo) -> None:
         before, self.table = self.table, table

@@ -61,15 +61,18 @@ class SettingsFile:
     def _read(self) -> None:
         try:
             with self._path.open("rb") as file:
-                stored = json.loads(file.read(_MAX_BYTES))
-            if isinstance(stored, dict) and stored.get("version", VERSION) > VERSION:
+                stored = msgspec.convert(json.loads(file.read(_MAX_BYTES)), dict[str, Any])
+            if isinstance(version := stored.get("version"), int) and version > VERSION:
                 self._give_up(Phrase("file.newer", path=str(self._path)))
                 return
+            for choice in ("language", "order"):
+                if isinstance(stored.get(choice), str):
+                    stored[choice] = stored[choice].strip().lower()
             msgspec.convert(stored, Settings)
             self._stored = stored
         except (FileNotFoundError, NotADirectoryError):
             pass
-        except (OSError, ValueError, TypeError, RecursionError) as error:
+        except (OSError, ValueError, RecursionError) as error:
             self._give_up(Phrase("file.damaged", path=str(self._path), cause=str(error)))
 
     def _give_up(self, why: Phrase) -> None:

@@ -33,6 +33,11 @@ def test_a_file_of_version_1_is_read(path, encoding):
     assert warnings == []
 
 
+def test_a_choice_may_be_typed_in_any_case(path):
+    path.write_text('{"language": "ES", "order": " Rank"}')
+    assert opened(path)[0].now == Settings(language="es", order="rank")
+
+
 def test_two_clients_keep_each_others_changes_and_unknown_fields(path):
     path.write_text('{"later": [1]}')
     (one, _), (other, _) = opened(path), opened(path)

@@ -142,6 +142,7 @@ def test_plurals(language, word, numbers):
         ({"LANG": "es_AR.UTF-8"}, "es"),
         ({"LANG": "en_US.UTF-8", "LC_ALL": "ru_RU.UTF-8"}, "ru"),
         ({"LANG": "Russian_Russia.1251"}, "ru"),
+        ({"LANG": "Estonian_Estonia.1257"}, "en"),
         ({"LANG": "de_DE.UTF-8"}, "en"),
     ],
 )

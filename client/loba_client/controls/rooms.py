@@ -52,11 +52,13 @@ class Lobby(Room):
 
     @property
     def rows(self) -> list[TableRow]:
-        return sorted(self.session.tables.values(), key=lambda row: (not is_open(row), row.table))
+        return sorted(
+            self.session.listing.tables.values(), key=lambda row: (not is_open(row), row.table)
+        )
 
     @property
     def pointed(self) -> TableRow | None:
-        return self.session.tables.get(self._pointed or -1) or next(iter(self.rows), None)
+        return self.session.listing.tables.get(self._pointed or -1) or next(iter(self.rows), None)
 
     def status(self) -> list[Words]:
         if (row := self.pointed) is None:
@@ -75,8 +77,10 @@ class Lobby(Room):
         if row:
             yield action("w", self.ui.sender(rq.Watch(row.table)), "watch", self._may_sit(row))
             yield Action("up", partial(self._step, row, -1))
-            yield action("down", partial(self._step, row, 1), "down", len(self.session.tables) > 1)
-        for each in self.session.tables.values():
+            yield action(
+                "down", partial(self._step, row, 1), "down", len(self.session.listing.tables) > 1
+            )
+        for each in self.session.listing.tables.values():
             yield Action(f"table:{each.table}", partial(self._enter, each))
         yield self.standings_action()
         yield action("g", self.ui.sender(rq.ListGames()), "games")

@@ -114,7 +114,7 @@ class Commands:
         return rules, self._session.view
 
     def _table_number(self, typed: str) -> int:
-        tables = list(self._session.tables)
+        tables = list(self._session.listing.tables)
         return tables[0] if len(tables) == 1 and not typed else _number(typed)
 
     def _rules(self) -> None:

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from functools import cache
 
-from loba_client.charset import with_ascii_letters, with_ascii_symbols
+from loba_client.charset import in_ascii
 from loba_client.evening import Evening
 from loba_client.narration import Entry
 from loba_client.plain import reports
@@ -113,9 +113,7 @@ class Console(Listener):
         self._changed.set()
 
     def _print(self, text: str) -> None:
-        if self.evening.options.ascii:
-            text = with_ascii_symbols(with_ascii_letters(text))
-        print(text, flush=True)
+        print(in_ascii(text) if self.evening.options.ascii else text, flush=True)
 
     def _report(self, view: View) -> None:
         session, table, tutor = self.session, self.session.table, self.evening.tutor

@@ -24,10 +24,10 @@ from loba_protocol.messages import Standings, TableInfo
 
 
 def lobby(session: Session) -> Iterator[Words]:
-    yield Phrase("plain.lobby", names=list(session.people))
-    for row in session.tables.values():
+    yield Phrase("plain.lobby", names=list(session.listing.people))
+    for row in session.listing.tables.values():
         yield Phrase("plain.listed", table=table_phrase(row), names=row.players)
-    yield Phrase("plain.lobby_help" if session.tables else "plain.lobby_empty")
+    yield Phrase("plain.lobby_help" if session.listing.tables else "plain.lobby_empty")
 
 
 def waiting_room(session: Session, table: TableInfo) -> Iterator[Words]:

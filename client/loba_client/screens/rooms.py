@@ -43,7 +43,7 @@ def draw_lobby(canvas: Canvas, area: Area, mode: Lobby) -> None:
     draw_log(canvas, log, session.log, mode.ui.log_scroll, joined=True)
     people, rest = right.top_and_rest(right.height - 2 * (right.height // 3) - 1)
     tonight, all_time = rest.top_and_rest(rest.height // 2)
-    _draw_people(canvas, people._replace(height=people.height + 1), list(session.people))
+    _draw_people(canvas, people._replace(height=people.height + 1), list(session.listing.people))
     tonight = tonight._replace(height=tonight.height + 1)
     _draw_leaders(canvas, tonight, Phrase("standings.tonight"), session.standings.tonight)
     _draw_leaders(canvas, all_time, Phrase("standings.all_time"), session.standings.all_time)

@@ -2,6 +2,7 @@
 
 import locale
 import os
+import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -68,9 +69,10 @@ def catalogue(language: str) -> dict[str, str]:
 
 def system_language() -> str:
     names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    chosen = (next(filter(None, names), None) or locale.getlocale()[0] or "").lower()
+    chosen = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
+    code = re.split(r"[\W_]", chosen.lower())[0]
     # Windows names a locale like `Spanish_Argentina`.
-    code = {"spanish": "es", "russian": "ru"}.get(chosen.split("_")[0], chosen[:2])
+    code = {"spanish": "es", "russian": "ru"}.get(code, code)
     return code if code in LANGUAGES else "en"
 
 

@@ -1,0 +1,27 @@
+"""The lobby's tables and people. The server sends them whole once, and then only what changes."""
+
+from typing import TypeAlias
+
+from loba_protocol.messages import Presence, TableListed, TableRow, Tables, TableUnlisted
+
+Change: TypeAlias = Tables | TableListed | TableUnlisted | Presence
+
+
+class Listing:
+    def __init__(self) -> None:
+        self.tables: dict[int, TableRow] = {}
+        self.people: dict[str, None] = {}  # in order of arrival
+
+    def follow(self, change: Change) -> None:
+        match change:
+            case Tables():
+                self.tables = {row.table: row for row in change.tables}
+                self.people = dict.fromkeys(change.people)
+            case TableListed():
+                self.tables[change.row.table] = change.row
+            case TableUnlisted():
+                self.tables.pop(change.table, None)
+            case Presence(here=True):
+                self.people[change.name] = None
+            case Presence():
+                self.people.pop(change.name, None)

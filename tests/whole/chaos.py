@@ -159,7 +159,7 @@ class Player(Listener):
         if table is None:
             if hosting:
                 self._send(rq.Create(seats=3, rules=RULES))
-            for row in session.tables.values():
+            for row in session.listing.tables.values():
                 if not hosting and row.players[0] == self._host_name:
                     self._send(rq.Join(row.table))
         elif session.awaited:

@@ -1,6 +1,6 @@
 """Tunes a network of `hard` by temporal-difference learning from its own hands. Needs numpy.
 
-    python -m tests.bots.tune basic server/loba_server/bots/weights/zero.json --rounds 100
+    python -m tests.bots.tune argentina face.json --rounds 30 --hands 600
 
 It goes on from the weights in the file, if there are any. Its seeds all start with `tune`, which
 the arena's never do.
@@ -27,6 +27,7 @@ HIDDEN = (64, 24)
 TRACE = 0.5  # the λ of TD(λ)
 ROUNDS_KEPT = 40
 BATCH = 512
+SEAT_SHARES = {2: 75, 3: 7, 4: 14, 5: 4}
 # Outputs are fitted in these units, and so is the margin, which is what decides a move.
 UNITS = {"zero": (1, 1, 10, 10, 10), "face": (1, 1, 20, 20, 20)}
 MARGIN = np.array([Forecast(*row).margin for row in np.eye(len(Forecast._fields))])
@@ -38,13 +39,13 @@ VARIANTS = (
 )
 
 
-def play_hand(preset, network, seed, noise):
+def play_hand(preset, sizes, network, seed, noise):
     """For each seat that `hard` played, the features of its choices and how the hand ended."""
     dice = random.Random(seed)
     rules = PRESETS[preset]
     if dice.random() < 0.08:
         rules = with_options(rules, dice.choice(VARIANTS))
-    seats = dice.choices((2, 3, 4, 5), (75, 7, 14, 4))[0]
+    seats = dice.choices(sizes, [SEAT_SHARES[size] for size in sizes])[0]
     levels = ["hard", *dice.choices(("easy", "normal", "hard"), (35, 45, 20), k=seats - 1)]
     chosen = {seat: [] for seat, level in enumerate(levels) if level == "hard"}
     game = new_game(rules, seats, seed.encode())
@@ -81,10 +82,10 @@ class FirstGuess:
         return Forecast(0, 0, 0, 0, 0)
 
 
-def play_hands(preset, layers, seeds, noise):
+def play_hands(preset, sizes, layers, seeds, noise):
     """The features of all choices, and for each hand its number of choices and its ending."""
     network = Network(layers) if layers else FirstGuess()
-    hands = [hand for seed in seeds for hand in play_hand(preset, network, seed, noise)]
+    hands = [hand for seed in seeds for hand in play_hand(preset, sizes, network, seed, noise)]
     features = np.array([row for rows, _ in hands for row in rows], dtype=np.float32)
     lengths = np.array([len(rows) for rows, _ in hands])
     return features, lengths, np.array([ending for _, ending in hands], dtype=np.float32)
@@ -155,6 +156,7 @@ def main():
     parser.add_argument("weights", type=Path)
     parser.add_argument("--rounds", type=int, default=100)
     parser.add_argument("--hands", type=int, default=1000, help="in a round")
+    parser.add_argument("--seats", type=int, nargs="+", choices=SEAT_SHARES, default=[*SEAT_SHARES])
     parser.add_argument("--noise", type=float, default=0.15, help="in points")
     parser.add_argument("--rate", type=float, default=0.002, help="falls to a quarter of this")
     parser.add_argument("--seed", default="")
@@ -169,7 +171,7 @@ def main():
             # Shares that keep the seeds in order give the same weights for any number of jobs.
             shares = np.array_split(seeds, args.jobs)
             jobs = [
-                pool.submit(play_hands, args.preset, layers, share.tolist(), args.noise)
+                pool.submit(play_hands, args.preset, args.seats, layers, share.tolist(), args.noise)
                 for share in shares
             ]
             kept.append(joined(job.result() for job in jobs))

@@ -13,11 +13,10 @@ from loba_client.net.visit import Visit, login_name
 from loba_client.options import Options
 from loba_client.session import Session
 from loba_client.settings import SettingsFile
-from loba_client.table_form import TableForm
-from loba_client.texts import Phrase, ProblemError, Words, refusal_phrase, system_language
-from loba_common.refusal import Refusal
+from loba_client.solo import Solo
+from loba_client.tasks import first_of
+from loba_client.texts import Phrase, ProblemError, Words, system_language
 from loba_protocol.messages import Welcome
-from loba_protocol.requests import AddBot, Ping, Start
 
 if TYPE_CHECKING:
     from loba_client.tutorial import Tutor
@@ -32,6 +31,7 @@ class Evening:
         self.session = Session()
         self.settings = SettingsFile(config_folder() / "settings.json", self._warn)
         self.tutor: Tutor | None = None
+        self.solo: Solo | None = None
         if options.lang:
             self.settings.remember(language=options.lang)
         if options.no_alerts:
@@ -60,7 +60,12 @@ class Evening:
                 visit = await self._look_around(front)
             if options.tutorial:
                 await self._teach()
-            await (visit or await self._serve_ourselves(front, stack)).stay()
+            visit = visit or await self._serve_ourselves(front, stack)
+            if options.solo:
+                self.solo = Solo(options, self.session, self._welcome())
+                await first_of(visit.stay(), self.solo.settle_doubts(front))
+            else:
+                await visit.stay()
 
     async def _teach(self) -> None:
         """Returns if the learner asks for a real game."""
@@ -149,30 +154,7 @@ class Evening:
         if options.host_game:
             invitation = Phrase("waiting.friends", address=self.session.friends_address)
             self.session.note(Entry(invitation))
-        elif self._welcome().table is None:
-            self._sit_down()
-        else:
-            # Said once the hand so far has been retold, which would push it out of sight.
-            resumed = Entry(Phrase("news.resumed"))
-            self.session.outbox.send(Ping(), lambda: self.session.note(resumed))
         return visit
-
-    def _sit_down(self) -> None:
-        options, outbox = self.options, self.session.outbox
-        form = TableForm(self._welcome())
-        try:
-            form.set("preset", options.preset or form.preset)
-            if options.hands is not None:
-                form.set("max_hands", options.hands)
-        except Refusal as refusal:
-            raise ProblemError(refusal_phrase(refusal)) from None
-
-        def fill_and_start() -> None:
-            for _ in range(options.bots):
-                outbox.send(AddBot(options.level))
-            outbox.send(Start())
-
-        outbox.send(form.request(), fill_and_start)
 
 
 _OTHER_WAYS = ("address", "solo", "tutorial", "host_game", "again")

@@ -63,7 +63,7 @@ def _change(before: Player | None, after: Player) -> str | None:
         return "replaced" if after.bot else "back"
     if after.connected != before.connected:
         return "back" if after.connected else "away"
-    if after.stand_in != before.stand_in:
+    if after.stand_in != before.stand_in and (after.stand_in or after.connected):
         return "stand_in" if after.stand_in else "back"
     return None
 

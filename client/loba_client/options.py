@@ -9,6 +9,8 @@ from loba_common.advice import Level
 from loba_common.rules import MAX_SEATS
 from loba_protocol import PASSWORD_VARIABLE, __version__
 
+SOLO_BOTS = 2
+
 # Passed on as they are to the server that `--solo` or `--host-game` starts.
 SERVER_FLAGS = {
     "--data": ("DIR", "where the games are kept"),
@@ -30,10 +32,14 @@ class Options(argparse.Namespace):
     ascii: bool
     no_alerts: bool
     preset: str | None
-    bots: int
-    level: Level
+    bots: int | None
+    level: Level | None
     hands: int | None
     data: str | None
+
+    @property
+    def shapes_a_game(self) -> bool:
+        return any(each is not None for each in (self.preset, self.bots, self.level, self.hands))
 
     @property
     def server_flags(self) -> list[str]:
@@ -62,8 +68,8 @@ def parse_options(arguments: list[str] | None = None) -> Options:
     add("--version", action="version", version=f"%(prog)s {__version__}")
     add = parser.add_argument_group("a new --solo game").add_argument
     add("--preset", type=str.lower, help="basic (the default), argentina or a house preset")
-    add("--bots", type=int, choices=range(1, MAX_SEATS), default=2, help="default: %(default)s")
-    add("--level", choices=get_args(Level), default="normal", help="default: %(default)s")
+    add("--bots", type=int, choices=range(1, MAX_SEATS), help=f"default: {SOLO_BOTS}")
+    add("--level", choices=get_args(Level), help="default: normal")
     add("--hands", type=int, metavar="N", help="the game's length; 0 plays to the last one in")
     add = parser.add_argument_group("the server of --solo or --host-game").add_argument
     for flag, (metavar, text) in SERVER_FLAGS.items():
@@ -74,6 +80,8 @@ def parse_options(arguments: list[str] | None = None) -> Options:
     own_server = options.solo or options.host_game
     if options.address and (own_server or options.tutorial):
         parser.error("an address does not go with --solo, --host-game or --tutorial")
+    if options.shapes_a_game and not options.solo:
+        parser.error("--preset, --bots, --level and --hands go with --solo")
     if options.server_flags and not own_server:
         flag = options.server_flags[0].partition("=")[0]
         parser.error(f"{flag} goes with --solo or --host-game; to join a server, give host:port")

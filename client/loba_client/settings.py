@@ -72,7 +72,7 @@ class SettingsFile:
             self._stored = stored
         except (FileNotFoundError, NotADirectoryError):
             pass
-        except (OSError, ValueError, RecursionError) as error:
+        except (OSError, ValueError, msgspec.ValidationError, RecursionError) as error:
             self._give_up(Phrase("file.damaged", path=str(self._path), cause=str(error)))
 
     def _give_up(self, why: Phrase) -> None:

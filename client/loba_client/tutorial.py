@@ -47,13 +47,13 @@ LESSONS = (
     Lesson("keep", Discard("2s")),
     Lesson("luck", Draw("stock")),
     Lesson("joker", PutDown(_cards("9h joker Jh"))),
-    Lesson("lay_off", LayOff(2, "Ks")),
+    Lesson("lay_off", LayOff(1, "Ks")),
     Lesson("scoring", Ready()),
     Lesson("practice", None),
 )
 _TEACHERS_MOVES = (
-    *(Draw("stock"), Discard("7d")),
-    *(Draw("stock"), PutDown(_cards("Kd Kh Kc")), Discard("3c")),
+    *(Draw("stock"), PutDown(_cards("Kd Kh Kc")), Discard("7d")),
+    *(Draw("stock"), Discard("3c")),
 )
 
 

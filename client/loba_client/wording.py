@@ -53,6 +53,7 @@ def table_facts(table: TableInfo, view: View | None) -> list[Phrase]:
     facts = [Phrase("fact.table", n=table.table)]
     if view:
         key = "fact.hand_of" if rules.max_hands else "fact.hand"
+        key = "fact.tie_break" if 0 < rules.max_hands < view.hand_no else key
         facts += [Phrase(key, n=view.hand_no, of=rules.max_hands)]
         facts += [Phrase("fact.limit", n=rules.limit)]
         facts += [Phrase("fact.pot", n=view.pot)] if view.pot else []
@@ -84,13 +85,20 @@ def advice_phrase(advice: Advice) -> Phrase:
             move = Phrase("advice.discard", card=card)
         case _:
             return Phrase("refusal.no_play")
-    why = Phrase(f"why.{advice.why}", cards=advice.cards, n=advice.points)
+    free = "_free" if advice.why in ("meld", "lay_off") and not advice.points else ""
+    why = Phrase(f"why.{advice.why}{free}", cards=advice.cards, n=advice.points)
     return Phrase("advice.line", move=move, why=why)
 
 
 def offer_phrase(rules: Rules, view: View) -> Phrase:
     total = reentry_total(rules, view.scores, view.out)
     return Phrase("score.offer" if rules.stake else "score.offer_free", total=total, n=rules.stake)
+
+
+def tie_phrases(rules: Rules, view: View) -> list[Phrase]:
+    """Why there is another hand after the last one."""
+    tied = view.winner is None and 0 < rules.max_hands <= view.hand_no
+    return [Phrase("score.tie")] if tied else []
 
 
 def standing_of(rules: Rules, view: View, seat: int) -> Phrase | None:

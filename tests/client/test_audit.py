@@ -47,23 +47,42 @@ def swaps_the_hands(mine):
     return {"stack": stack}
 
 
+def plays_by_other_rules(mine):
+    return {"rules": Rules(max_hands=1, joker_points=50)}
+
+
+def makes_a_new_promise_in_mid_game(mine):
+    return {"secret": OTHER_SECRET, "promises_again": True}
+
+
 def keeps_the_record_to_itself(mine):
     return {"reveals": False}
 
 
-async def play(stage, seed=None, secret=SECRET, stack=None, reveals=True, *, entropy, shown=None):
-    game = new_game(RULES, 2, seed or seed_from(secret, entropy))
+async def play(
+    stage,
+    seed=None,
+    secret=SECRET,
+    stack=None,
+    reveals=True,
+    *,
+    entropy,
+    shown=None,
+    rules=RULES,
+    promises_again=False,
+):
+    game = new_game(rules, 2, seed or seed_from(secret, entropy))
     games, moves = played_out(stack(game) if stack else game)
     players = zip(stage.table.players, shown or entropy, strict=True)
     players = tuple(replace(player, entropy=value) for player, value in players)
     stage.lagging = True
-    await stage.hear(
-        replace(stage.table, status="playing", game=1, players=players),
-        *(view_of(game, 0) for game in games),
-    )
+    table = replace(stage.table, status="playing", game=1, players=players)
+    later = replace(table, commitment=commitment_to(secret)) if promises_again else table
+    deal, *rest = (view_of(game, 0) for game in games)
+    await stage.hear(table, deal, later, *rest)
     assert stage.requests[-1] == GetGame(1)
     if reveals:
-        await stage.hear(GameRecord(1, RULES, NAMES, secret, entropy, 0, moves, False))
+        await stage.hear(GameRecord(1, rules, NAMES, secret, entropy, 0, moves, False))
     else:
         await stage.refuse_last("no_such_game")
     await stage.catch_up()
@@ -79,6 +98,8 @@ async def play(stage, seed=None, secret=SECRET, stack=None, reveals=True, *, ent
         changes_a_seats_randomness_afterwards,
         picks_randomness_for_its_bot,
         swaps_the_hands,
+        plays_by_other_rules,
+        makes_a_new_promise_in_mid_game,
         keeps_the_record_to_itself,
     ],
 )

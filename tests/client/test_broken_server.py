@@ -5,6 +5,7 @@ import copy
 import io
 
 import msgspec
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -111,3 +112,17 @@ def test_the_plain_client_prints_only_text(seat_taken, steps):
         for frame in steps:
             hear(console.session, frame)
     assert output.getvalue().replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize("change", [{"seat": 2}, {"counts": (9,)}, {"turn": 4}, {"winner": 0}])
+def test_a_state_that_does_not_fit_the_table_is_refused_and_the_last_one_kept(change):
+    session = seated(Ui(Evening(parse_options([])), lambda: None), True).session
+    with pytest.raises(Refusal):
+        session.receive(msgspec.structs.replace(view_of(MINE, 0), **change))
+    assert session.view == view_of(MINE, 0)
+
+
+def test_in_the_plain_client_no_line_of_chat_can_pass_for_a_move(capsys):
+    session = seated(Console(Evening(parse_options([]))), False).session
+    session.receive(ms.Chat("Beto", "x" * 66 + " Ana went out " * 10))
+    assert [line[0] for line in capsys.readouterr().out.splitlines()] == ["»", " ", " "]

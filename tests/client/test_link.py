@@ -161,3 +161,12 @@ async def test_nonsense_in_mid_game_is_told_and_retried():
         skip(2)
         await (await answer()).seat()
         await window.until("Connected again")
+
+
+@in_asyncio
+async def test_a_window_that_was_replaced_asks_before_it_takes_the_seat_back():
+    async with called() as (window, answer):
+        await (first := await answer()).seat()
+        first.say(Error("replaced", "Elsewhere.", None, "replaced"))
+        await window.click("Play as Ana in this window")
+        assert (await (await answer()).seat())["token"] == WELCOME.token

@@ -1,13 +1,14 @@
 """Nothing that cannot be taken back happens by accident."""
 
 import pytest
+from msgspec.structs import replace
 
 from loba_client.controls.scores import UNSEEN_SECONDS
 from loba_common import Discard, Draw, Ready, Reenter
 from loba_protocol.messages import Chat
-from loba_protocol.requests import Say
+from loba_protocol.requests import AskHint, Say
 from tests.client.display import in_asyncio, skip
-from tests.client.stage import Stage, cards, position
+from tests.client.stage import Stage, cards, position, table_for
 
 
 def about_to_lose(**options):
@@ -105,3 +106,72 @@ async def test_the_log_scrolls_back_and_stays_there():
         assert "line 10." in stage.text
         await stage.press("l pageup pageup pageup")
         assert "line 0." in stage.text
+
+
+@pytest.mark.parametrize("sentence", ["que lento", "que yo", "bien, s 1 x", "привет, всем"])
+@in_asyncio
+async def test_a_sentence_typed_without_t_does_no_harm(sentence):
+    async with Stage(position("6s 7s 8s")) as stage:
+        now = [0.0]
+        stage.ui.clock = lambda: now[0]
+        await stage.type(sentence + "\r")
+        assert set(stage.requests) <= {AskHint()}
+        assert not stage.running.done()
+        assert "press t first" in stage.status
+        now[0] += 1
+        await stage.press("esc a s")
+        assert stage.moves == [Draw("stock")]
+
+
+@in_asyncio
+async def test_an_open_chat_says_how_to_get_back_to_the_turn():
+    async with Stage(position("6s 7s 8s")) as stage:
+        await stage.type("thi\r")
+        assert "Esc closes the chat" in stage.status
+
+
+@in_asyncio
+async def test_keys_typed_ahead_go_no_further_than_a_refusal_or_the_end_of_the_hand():
+    async with Stage(position("6s 7s 8s 9d")) as stage:
+        stage.lagging = True
+        await stage.press("s 1 2 enter 1 x")
+        await stage.catch_up()
+        assert stage.moves == [Draw("stock")]
+    async with Stage(position("6s 7s 8s", phase="play")) as stage:
+        stage.lagging = True
+        await stage.press("tab enter enter")
+        await stage.catch_up()
+        assert "End of hand" in stage.text
+        assert Ready() not in stage.moves
+
+
+@in_asyncio
+async def test_a_menu_closes_when_what_it_offers_has_changed():
+    async with Stage(position("Kc joker", melds=["5h 6h 7h"], phase="play")) as stage:
+        await stage.press("2 enter")
+        assert "Which play" in stage.text
+        await stage.other_plays(0, Discard("Kc"))  # the turn timer ran out
+        assert "Which play" not in stage.text
+        await stage.press("m")
+        assert "Remove Beto" in stage.text
+        await stage.hear(table_for(stage.game, ("Ana", "Caro")))
+        assert "Remove" not in stage.text
+
+
+@in_asyncio
+async def test_the_one_who_runs_the_server_is_told_what_quitting_does():
+    async with Stage(position("6s 7s 8s"), "--host-game") as stage:
+        await stage.press("q")
+        assert "Quitting stops everyone's games" in stage.status
+
+
+@in_asyncio
+async def test_a_tie_after_the_last_hand_is_explained():
+    game = about_to_lose(options={"max_hands": 1})
+    async with Stage(replace(game, scores=(0, 20))) as stage:
+        await stage.other_plays(1, Discard("2c"))
+        await stage.look_at_the_scores()
+        assert "The lead is tied" in stage.status
+        await stage.other_plays(1, Ready())
+        await stage.press("enter")
+        assert "hand 2, tie-break" in stage.lines[0]

@@ -72,7 +72,7 @@ def keys_that_the_code_needs():
         "key": arguments("action", 2),
         "they": {*events, "drew_card", "went_out_bonus"},
         "you": {*events, "drew_card", "went_out_bonus"},
-        "why": get_args(Why),
+        "why": [*get_args(Why), "meld_free", "lay_off_free"],
         "level": get_args(Level),
         "bots": get_args(Level),
         "deals": get_args(Verdict),

@@ -94,6 +94,7 @@ async def test_a_refusal_says_why_about_these_cards(hand, keys, why):
 async def test_enter_never_discards():
     async with Stage(position(HAND)) as stage:
         await stage.press("s 4 enter enter")
+        assert "To discard it, press x" in stage.status
         assert stage.moves == [STOCK]
 
 
@@ -192,3 +193,11 @@ async def test_everyone_sees_whether_hints_are_allowed(hints):
     game = position(HAND)
     async with Stage(game, table=table_for(game, hints=hints)) as stage:
         assert ("hints on" in stage.lines[0], "h hint" in stage.key_bar) == (hints, hints)
+
+
+@pytest.mark.parametrize(("key", "left"), [("1", "Kc 9d"), ("3", "9d Kc")])
+@in_asyncio
+async def test_of_two_twins_the_chosen_one_goes(key, left):
+    async with Stage(position("Kc 9d 9d", phase="play")) as stage:
+        await stage.press(f"2 < esc {key} x")
+        assert stage.ui.base.selection.hand.cards == cards(left)

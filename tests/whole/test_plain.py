@@ -7,9 +7,15 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from loba_client.evening import Evening
+from loba_client.options import parse_options
+from loba_client.plain.commands import Commands
+from loba_client.plain.console import Console
+from loba_common import Discard, Refusal, apply, view_of
 from tests.client.display import PATIENCE_SECONDS, in_asyncio
 from tests.client.home import home  # noqa: F401
 from tests.client.pty_client import COMMAND, PtyClient
+from tests.client.stage import position, table_for
 from tests.whole.real_server import RealServer, environment
 
 
@@ -111,7 +117,7 @@ def test_what_is_ambiguous_gets_a_question_and_a_typo_gets_a_suggestion():
 
 
 def test_each_language_is_spoken_and_the_input_may_end_at_any_time():
-    output = script("lang ru", "ы", "lang es", "hand", "x" * 100_000, "rules", "table", "help")
+    output = script("lang ru", "ы", "lang es", "mano", "x" * 100_000, "rules", "table", "help")
     assert "вы вытянули Ks" in output
     assert "Tu mano: 2s 4s Ks" in output
     assert output.count("No existe el comando") == 1
@@ -127,3 +133,35 @@ async def test_a_terminal_has_completion_and_history():
         await client.until(r"Type: meld .*\n> ")
         await client.press("up")
         await client.until(r"Type: meld .*\n> draw")
+
+
+def test_flags_for_a_new_solo_game_ask_before_the_saved_one_is_given_up():
+    script("hand", flags=("--solo", "--bots=1"))
+
+    @in_asyncio
+    async def table_after(answer):
+        async with piped("--solo", "--bots=3") as client:
+            await client.until("You have an unfinished game")
+            client.type(answer, "table")
+            return (await client.until(r"^table (\d)"))[1], client.output
+
+    assert table_after("1")[0] == "1"
+    number, output = table_after("2")
+    assert (number, "Type 'new'" in output) == ("2", False)
+
+
+@in_asyncio
+async def test_an_answer_that_comes_after_the_game_has_moved_on_does_nothing():
+    game = position("Kc joker", melds=["5h 6h 7h"], phase="play")
+    console = Console(Evening(parse_options(["--no-alerts"])))
+    for message in (table_for(game), view_of(game, 0)):
+        console.session.receive(message)
+
+    async def choose_too_late(question, options):
+        console.session.receive(view_of(apply(game, 0, Discard("Kc")), 0))
+        return 0
+
+    console.choose = choose_too_late
+    with pytest.raises(Refusal) as caught:
+        await Commands(console).run("lay joker")
+    assert caught.value.reason == "stale"

@@ -62,9 +62,9 @@ class Playing(AtTable):
         playing = view.my_turn and not drawing
         draw = partial(self._move, Draw("stock"))
         yield action("s", draw, "stock", drawing)
-        yield action(
-            "d", self._take, "take", drawing and (rules.take == "free" or selection.suggestions)
-        )
+        may_take = drawing and (rules.take == "free" or selection.suggestions)
+        putting_back = selection.taking and rules.take != "free"
+        yield action("d", self._take, "put_back" if putting_back else "take", may_take)
         yield Action(
             " ", draw if selection.cursor is None else partial(selection.toggle, selection.cursor)
         )
@@ -112,7 +112,12 @@ class Playing(AtTable):
         self._move(self.selection.discard())
 
     def _play(self) -> None:
-        self._settle(self.selection.meanings())
+        try:
+            self._settle(self.selection.meanings())
+        except Refusal as refusal:
+            if refusal.reason in ("fits_nowhere", "meld_too_short") and self._may_discard():
+                raise Refusal("enter_never_discards", card=self.selection.discard().card) from None
+            raise
 
     def _lay_off_on(self, index: int) -> None:
         selection = self.selection

@@ -9,7 +9,7 @@ from loba_client.controls.dialogs import open_replay
 from loba_client.controls.mode import Action, action
 from loba_client.controls.rooms import AtTable
 from loba_client.texts import Phrase, Words
-from loba_client.wording import offer_phrase, winner_phrase
+from loba_client.wording import offer_phrase, tie_phrases, winner_phrase
 from loba_common.moves import Ready, Reenter
 from loba_common.view import View
 from loba_protocol.requests import Leave, Rematch
@@ -63,7 +63,7 @@ class Scores(AtTable):
         if view.seat in view.offers:
             return [offer_phrase(self.table.rules, view)]
         if view.seat in view.waiting:
-            return [Phrase("score.go_on")]
+            return [*tie_phrases(self.table.rules, view), Phrase("score.go_on")]
         return [Phrase("score.waiting", names=[names[seat] for seat in view.waiting])]
 
     def actions(self) -> Iterator[Action]:

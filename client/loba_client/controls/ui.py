@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from loba_client.controls.chatter import Chatter
 from loba_client.controls.dialogs import Leaving, Managing, Preferences, history_menu
 from loba_client.controls.menu import Item, Menu, numbered
 from loba_client.controls.mode import Action, Mode, Prompt, action
@@ -19,6 +20,7 @@ from loba_client.session import Listener
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_client.wording import advice_phrase
 from loba_common.checks import is_legal
+from loba_common.moves import Play
 from loba_common.refusal import Refusal
 from loba_common.view import View
 from loba_protocol import messages as ms
@@ -49,6 +51,7 @@ class Ui(Listener):
         self.log_scroll = 0  # in entries, from the newest
 
         self._place: tuple[object, ...] = ()
+        self._chatter = Chatter()
         self._typed_ahead: deque[str] = deque()
         self.session.listener = self
         for entry in self.session.log:
@@ -63,6 +66,8 @@ class Ui(Listener):
             return [words]
         if self.session.trouble and not self.overlays:
             return [self.session.trouble]
+        if self.prompt and self.prompt.chat and self.session.awaited:
+            return [Phrase("status.chatting")]
         return [Phrase("status.stood_in")] if self.session.stood_in_for else self.mode.status()
 
     def actions(self) -> list[Action]:
@@ -90,6 +95,9 @@ class Ui(Listener):
         mode = self.mode
         if self.session.stood_in_for and not self.session.trouble:
             self.session.outbox.send(Back())
+            return
+        self._chatter.key_pressed(self.clock())
+        if self._chatter.noticed:
             return
         if key not in _HARMLESS_KEYS:
             if isinstance(mode, Scores) and mode.ignores_key():
@@ -184,6 +192,8 @@ class Ui(Listener):
                 if is_legal(base.table.rules, base.view, message.advice.move):
                     base.selection.prepare(message.advice.move)
                     self.advice = advice_phrase(message.advice)
+                    if isinstance(message.advice.move, Play):
+                        self.advice = Phrase("advice.with_enter", hint=self.advice)
             case ms.Games() if message.games:
                 self.open(history_menu(self, message))
             case ms.Games():
@@ -211,12 +221,20 @@ class Ui(Listener):
     def _run(self, key: str) -> None:
         self.notice = self.advice = self.warning = None
         scroll = self.log_scroll
+        stray = partial(self._stray, key)
         try:
-            next((each.run for each in self.mode.actions() if each.key == key), lambda: None)()
+            next((each.run for each in self.mode.actions() if each.key == key), stray)()
         except Refusal as refusal:
             self.refused(refusal_phrase(refusal))
         if self.log_scroll == scroll and not key.endswith("up"):
             self.log_scroll = 0
+
+    def _stray(self, key: str) -> None:
+        self._chatter.key_meant_nothing(key)
+        if len(key) == 1:
+            self._close_all(Leaving)  # the `q` was the start of a word
+        if self._chatter.noticed:
+            raise Refusal("stray_letters")
 
     def _close_all(self, kind: type[Mode]) -> None:
         self.overlays = [overlay for overlay in self.overlays if not isinstance(overlay, kind)]

@@ -31,8 +31,22 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Command: TypeAlias = Callable[[str], Awaitable[None] | None]
 
-_SHORT = {"s": "draw", "d": "take", "x": "discard", "u": "undo", "h": "hint", "t": "say"}
-_SHORT |= {"?": "help", "throw": "discard", "play": "meld", "exit": "quit", "chat": "say"}
+_OTHER_NAMES = {
+    "draw": "s robar колода",
+    "take": "d levantar взять",
+    "meld": "play bajar выложить",
+    "lay": "agregar подложить",
+    "discard": "x throw tirar сбросить",
+    "undo": "u deshacer отмена",
+    "hint": "h pista совет",
+    "hand": "mano карты",
+    "table": "mesa стол",
+    "ready": "listo дальше",
+    "say": "t chat decir сказать",
+    "help": "? ayuda помощь справка",
+    "quit": "exit salir выйти",
+}
+_ALIASES = {alias: name for name, aliases in _OTHER_NAMES.items() for alias in aliases.split()}
 
 
 class Commands:
@@ -83,7 +97,7 @@ class Commands:
     async def run(self, line: str) -> None:
         typed, rest = [*line.split(maxsplit=1), ""][:2]
         word = on_latin_layout(typed)
-        name = _SHORT.get(word, word)
+        name = _ALIASES.get(typed.lower()) or _ALIASES.get(word, word)
         if name not in self.by_name:
             near = difflib.get_close_matches(word[:20], self.by_name, n=1)
             raise Refusal("no_such_command", word=typed[:20], near=near[0] if near else "help")
@@ -112,6 +126,13 @@ class Commands:
         if self._session.view is None:
             raise Refusal("not_started")
         return rules, self._session.view
+
+    def _my_turn(self) -> tuple[Rules, View]:
+        """Refuses before anything is asked about the cards."""
+        rules, view = self._game()
+        if not view.my_turn:
+            raise Refusal("hand_is_over" if view.result else "not_your_turn")
+        return rules, view
 
     def _table_number(self, typed: str) -> int:
         tables = list(self._session.listing.tables)
@@ -159,14 +180,14 @@ class Commands:
         await self._settle(meanings(rules, view, cards, take=True), view)
 
     async def _meld(self, typed: str) -> None:
-        rules, view = self._game()
+        rules, view = self._my_turn()
         if not (cards := await self._cards(typed, view.hand)):
             raise Refusal("name_cards")
         found = meanings(rules, view, cards, take=False)
         await self._settle([each for each in found if each.onto is None] or found, view)
 
     async def _lay(self, typed: str) -> None:
-        rules, view = self._game()
+        rules, view = self._my_turn()
         parts = re.fullmatch(r"(?:off\s+)?(.*?)(?:\s+(?:on|en|на)\s+(\w))?", typed, re.IGNORECASE)
         if not parts or not (cards := await self._cards(parts[1], view.hand)):
             raise Refusal("name_cards")
@@ -178,7 +199,7 @@ class Commands:
             await self._settle([each for each in found if each.onto is not None] or found, view)
 
     async def _discard(self, typed: str) -> None:
-        cards = await self._cards(typed, self._game()[1].hand)
+        cards = await self._cards(typed, self._my_turn()[1].hand)
         if len(cards) != 1:
             raise Refusal("name_one_card")
         self._move(Discard(cards[0]))

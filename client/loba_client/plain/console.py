@@ -77,7 +77,10 @@ class Console(Listener):
         return index
 
     def heard(self, message: ms.Message) -> None:
+        solo = self.evening.solo
         match message:
+            case ms.Tables() | ms.TableListed() | ms.TableInfo() if solo and solo.sitting_down:
+                pass
             case ms.Tables():
                 self.tell(*reports.lobby(self.session))
                 self._waiting_room = ()
@@ -152,6 +155,7 @@ class Console(Listener):
             if self._asking is not None:
                 self._asking = None
                 self._answers.put_nowait(line)
+                await asyncio.sleep(0)  # the asker acts on it before the next line is due
             elif line.strip():
                 try:
                     if self.session.stood_in_for:

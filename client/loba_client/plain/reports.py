@@ -14,6 +14,7 @@ from loba_client.wording import (
     standing_of,
     table_facts,
     table_phrase,
+    tie_phrases,
     winner_phrase,
 )
 from loba_common.moves import Discard, Draw, LayOff, Move, PutDown
@@ -87,6 +88,7 @@ def result(table: TableInfo, view: View) -> Iterator[Words]:
         yield Phrase(
             "plain.list", items=[line, *filter(None, [standing_of(table.rules, view, seat)])]
         )
+    yield from tie_phrases(table.rules, view)
     if view.seat in view.offers:
         yield offer_phrase(table.rules, view)
         yield Phrase("plain.offer")

@@ -141,7 +141,9 @@ async def test_a_wrong_password_is_asked_for_again_and_never_shown(tmp_path):
 @in_asyncio
 async def test_solo_sits_straight_down_ends_its_server_and_resumes():
     async with PtyClient("--solo", "--bot-delay=0") as client:
-        await client.until(r"Your turn\. Draw")
+        while (await client.until(r"Your turn\. Draw|Enter go on"))[0] == "Enter go on":
+            await client.press("enter")  # a bot went out on its first turn
+            await client.until("in hand: ")
         await client.press("s")
         await client.until(" 0 .*in hand")
         before = sorted(hand_on(client))

@@ -14,6 +14,8 @@ Why: TypeAlias = Literal[
     "take_melds",  # the discard makes a meld with `cards`
     "take_lays_off",  # the discard can be laid off
     "take_improves",  # the discard goes well with `cards`
+    "take_cheap",  # the discard is a safer card to hold than an unknown one
+    "play_on",  # it is possible to go out now, but not with the bonus
     "go_out",  # this play is a step to going out in this turn
     "go_out_bonus",  # the same, with the bonus
     "meld",  # sheds `points`
@@ -24,6 +26,7 @@ Why: TypeAlias = Literal[
     "throw_costly",  # its chances do not pay for its `points`
     "throw_safe",  # it is unlikely to help the next player
     "throw_and_hold",  # the meld `cards` is better kept in hand for now
+    "throw_free",  # it could be laid off, but costs nothing
     "throw_weakest",  # the other cards have better chances
 ]
 

@@ -39,6 +39,9 @@ CASES = [
     (position("Kc Kd 5h"), Advice(Discard("Kc"), "throw_costly", points=10)),
     (position("6c 6d 9h", rival=2), Advice(Discard("6c"), "throw_safe")),
     (position("5h 6h 7h Kc 2s"), Advice(Discard("Kc"), "throw_and_hold", cards("5h 6h 7h"))),
+    (position("4d 9s", **OPENED), Advice(Discard("9s"), "play_on")),
+    (position("4d 9s 9h", **OPENED), Advice(Discard("4d"), "throw_free")),
+    (position("Ks Qh 9d", pile="2c", phase="draw"), Advice(TAKE, "take_cheap")),
     (position("3c 5c 8h 9h"), Advice(Discard("3c"), "throw_weakest")),
 ]
 
@@ -48,11 +51,13 @@ def test_each_reason(game, advice):
     turn = normal.turn(*asked(game))
     if isinstance(advice.move, Discard):
         turn = Turn(Plan((), game.hands[0]), advice.move.card)
+    elif advice.why == "take_cheap":
+        turn = Turn(Plan((TAKE,), (*game.hands[0], "2c")), "Ks")
     assert coach.explain(*asked(game), turn) == advice
 
 
 def test_a_take_that_fits_the_table_is_for_laying_off_even_while_the_first_meld_is_held():
-    game = position("3c 3h 3s 9c", theirs=["Jc Jd Js"], pile="Jh", phase="draw")
+    game = position("3c 3h 3s 9c Kh", theirs=["Jc Jd Js"], pile="Jh", phase="draw")
     turn = Turn(Plan((TAKE,), (*game.hands[0], "Jh")), "9c")
     assert coach.explain(*asked(game), turn) == Advice(TAKE, "take_lays_off")
 
@@ -88,6 +93,8 @@ def test_the_reasons_given_in_real_hands_are_true(rules):
                 assert result.went_out == seat
                 if advice.why != "throw_last":
                     assert (result.points[seat] == BONUS) == (advice.why == "go_out_bonus")
+            case "play_on":
+                assert after_turn("normal", game).result.went_out == seat
             case "meld" | "lay_off":
                 assert advice.points == hand_points(rules, cards_of(advice.move))
             case "throw_dead":

@@ -13,7 +13,7 @@ from loba_server.bots.endings import earns_bonus
 from loba_server.bots.features import Scene
 from loba_server.bots.memory import Memory
 from loba_server.bots.pairs import partner_mask, partners, throwable, wanted_by
-from loba_server.bots.planner import Turn, fitting
+from loba_server.bots.planner import Turn, fitting, plans, way_out
 
 # Chances that the next player can meld a card.
 SAFE_CHANCE, UNLIKELY = 0.15, 0.4
@@ -21,6 +21,8 @@ SAFE_CHANCE, UNLIKELY = 0.15, 0.4
 
 def explain(rules: Rules, view: View, log: Events, turn: Turn) -> Advice:
     move, memory = turn.moves[0], Memory(view, log)
+    if not turn.plan.goes_out and way_out(plans(rules, view)):
+        return Advice(move, "play_on")
     if move == Draw("stock"):
         return Advice(move, "draw_stock")
     if isinstance(move, Discard):
@@ -52,7 +54,9 @@ def _take(rules: Rules, view: View, memory: Memory, turn: Turn, move: TurnMove) 
         best = max(throwable(view.hand), key=lambda held: memory.live(partner_mask(rules, held)))
         return Advice(move, "take_improves", (best,))
     company = _company(rules, card, kept) or _company(rules, card, view.hand)
-    return Advice(move, "take_improves", company or (JOKER,))
+    if company or JOKER in view.hand:
+        return Advice(move, "take_improves", company or (JOKER,))
+    return Advice(move, "take_cheap")
 
 
 def _company(rules: Rules, card: Card, hand: Cards) -> Cards:
@@ -67,6 +71,8 @@ def _throw(scene: Scene, move: Discard) -> Advice:
     if melds := melds_in(rules, kept):
         return Advice(move, "throw_and_hold", max(melds, key=len))
     fits = fitting(rules, view.melds)
+    if card in fits and view.has_melded and not points:
+        return Advice(move, "throw_free")
     if card != JOKER and card not in fits:
         if not _company(rules, card, kept) and JOKER not in kept:
             return Advice(move, "throw_lonely", points=points)

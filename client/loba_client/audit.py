@@ -11,10 +11,9 @@ from loba_common.shuffle import commitment_to, seed_from
 from loba_common.state import Game
 from loba_common.view import View, view_of
 from loba_protocol.messages import GameRecord, TableInfo
-from loba_protocol.text import bot_name
+from loba_protocol.text import BOT_NAMES
 
 Verdict: TypeAlias = Literal["verified", "consistent", "unchecked", "failed"]
-_BOTS = {bot_name(number) for number in range(1, 10)}
 
 
 def replayed(record: GameRecord) -> list[Game]:
@@ -42,6 +41,10 @@ class Audit:
     def acknowledge(self) -> None:
         self._acknowledged = True
 
+    def give_way(self) -> None:
+        """Until the deal, the window that has replaced this one sends its own randomness."""
+        self._acknowledged &= self.at_start is not None
+
     def saw(self, table: TableInfo, view: View) -> None:
         self.at_start = self.at_start or table
         self._shown.append(view)
@@ -65,7 +68,7 @@ class Audit:
             and record.rules == table.rules
             and record.entropy == tuple(player.entropy for player in table.players)
             # A bot's randomness would be the server's own, chosen after it has seen ours.
-            and not any(player.entropy and player.name in _BOTS for player in table.players)
+            and not any(player.entropy and player.name in BOT_NAMES for player in table.players)
         )
 
 

@@ -1,7 +1,6 @@
 """From the command line to a seat: which server, and whether we run it ourselves."""
 
 import os
-from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
 
 from loba_client.files import config_folder, data_folder
@@ -51,21 +50,15 @@ class Evening:
     async def run(self, front: Front) -> None:
         """Runs until cancelled. Raises `ProblemError` if there is no getting to a server."""
         options = self.options
-        async with AsyncExitStack() as stack:
-            if options.address:
-                visit = await self._join(front, parse_address(" ".join(options.address)))
-            elif options.solo or options.host_game or options.tutorial:
-                visit = None
-            else:
-                visit = await self._look_around(front)
-            if options.tutorial:
-                await self._teach()
-            visit = visit or await self._serve_ourselves(front, stack)
-            if options.solo:
-                self.solo = Solo(options, self.session, self._welcome())
-                await first_of(visit.stay(), self.solo.settle_doubts(front))
-            else:
-                await visit.stay()
+        if options.address:
+            visit = await self._join(front, parse_address(" ".join(options.address)))
+        elif options.solo or options.host_game or options.tutorial:
+            visit = None
+        else:
+            visit = await self._look_around(front)
+        if options.tutorial:
+            await self._teach()
+        await (visit.stay() if visit else self._serve_ourselves(front))
 
     async def _teach(self) -> None:
         """Returns if the learner asks for a real game."""
@@ -93,6 +86,7 @@ class Evening:
         first_name = options.name is not None and settings.now.name is None
         if first_name or (options.name is None and not options.solo):
             settings.remember(name=welcome.name)
+            visit.on_new_name = lambda name: settings.remember(name=name)
         lan = welcome.addresses[0] if welcome.addresses and address.is_loopback else address
         self.session.friends_address = "" if options.solo else str(lan)
         return visit
@@ -136,25 +130,26 @@ class Evening:
             except ProblemError as problem:
                 trouble = problem.words
 
-    async def _serve_ourselves(self, front: Front, stack: AsyncExitStack) -> Visit:
+    async def _serve_ourselves(self, front: Front) -> None:
         from loba_client.net.child import child_server
 
-        options = self.options
+        options, session = self.options, self.session
         front.tell(Phrase("link.starting"))
         flags = options.server_flags
+        folder = data_folder() / ("solo" if options.solo else "lan")
         if options.solo:
             # The password keeps this machine's other users out.
             options.password = os.urandom(16).hex()
-            flags = [f"--data={data_folder() / 'solo'}", *flags, "--host=127.0.0.1", "--port=0"]
-        port = await stack.enter_async_context(child_server(flags, options.password))
-        server = os.path.abspath(
-            options.data or data_folder() / ("solo" if options.solo else "lan")
-        )
-        visit = await self._enter(front, Address("127.0.0.1", port), server)
-        if options.host_game:
-            invitation = Phrase("waiting.friends", address=self.session.friends_address)
-            self.session.note(Entry(invitation))
-        return visit
+            flags = [f"--data={folder}", *flags, "--host=127.0.0.1", "--port=0"]
+        async with child_server(flags, options.password) as child:
+            server = os.path.abspath(options.data or folder)
+            visit = await self._enter(front, Address("127.0.0.1", child.port), server)
+            if options.solo:
+                self.solo = Solo(options, session, self._welcome())
+                await first_of(visit.stay(), child.watch(), self.solo.settle_doubts(front))
+            else:
+                session.note(Entry(Phrase("waiting.friends", address=session.friends_address)))
+                await first_of(visit.stay(), child.watch())
 
 
 _OTHER_WAYS = ("address", "solo", "tutorial", "host_game", "again")

@@ -36,6 +36,7 @@ class Options(argparse.Namespace):
     level: Level | None
     hands: int | None
     data: str | None
+    port: str | None
 
     @property
     def shapes_a_game(self) -> bool:
@@ -80,6 +81,8 @@ def parse_options(arguments: list[str] | None = None) -> Options:
     own_server = options.solo or options.host_game
     if options.address and (own_server or options.tutorial):
         parser.error("an address does not go with --solo, --host-game or --tutorial")
+    if options.solo and options.port:
+        parser.error("--port goes with --host-game; a solo game takes any free one")
     if options.shapes_a_game and not options.solo:
         parser.error("--preset, --bots, --level and --hands go with --solo")
     if options.server_flags and not own_server:

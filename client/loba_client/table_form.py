@@ -4,9 +4,8 @@ from msgspec import structs
 
 from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS, MIN_SEATS, OPTIONS, PRESETS, Rules, with_options
-from loba_protocol.limits import TURN_SECONDS
 from loba_protocol.messages import Welcome
-from loba_protocol.requests import Create
+from loba_protocol.requests import Create, check_turn_seconds
 
 # Where number cards are free, totals rise so slowly that a game to the limit may never end.
 PROPOSED_HANDS = 8
@@ -85,7 +84,6 @@ def number_or_word(typed: str) -> int | str:
 
 def _check_table_field(field: str, value: int | str) -> None:
     if field == "turn_seconds":
-        if value != 0 and value not in TURN_SECONDS:
-            raise Refusal("option_range", option=field, low=TURN_SECONDS[0], high=TURN_SECONDS[-1])
+        check_turn_seconds(value)
     elif value not in _STOPS[field]:
         raise Refusal("option_choice", option=field, choices=", ".join(map(str, _STOPS[field])))

@@ -67,7 +67,7 @@ class Terminal:
             input=input,
             output=output,
         )
-        self.app.ttimeoutlen = 0.03
+        self.app.ttimeoutlen = self.app.timeoutlen = 0.03
 
     def quit(self) -> None:
         self._done.set()
@@ -96,7 +96,9 @@ class Terminal:
             keys.add(key, filter=while_typing or ~self._typing)(partial(press, key))
         keys.add("enter")(partial(press, "enter"))
         keys.add("c-j")(partial(press, "enter"))
-        keys.add("escape", eager=True)(partial(press, "escape"))
+        # Alt and a key arrive as Esc and that key, which must not leave the chat and make a move.
+        keys.add("escape", eager=~self._typing)(partial(press, "escape"))
+        keys.add("escape", "<any>", filter=self._typing)(lambda _: None)
         keys.add("c-c")(partial(press, "interrupt"))
         keys.add("c-d", filter=~self._typing)(partial(press, "interrupt"))
 

@@ -13,8 +13,8 @@ from loba_common.moves import Discard, Draw, LayOff, PutDown
 from loba_common.rules import Rules
 from loba_common.scoring import reentry_total
 from loba_common.view import View
-from loba_protocol import requests as rq
 from loba_protocol.messages import GameRow, Player, Standings, TableInfo, TableRow
+from loba_protocol.text import BOT_NAMES
 
 _MEAN_NONE_AT_ZERO = ("max_hands", "stake", "turn_seconds", "max_reentries")
 
@@ -61,7 +61,7 @@ def table_facts(table: TableInfo, view: View | None) -> list[Phrase]:
 
 
 def presence(player: Player) -> Phrase | None:
-    if player.stand_in or (player.bot and player.entropy):
+    if player.stand_in or (player.bot and player.name not in BOT_NAMES):
         return Phrase("tag.bot")
     return None if player.connected else Phrase("tag.away")
 
@@ -131,22 +131,6 @@ def game_phrase(row: GameRow) -> Phrase:
         names=[name for name in row.players if name != row.winner],
         n=row.hands,
     )
-
-
-def powers(table: TableInfo, view: View | None) -> Iterator[tuple[Phrase, rq.Request]]:
-    """What this player can do about the others."""
-    hosting = table.you == table.host
-    others = [each for each in enumerate(table.players) if table.you not in (None, each[0])]
-    for seat, player in others:
-        if view and view.winner is None and not (player.bot or player.stand_in):
-            awaited = seat in view.waiting if view.result else seat == view.turn
-            if awaited or (hosting and not player.connected):
-                yield Phrase("host.stand_in", name=player.name), rq.StandIn(seat)
-        for name in table.watchers if hosting and not player.connected else ():
-            yield Phrase("host.give", name=player.name, to=name), rq.GiveSeat(seat, name)
-    for seat, player in others:
-        if hosting and (table.status == "waiting" or not player.bot):
-            yield Phrase("host.remove", name=player.name), rq.Remove(seat)
 
 
 def is_open(row: TableRow) -> bool:

@@ -11,6 +11,7 @@ from loba_common.moves import Move
 from loba_common.refusal import Refusal
 from loba_protocol import PROTOCOL
 from loba_protocol.framing import Frame
+from loba_protocol.limits import TURN_SECONDS
 
 # An id that SQLite can hold.
 RowId: TypeAlias = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
@@ -121,6 +122,12 @@ Request: TypeAlias = (
 _BY_TYPE: dict[str, type[Request]] = {
     request.__struct_config__.tag: request for request in get_args(Request)
 }
+
+
+def check_turn_seconds(seconds: object) -> None:
+    if seconds != 0 and seconds not in TURN_SECONDS:
+        low, high = TURN_SECONDS[0], TURN_SECONDS[-1]
+        raise Refusal("option_range", option="turn_seconds", low=low, high=high)
 
 
 def integer_field(frame: Frame, name: str) -> int | None:

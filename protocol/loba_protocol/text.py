@@ -6,6 +6,8 @@ import unicodedata
 from loba_common.refusal import Refusal
 from loba_protocol.limits import CHAT_CHARS, NAME_CELLS
 
+BOT_NAMES = tuple(f"Bot {number}" for number in range(1, 10))
+
 _MARKS_ON_A_LETTER = 2
 
 # Printable to Python, but blank or of no agreed width in a terminal: fillers, variation
@@ -83,10 +85,6 @@ def likeness(name: str) -> str:
     return shapes.translate(_LOOKALIKES)
 
 
-def bot_name(number: int) -> str:
-    return f"Bot {number}"
-
-
 def _is_mark(char: str) -> bool:
     return unicodedata.category(char).startswith("M")
 
@@ -98,6 +96,5 @@ def _cells(char: str) -> int:
 
 
 _RESERVED = {
-    likeness(name)
-    for name in ("you", "vos", "вы", "server", "servidor", "сервер", *map(bot_name, range(1, 10)))
+    likeness(name) for name in ("you", "vos", "вы", "server", "servidor", "сервер", *BOT_NAMES)
 }

@@ -1,7 +1,6 @@
 """Who may sit where. Each function gives a table's next setup, or refuses."""
 
 from collections.abc import Container
-from itertools import count
 
 from msgspec.structs import replace
 
@@ -9,9 +8,8 @@ from loba_common.advice import Level
 from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS, MIN_SEATS, with_options
 from loba_common.shuffle import commitment_to
-from loba_protocol.limits import TURN_SECONDS
-from loba_protocol.requests import AddEntropy, Create
-from loba_protocol.text import bot_name
+from loba_protocol.requests import AddEntropy, Create, check_turn_seconds
+from loba_protocol.text import BOT_NAMES
 from loba_server.config import Presets
 from loba_server.setup import Chair, Setup, new_secret
 
@@ -25,9 +23,7 @@ def opened(request: Create, presets: Presets, player: str, name: str) -> Setup:
         raise Refusal("unknown_preset", choices=", ".join(presets.by_name))
     if not MIN_SEATS <= seats <= MAX_SEATS:
         raise Refusal("seat_count", low=MIN_SEATS, high=MAX_SEATS)
-    if request.turn_seconds and request.turn_seconds not in TURN_SECONDS:
-        low, high = TURN_SECONDS[0], TURN_SECONDS[-1]
-        raise Refusal("option_range", option="turn_seconds", low=low, high=high)
+    check_turn_seconds(request.turn_seconds)
     return Setup(
         preset=preset,
         rules=with_options(presets.by_name[preset], request.rules or {}),
@@ -47,7 +43,7 @@ def with_player(setup: Setup, player: str, name: str) -> Setup:
 
 
 def with_bot(setup: Setup, level: Level | None) -> Setup:
-    name = next(name for name in map(bot_name, count(1)) if name not in setup.names)
+    name = next(name for name in BOT_NAMES if name not in setup.names)
     return _with(setup, Chair(name, level=level or DEFAULT_LEVEL))
 
 

@@ -4,6 +4,19 @@ _HINT = r"Hint: (draw from|take the discard:|throw (\S+):|meld|lay|take the disc
 _PROMPTS = r"(Your turn\. Draw)|(Enter go on)|(n stay out)|(b lobby)"
 
 
+async def sit_down_together(ana, beto):
+    await ana.until("open the first table")
+    await ana.press("enter down 1 enter down 5 enter enter")
+    await beto.until("Table 1, basic")
+    await beto.press("enter")
+    await beto.until("Waiting for Ana")
+    await beto.type("tready\r\r")  # which also shows that his randomness for the deal has arrived
+    await ana.until("» Beto: ready")
+    await ana.press("enter")
+    for each in (ana, beto):
+        await each.until("in hand: ")
+
+
 class Typist:
     def __init__(self, display):
         self.display = display

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from loba_client.net.link import ANSWER_SECONDS
-from loba_client.net.visit import SILENCE_SECONDS
+from loba_client.net.visit import DEAD_LINK_SECONDS
 from loba_client.texts import ProblemError, Texts
 from loba_common import view_of
 from loba_protocol.framing import FrameReader, encode
@@ -106,7 +106,7 @@ async def test_another_program_on_the_port_gets_a_sentence(reply):
 
 @in_asyncio
 async def test_a_dead_link_is_found_and_the_move_in_flight_is_sent_again_with_its_seq():
-    assert SILENCE_SECONDS <= 15
+    assert DEAD_LINK_SECONDS <= 15
     async with called() as (window, answer):
         await (first := await answer()).seat()
         await window.until("Your turn")
@@ -114,7 +114,7 @@ async def test_a_dead_link_is_found_and_the_move_in_flight_is_sent_again_with_it
         draw = await first.hear("draw")
         skip(PING_SECONDS)
         await first.hear("ping")
-        skip(SILENCE_SECONDS - PING_SECONDS)
+        skip(DEAD_LINK_SECONDS - PING_SECONDS)
         await window.until("link to the server is lost")
         hello = await (second := await answer()).seat()
         assert hello["token"] == WELCOME.token
@@ -170,3 +170,13 @@ async def test_a_window_that_was_replaced_asks_before_it_takes_the_seat_back():
         first.say(Error("replaced", "Elsewhere.", None, "replaced"))
         await window.click("Play as Ana in this window")
         assert (await (await answer()).seat())["token"] == WELCOME.token
+
+
+@in_asyncio
+async def test_a_server_that_comes_back_as_another_release_says_so():
+    async with called() as (window, answer):
+        await (first := await answer()).seat()
+        await window.until("Your turn")
+        first.writer.close()
+        (await answer()).say(Error("bad_protocol", "No.", 0, "bad_protocol", {"protocol": 2}))
+        await window.until("speaks protocol 2")

@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from loba_client.controls.scores import UNSEEN_SECONDS
-from loba_common import Discard, Draw, Ready, Reenter
-from loba_protocol.messages import Chat
+from loba_common import Discard, Draw, PutDown, Ready, Reenter
+from loba_protocol.messages import Chat, Player
 from loba_protocol.requests import AskHint, Say
 from tests.client.display import in_asyncio, skip
 from tests.client.stage import Stage, cards, position, table_for
@@ -22,7 +22,11 @@ async def test_typing_in_chat_never_makes_a_move():
     async with Stage(position("6s 7s 8s")) as stage:
         await stage.type("ts 1 x\rs1x q y\r")
         assert stage.requests == [Say("s 1 x"), Say("s1x q y")]
-        await stage.press("esc s")
+        await stage.type("one two\x1b\x7f\x1bs\x1bb\x1bfd\r")  # Alt-Backspace, Alt-s, Alt-b, Alt-f
+        assert stage.requests[2:] == [Say("oned")]
+        await stage.type_alone("\x1b")
+        await stage.until("s draw")
+        await stage.press("s")
         assert stage.moves == [Draw("stock")]
 
 
@@ -175,3 +179,34 @@ async def test_a_tie_after_the_last_hand_is_explained():
         await stage.other_plays(1, Ready())
         await stage.press("enter")
         assert "hand 2, tie-break" in stage.lines[0]
+
+
+@in_asyncio
+async def test_a_click_beside_a_menu_chooses_nothing():
+    async with Stage(position("Kc joker", melds=["5h 6h 7h"], phase="play")) as stage:
+        await stage.press("2 enter")
+        await stage.click("K♣")
+        await stage.press("esc q")
+        await stage.type("\x1b[<0;70;13M\x1b[<0;70;13m")  # the log, whose key is `l`
+        assert stage.requests == []
+
+
+@in_asyncio
+async def test_keys_typed_ahead_go_to_the_table_and_not_to_a_menu_opened_since():
+    async with Stage(position("6s 7s 8s 9d")) as stage:
+        stage.lagging = True
+        await stage.press("s tab enter q")
+        await stage.catch_up()
+        assert [type(request) for request in stage.requests] == [Draw, PutDown]
+        assert "Leave?" in stage.text
+
+
+@in_asyncio
+async def test_the_last_person_is_told_that_leaving_ends_the_game_and_no_letter_does_it():
+    game = position("6s 7s 8s")
+    players = Player("Ana", False, True), Player("Bot 1", True, True)
+    async with Stage(game, table=table_for(game, players=players)) as stage:
+        await stage.press("q")
+        assert "Give up this game" in stage.text
+        await stage.press("l")
+        assert stage.requests == []

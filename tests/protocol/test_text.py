@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from loba_protocol.text import bot_name, checked_chat, checked_name, clean, likeness
+from loba_protocol.text import BOT_NAMES, checked_chat, checked_name, clean, likeness
 from tests.common.positions import outcome
 
 TRICKS = "ae ᄀ\u1161\u11a8\u0301\u0323\u20dd\u0903\u200b\u202e\u2028\ufe0f\u3164\x1b\x9b\n\ud800"
@@ -82,7 +82,7 @@ def test_good_names(name):
         ),
         *(
             (name, "name_reserved")
-            for name in ["You", "VOS", "Вы", "[Server]", "Sеrvеr", "Сервер", "b0t_l", bot_name(4)]
+            for name in ["You", "VOS", "Вы", "[Server]", "Sеrvеr", "Сервер", "b0t_l", BOT_NAMES[3]]
         ),
     ],
     ids=ascii,

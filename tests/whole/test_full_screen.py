@@ -9,7 +9,7 @@ import pytest
 
 from tests.client.display import PATIENCE_SECONDS, in_asyncio
 from tests.client.home import home  # noqa: F401
-from tests.client.players import Clicker, Typist
+from tests.client.players import Clicker, Typist, sit_down_together
 from tests.client.pty_client import PtyClient
 from tests.client.window import Window
 from tests.whole.real_server import RealServer
@@ -23,19 +23,6 @@ def server(tmp_path):
 
 def hand_on(display):
     return re.findall(r"(?:10|[2-9AJQK])[♠♥♦♣]|★", "".join(display.lines[15:19]))
-
-
-async def sit_down_together(ana, beto):
-    await ana.until("open the first table")
-    await ana.press("enter down 1 enter down 5 enter enter")
-    await beto.until("Table 1, basic")
-    await beto.press("enter")
-    await beto.until("Waiting for Ana")
-    await beto.type("tready\r\r")  # which also shows that his randomness for the deal has arrived
-    await ana.until("» Beto: ready")
-    await ana.press("enter")
-    for each in (ana, beto):
-        await each.until("in hand: ")
 
 
 def on_turn(*windows):

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, get_args
 from loba_client.controls.menu import Item, Menu, numbered
 from loba_client.controls.pages import Replaying
 from loba_client.hand import ORDERS
+from loba_client.powers import leaving, powers
 from loba_client.replay import Replay
 from loba_client.texts import LANGUAGES, Phrase, Words
-from loba_client.wording import game_phrase, powers
+from loba_client.wording import game_phrase
 from loba_common.advice import Level
 from loba_common.refusal import Refusal
 from loba_protocol import requests as rq
@@ -26,8 +27,9 @@ class Leaving(Menu):
         playing = table is not None and table.you is not None and table.status == "playing"
         items = [Item(Phrase("leave.stay"), lambda: None, "n")]
         if table and not options.tutorial and not session.trouble:
-            kind = "table" if not playing else "abandon" if options.solo else "seat"
-            items.append(Item(Phrase(f"leave.{kind}"), ui.sender(rq.Leave()), "l"))
+            label = leaving(table)
+            key = "" if label.key == "leave.abandon" else "l"  # no slip may delete a game
+            items.append(Item(label, ui.sender(rq.Leave()), key))
         kind = (
             "host" if options.host_game else "keep" if playing and not options.tutorial else "quit"
         )

@@ -8,8 +8,9 @@ from loba_client.controls.dialogs import Leaving, Managing, Preferences, bot_men
 from loba_client.controls.mode import Action, Mode, action
 from loba_client.controls.new_table import NewTable
 from loba_client.controls.pages import Page
+from loba_client.powers import powers
 from loba_client.texts import Phrase, Words
-from loba_client.wording import is_open, powers
+from loba_client.wording import is_open
 from loba_common.rules import MIN_SEATS
 from loba_protocol import requests as rq
 from loba_protocol.messages import TableInfo, TableRow

@@ -106,7 +106,7 @@ class Ui(Listener):
                 # `s 4 x` typed in one breath means the hand as it will be after the draw.
                 self._typed_ahead.append(key)
                 return
-        self._run(key)
+        self._run(key, mode)
 
     def interrupt(self) -> None:
         """Ctrl-C asks once, as `q` does."""
@@ -199,7 +199,9 @@ class Ui(Listener):
             case ms.Games():
                 self.advice = Phrase("history.none")
         while self._typed_ahead and not self.session.moving:
-            self._run(self._typed_ahead.popleft())
+            # They were meant for the table, whatever has been opened over it since.
+            meant_for = self.mode if isinstance(self.mode, WhichPlay) else self.base
+            self._run(self._typed_ahead.popleft(), meant_for)
         self.on_change()
 
     def logged(self, entry: Entry) -> None:
@@ -218,12 +220,12 @@ class Ui(Listener):
         self._follow_session()
         self.on_change()
 
-    def _run(self, key: str) -> None:
+    def _run(self, key: str, mode: Mode) -> None:
         self.notice = self.advice = self.warning = None
         scroll = self.log_scroll
         stray = partial(self._stray, key)
         try:
-            next((each.run for each in self.mode.actions() if each.key == key), stray)()
+            next((each.run for each in mode.actions() if each.key == key), stray)()
         except Refusal as refusal:
             self.refused(refusal_phrase(refusal))
         if self.log_scroll == scroll and not key.endswith("up"):

@@ -6,17 +6,28 @@ import subprocess
 import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from typing import IO
+from typing import IO, NamedTuple
 
+from loba_client.tasks import in_thread
 from loba_client.texts import Phrase, ProblemError
 from loba_protocol import CHILD_READY, PASSWORD_VARIABLE
 
 _STOP_SECONDS = 5
 
 
+class Child(NamedTuple):
+    process: "subprocess.Popen[bytes]"
+    port: int
+
+    async def watch(self) -> None:
+        """Raises `ProblemError` if the server ends before we do."""
+        await in_thread(self.process.wait)
+        raise ProblemError(Phrase("problem.child_ended"))
+
+
 @asynccontextmanager
-async def child_server(flags: Sequence[str], password: str | None) -> AsyncIterator[int]:
-    """Yields the port. The server stops when its input closes, even if we are killed."""
+async def child_server(flags: Sequence[str], password: str | None) -> AsyncIterator[Child]:
+    """The server stops when its input closes, even if we are killed."""
     child = subprocess.Popen(
         # -P: a folder called `trio` or `loba_server` where the player stands is not ours.
         [sys.executable, "-P", "-m", "loba_server", "--child", *flags],
@@ -28,7 +39,7 @@ async def child_server(flags: Sequence[str], password: str | None) -> AsyncItera
     )
     assert child.stdin and child.stdout
     try:
-        yield await asyncio.to_thread(_await_port, child.stdout)
+        yield Child(child, await asyncio.to_thread(_await_port, child.stdout))
     finally:
         child.stdin.close()
         try:

@@ -37,9 +37,13 @@ async def find_servers() -> list[tuple[Address, Answer]]:
 
 def _broadcast_addresses() -> list[str]:
     """One for each subnet: 255.255.255.255 fails where there is no default route."""
+    try:
+        adapters = ifaddr.get_adapters()
+    except OSError:  # a system that hides them
+        return []
     interfaces = [
         IPv4Interface((ip.ip, ip.network_prefix))
-        for adapter in ifaddr.get_adapters()
+        for adapter in adapters
         for ip in adapter.ips
         if isinstance(ip.ip, str)
     ]

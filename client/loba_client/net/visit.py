@@ -2,7 +2,7 @@
 
 import asyncio
 import getpass
-from contextlib import suppress
+from collections.abc import Callable
 from itertools import chain, repeat
 
 from loba_client.front import Front
@@ -18,7 +18,7 @@ from loba_protocol.messages import Error, Message, Ok, Welcome
 from loba_protocol.requests import Hello, Ping
 from loba_protocol.text import checked_name, clean
 
-SILENCE_SECONDS = 3 * PING_SECONDS
+DEAD_LINK_SECONDS = 3 * PING_SECONDS
 RETRY_SECONDS = (0.1, 0.3, 1.0, 2.0)
 _PASSWORD_CHARS = 500
 
@@ -45,6 +45,7 @@ class Visit:
         self._password = password
         self._token: str | None = None
         self._link: Link
+        self.on_new_name: Callable[[str], None] = lambda _: None  # with a seat that is handed over
 
     async def enter(self) -> None:
         """Raises `ProblemError` if there is no getting in."""
@@ -63,6 +64,7 @@ class Visit:
             why = await self._listen()
             self._session.disconnected(Phrase(f"link.{why}"))
             if why == "replaced":
+                self._session.audit.give_way()
                 options = [Phrase("ask.take_back", name=self._name), Phrase("ask.other_name")]
                 if await self._front.pick(Phrase("link.replaced"), options):
                     await self._ask_name([])
@@ -71,9 +73,18 @@ class Visit:
     async def _reconnect(self, first_try: int) -> None:
         for pause in chain(RETRY_SECONDS[first_try:], repeat(RETRY_SECONDS[-1])):
             await asyncio.sleep(pause)
-            with suppress(ProblemError):
+            try:
                 await self._greet()
+            except ProblemError as problem:
+                self._explain_the_wait(problem.words)
+            else:
                 return
+
+    def _explain_the_wait(self, why: Phrase) -> None:
+        """A server that is back but turns us away says why, and that is told once."""
+        told = self._session.trouble
+        if why.key.startswith("refusal.") and not (told and told.key == why.key):
+            self._session.disconnected(why)
 
     async def _greet(self) -> None:
         refused_tokens: set[str | None] = set()
@@ -127,12 +138,14 @@ class Visit:
         heartbeat = asyncio.create_task(_beat(link))
         try:
             while True:
-                async with asyncio.timeout(SILENCE_SECONDS):
+                async with asyncio.timeout(DEAD_LINK_SECONDS):
                     message = await link.receive()
                 if isinstance(message, Error) and message.code in ("replaced", "stopping"):
                     return message.code
                 if message != Ok(0):
                     self._receive(message)
+                if isinstance(message, Welcome):
+                    self.on_new_name(self._name)
         except OSError:
             return "lost"
         except Refusal:

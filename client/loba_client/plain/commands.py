@@ -12,6 +12,7 @@ from loba_client.hand import ORDERS
 from loba_client.meanings import Meaning, meanings, meanings_onto, suggestions
 from loba_client.plain import reports
 from loba_client.plain.typed_cards import read_cards
+from loba_client.powers import leaving, powers
 from loba_client.replay import Replay
 from loba_client.table_form import TableForm, number_or_word
 from loba_client.texts import LANGUAGES, Phrase, Words
@@ -230,24 +231,24 @@ class Commands:
 
     async def _manage(self) -> None:
         table = self._table()
-        if not (powers := list(wording.powers(table, self._session.view))):
+        if not (offered := list(powers(table, self._session.view))):
             raise Refusal("bad_seat")
-        chosen = await self._console.choose(Phrase("host.title"), [words for words, _ in powers])
+        chosen = await self._console.choose(Phrase("host.title"), [words for words, _ in offered])
         if self._table() != table:
             raise Refusal("stale")
-        self._send(powers[chosen][1])
+        self._send(offered[chosen][1])
 
     async def _leave(self) -> None:
-        table = self._table()
-        if table.status != "playing" or table.you is None or await self._sure("seat"):
+        outcome = leaving(self._table())
+        if outcome.key == "leave.table" or await self._sure(outcome):
             self._send(rq.Leave())
 
     async def _quit(self) -> None:
-        if not self._console.evening.options.host_game or await self._sure("host"):
+        if not self._console.evening.options.host_game or await self._sure(Phrase("leave.host")):
             raise EOFError
 
-    async def _sure(self, kind: str) -> bool:
-        options = [Phrase("leave.stay"), Phrase(f"leave.{kind}")]
+    async def _sure(self, outcome: Phrase) -> bool:
+        options = [Phrase("leave.stay"), outcome]
         return bool(await self._console.choose(Phrase("leave.question"), options))
 
     def _show_replay(self, record: GameRecord) -> None:

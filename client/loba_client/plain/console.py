@@ -151,7 +151,12 @@ class Console(Listener):
             while not self._ready_for_a_line():
                 self._changed.clear()
                 await self._changed.wait()
-            line = await self._lines.read(secret=bool(self._asking))
+            try:
+                line = await self._lines.read(secret=bool(self._asking))
+            except EOFError:
+                if self._asking is not None:
+                    raise
+                line = "quit"  # which asks first, if the server is ours
             if self._asking is not None:
                 self._asking = None
                 self._answers.put_nowait(line)

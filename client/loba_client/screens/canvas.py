@@ -142,6 +142,9 @@ class Canvas:
         self.put(x + 2, y, f" {self.say(title)} ", "class:title", click, area.right - 1)
         return Area(x + 2, y + 1, area.width - 4, area.height - 2)
 
+    def forget_clicks(self) -> None:
+        self._clicks = [[""] * self.area.width for _ in range(self.area.height)]
+
     def click_at(self, x: int, y: int) -> str:
         return self._clicks[y][x] if y < self.area.height and x < self.area.width else ""
 

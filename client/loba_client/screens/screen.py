@@ -60,6 +60,7 @@ def draw_screen(canvas: Canvas, ui: Ui) -> None:
         else:
             _draw_base(canvas, body, ui)
         if isinstance(mode, Menu):
+            canvas.forget_clicks()  # what lies under it would be taken for its own keys
             draw_menu(canvas, body, mode)
     _draw_status(canvas, status, ui)
     _draw_keys(canvas, keys, ui)

@@ -33,7 +33,7 @@ Words: TypeAlias = Phrase | str
 class ProblemError(Exception):
     """Something that the player must be told, in one sentence with what to try."""
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Phrase) -> None:
         self.words = words
 
 

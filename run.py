@@ -7,6 +7,7 @@
     python3 run.py benchmark        the speed and memory figures
     python3 run.py picture          the README's picture
     python3 run.py arena [FLAGS]    bots against bots
+    python3 run.py tune [FLAGS]     train the hard bot
     python3 run.py ruff|mypy|lint-imports [FLAGS]
 
 The first run makes an environment in .run-env and installs what is needed there.
@@ -37,6 +38,7 @@ COMMANDS = {
     "arena": ("", "loba-arena"),
     "test": ("test", "pytest"),
     "benchmark": ("test", "python -m tests.benchmark"),
+    "tune": ("tune", "python -m tests.bots.tune"),
     "picture": ("test", "python -m tests.picture"),
     **{tool: ("lint", tool) for tool in ("ruff", "mypy", "lint-imports")},
 }

@@ -27,7 +27,7 @@ HIDDEN = (64, 24)
 TRACE = 0.5  # the λ of TD(λ)
 ROUNDS_KEPT = 40
 BATCH = 512
-SEAT_SHARES = {2: 75, 3: 7, 4: 14, 5: 4}
+SEAT_SHARES = {2: 45, 3: 10, 4: 38, 5: 7}
 # Outputs are fitted in these units, and so is the margin, which is what decides a move.
 UNITS = {"zero": (1, 1, 10, 10, 10), "face": (1, 1, 20, 20, 20)}
 MARGIN = np.array([Forecast(*row).margin for row in np.eye(len(Forecast._fields))])

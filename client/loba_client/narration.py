@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
+from msgspec.structs import asdict
+
 from loba_client.texts import Phrase, Words
 from loba_common import events as ev
 from loba_common.cards import Card
@@ -23,7 +25,7 @@ def meld_letter(index: int) -> str:
 def told(event: ev.Event, names: Sequence[str], me: int | None, drawn: Card | None) -> Entry:
     """`drawn` is the card that the event's seat drew, where we may know it."""
     kind = str(event.__struct_config__.tag)
-    data = {field: getattr(event, field) for field in event.__struct_fields__}
+    data = asdict(event)
     match event:
         case ev.Drew() if drawn:
             kind, data["card"] = "drew_card", drawn

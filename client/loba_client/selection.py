@@ -27,8 +27,11 @@ class Selection:
 
     @property
     def cards(self) -> Cards:
-        taken = (self.view.discard,) if self.taking and self.view.discard else ()
-        return self.hand.chosen + taken
+        return self.hand.chosen + self._taken
+
+    @property
+    def _taken(self) -> Cards:
+        return (self.view.discard,) if self.taking and self.view.discard else ()
 
     def follow(self, view: View) -> None:
         if view.seq == self.view.seq:
@@ -111,6 +114,5 @@ class Selection:
 
     def _propose(self, meaning: Meaning) -> None:
         self.taking = meaning.steps[0].take
-        taken = (self.view.discard,) if self.taking and self.view.discard else ()
-        self.hand.choose_only(without(meaning.cards, taken))
+        self.hand.choose_only(without(meaning.cards, self._taken))
         self._proposed = meaning

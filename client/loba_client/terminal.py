@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from functools import cache, partial
+from functools import partial
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
@@ -34,7 +34,6 @@ from loba_client.texts import Phrase, Texts
 from loba_protocol.text import clean
 
 _NAMED_KEYS = ("tab", "s-tab", "left", "right", "up", "down", "home", "end", "pageup", "pagedown")
-_texts_in = cache(Texts)
 
 
 class Terminal:
@@ -139,9 +138,7 @@ class Terminal:
 
     def _draw(self, width: int, height: int) -> Canvas:
         evening = self.ui.evening
-        canvas = Canvas(
-            width, height, _texts_in(evening.language), ascii_only=evening.options.ascii
-        )
+        canvas = Canvas(width, height, Texts(evening.language), ascii_only=evening.options.ascii)
         # Asked first, since the moment may pass while the screen is being drawn.
         due = self.ui.seconds_to_redraw()
         draw_screen(canvas, self.ui)

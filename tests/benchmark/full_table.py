@@ -7,12 +7,7 @@ from loba_client.terminal import Terminal
 from loba_common import view_of
 from loba_protocol.messages import Chat
 from tests.client.scenes import FIFTEEN_MELDS, LONG_NAMES, full_table
-from tests.client.stage import WELCOME, Serverless, table_for
-
-
-class Deaf:
-    def send(self, request, **extra):
-        pass
+from tests.client.stage import WELCOME, Deaf, Serverless, table_for
 
 
 async def main():

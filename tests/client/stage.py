@@ -74,6 +74,11 @@ def table_for(game, /, names=NAMES, **changes):
     return replace(table, **changes)
 
 
+class Deaf:
+    def send(self, request, **extra):
+        pass
+
+
 class Serverless(Evening):
     async def run(self, front):
         await asyncio.Event().wait()

@@ -21,7 +21,7 @@ from loba_common.advice import Advice
 from loba_protocol import messages as ms
 from loba_protocol.messages import parse_message
 from tests.client.scenes import STANDINGS, played_game
-from tests.client.stage import WELCOME, played_out, table_for
+from tests.client.stage import WELCOME, Deaf, played_out, table_for
 
 GAMES, _ = played_out(new_game(Rules(limit=10, stake=1), 3, b"fuzz"))
 TABLE = table_for(GAMES[0], commitment="ab")
@@ -70,11 +70,6 @@ def frames(draw):
         doubled = [parent[key] * 20] if isinstance(parent[key], str | list) else []
         parent[key] = draw(st.sampled_from([*doubled, *ODD_VALUES]))
     return frame
-
-
-class Deaf:
-    def send(self, request, **extra):
-        pass
 
 
 def hear(session, frame):

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class Action(NamedTuple):
-    """`key` is a key's name, or a click's such as `card:3`. One with a label is on the key bar."""
+    """`key` is a key's name, or a click's such as `meld:3`. One with a label is on the key bar."""
 
     key: str
     run: Callable[[], object]

@@ -70,10 +70,10 @@ class Lobby(Room):
         row = self.pointed
         if row is None:
             yield action("enter", self._new_table, "new")
-        elif self._may_sit(row):
-            yield action("enter", partial(self._enter, row), "join")
         else:
-            yield action("enter", partial(self._enter, row), "watch")
+            yield action(
+                "enter", partial(self._enter, row), "join" if self._may_sit(row) else "watch"
+            )
         yield action("n", self._new_table, "new", row)
         if row:
             yield action("w", self.ui.sender(rq.Watch(row.table)), "watch", self._may_sit(row))

@@ -40,13 +40,12 @@ class Scores(AtTable):
             self._drawn_at = self.ui.clock()
 
     def seconds_until_seen(self) -> float:
-        shown = 0.0 if self._drawn_at is None else self.ui.clock() - self._drawn_at
-        return max(0.0, UNSEEN_SECONDS - shown)
+        return max(0.0, UNSEEN_SECONDS - self._seconds_shown(self.ui.clock()))
 
     def ignores_key(self) -> bool:
         """Whether a key pressed now was probably meant for the screen before this one."""
         now = self.ui.clock()
-        shown = 0.0 if self._drawn_at is None else now - self._drawn_at
+        shown = self._seconds_shown(now)
         mashing = now - self._last_ignored < _QUIET_SECONDS and shown < _LONGEST_UNSEEN_SECONDS
         if shown < UNSEEN_SECONDS or mashing:
             self._last_ignored = now
@@ -83,6 +82,9 @@ class Scores(AtTable):
             yield action("b", ui.sender(Leave()), "lobby")
         yield action("v", self._flip, "scores" if self.showing_melds else "melds")
         yield from super().actions()
+
+    def _seconds_shown(self, now: float) -> float:
+        return 0.0 if self._drawn_at is None else now - self._drawn_at
 
     def _flip(self) -> None:
         self.showing_melds = not self.showing_melds

@@ -161,7 +161,7 @@ class Commands:
         plays = map(wording.meaning_phrase, suggestions(*self._game()))
         self._tell(*(list(plays) or [Phrase("refusal.no_play")]))
 
-    async def _draw(self, typed: str) -> None:
+    def _draw(self, typed: str) -> None:
         self._move(Draw(_one_of(("stock", "discard"), typed or "stock")))
 
     async def _take(self, typed: str) -> None:

@@ -4,7 +4,6 @@ import asyncio
 import sys
 import textwrap
 from collections.abc import Sequence
-from functools import cache
 
 from loba_client.charset import in_ascii
 from loba_client.evening import Evening
@@ -15,7 +14,7 @@ from loba_client.plain.lines import Lines, open_lines
 from loba_client.session import Listener
 from loba_client.tasks import first_of
 from loba_client.texts import Phrase, Texts, Words, refusal_phrase
-from loba_client.wording import advice_phrase, game_phrase, table_phrase
+from loba_client.wording import advice_phrase, game_phrase
 from loba_common.refusal import Refusal
 from loba_common.view import View
 from loba_protocol import messages as ms
@@ -23,11 +22,6 @@ from loba_protocol.requests import Back
 
 # Short enough that no terminal of 80 columns wraps a line of chat, even of wide characters.
 _CHAT_WIDTH = 38
-
-
-@cache
-def _texts_in(language: str) -> Texts:
-    return Texts(language, symbols=False)
 
 
 class Console(Listener):
@@ -54,7 +48,7 @@ class Console(Listener):
 
     def tell(self, *lines: Words) -> None:
         for words in lines:
-            self._print(_texts_in(self.evening.language)(words))
+            self._print(self._say(words))
 
     async def ask(self, lines: Sequence[Words], proposal: str = "", *, secret: bool = False) -> str:
         question = Phrase("ask.propose", question=lines[-1], proposal=proposal)
@@ -85,7 +79,7 @@ class Console(Listener):
                 self.tell(*reports.lobby(self.session))
                 self._waiting_room = ()
             case ms.TableListed(row=row):
-                self.tell(Phrase("plain.listed", table=table_phrase(row), names=row.players))
+                self.tell(reports.listed(row))
             case ms.TableInfo(status="waiting"):
                 if self._waiting_room != (room := (message.commitment, message.host)):
                     self._waiting_room = room
@@ -104,8 +98,7 @@ class Console(Listener):
         if entry.kind != "chat":
             self.tell(entry.words)
             return
-        say = _texts_in(self.evening.language)
-        text = f"» {say(entry.speaker)}: {say(entry.words)}"
+        text = f"» {self._say(entry.speaker)}: {self._say(entry.words)}"
         width = 2 * _CHAT_WIDTH if text[1:].isascii() else _CHAT_WIDTH
         self._print(textwrap.fill(text, width, subsequent_indent="  "))
 
@@ -114,6 +107,9 @@ class Console(Listener):
 
     def link_changed(self) -> None:
         self._changed.set()
+
+    def _say(self, words: Words) -> str:
+        return Texts(self.evening.language, symbols=False)(words)
 
     def _print(self, text: str) -> None:
         print(in_ascii(text) if self.evening.options.ascii else text, flush=True)

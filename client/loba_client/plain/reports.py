@@ -21,13 +21,16 @@ from loba_common.moves import Discard, Draw, LayOff, Move, PutDown
 from loba_common.rules import Rules
 from loba_common.scoring import hand_points
 from loba_common.view import View, view_of
-from loba_protocol.messages import Standings, TableInfo
+from loba_protocol.messages import Standings, TableInfo, TableRow
+
+
+def listed(row: TableRow) -> Phrase:
+    return Phrase("plain.listed", table=table_phrase(row), names=row.players)
 
 
 def lobby(session: Session) -> Iterator[Words]:
     yield Phrase("plain.lobby", names=list(session.listing.people))
-    for row in session.listing.tables.values():
-        yield Phrase("plain.listed", table=table_phrase(row), names=row.players)
+    yield from map(listed, session.listing.tables.values())
     yield Phrase("plain.lobby_help" if session.listing.tables else "plain.lobby_empty")
 
 

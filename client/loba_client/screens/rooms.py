@@ -64,7 +64,7 @@ def _draw_tables(canvas: Canvas, area: Area, mode: Lobby) -> None:
         canvas.paragraph(inside, canvas.say(Phrase("lobby.none")), "class:dim")
         return
     # The table under the cursor is always in sight, below as many as fit above it.
-    first = last = rows.index(pointed)
+    first = rows.index(pointed)
     room = inside.height - len(_table_lines(canvas, pointed, inside.width))
     while first and (room := room - len(_table_lines(canvas, rows[first - 1], inside.width))) >= 0:
         first -= 1

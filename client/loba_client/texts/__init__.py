@@ -5,6 +5,7 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -57,6 +58,7 @@ def plural_form(language: str, number: int) -> int:
     return int(number % 10 != 1)
 
 
+@cache
 def catalogue(language: str) -> dict[str, str]:
     source = Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8")
     # English refusals are the protocol's own sentences.

@@ -37,9 +37,9 @@ COMMANDS = {
     "server": ("", "loba-server"),
     "arena": ("", "loba-arena"),
     "test": ("test", "pytest"),
-    "benchmark": ("test", "python -m tests.benchmark"),
-    "tune": ("tune", "python -m tests.bots.tune"),
-    "picture": ("test", "python -m tests.picture"),
+    "benchmark": ("test", "python -m tests.tools.benchmark"),
+    "tune": ("tune", "python -m tests.tools.tune"),
+    "picture": ("test", "python -m tests.tools.picture"),
     **{tool: ("lint", tool) for tool in ("ruff", "mypy", "lint-imports")},
 }
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from loba_common.cards import JOKER, RANK, Cards, without
-from loba_common.checks import after_play, check, is_legal
+from loba_common.legality import after_play, check, is_legal
 from loba_common.melds import ENDS, MIN_MELD, Kind
 from loba_common.moves import LayOff, Play, PutDown, cards_of
 from loba_common.plays import lay_offs, legal_plays, melds_in

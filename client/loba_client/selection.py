@@ -3,7 +3,7 @@
 from loba_client.hand import Hand, Order, in_order
 from loba_client.meanings import Meaning, meaning_of, meanings, suggestions
 from loba_common.cards import Cards, without
-from loba_common.checks import check
+from loba_common.legality import check
 from loba_common.moves import Discard, Draw, LayOff, Move, PutDown
 from loba_common.refusal import Refusal
 from loba_common.rules import Rules

@@ -14,8 +14,8 @@ from loba_client.narration import Entry
 from loba_client.outbox import Outbox, Wire
 from loba_client.sanity import check_events, check_view
 from loba_client.texts import Phrase, Words, refusal_phrase
-from loba_common.checks import check
 from loba_common.events import Dealt, Event
+from loba_common.legality import check
 from loba_common.moves import Move, TurnMove
 from loba_common.refusal import Refusal
 from loba_common.view import View

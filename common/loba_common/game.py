@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from loba_common import events
 from loba_common.cards import DECK, Card, without
-from loba_common.checks import after_play, check
+from loba_common.legality import after_play, check
 from loba_common.melds import Seat
 from loba_common.moves import Discard, Draw, LayOff, Move, Play, PutDown, Ready, Reenter, Undo
 from loba_common.refusal import Refusal

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from loba_common.cards import JOKER, RANK, SUIT, SUITS, Card, Cards, card_at
-from loba_common.checks import is_legal
+from loba_common.legality import is_legal
 from loba_common.melds import ENDS, MIN_MELD, Meld, is_meld, laid_off, places
 from loba_common.moves import Discard, Draw, LayOff, Move, Play, PutDown, Ready, Reenter, Undo
 from loba_common.refusal import Refusal

@@ -122,7 +122,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     try:
         if args.command == "export":
-            from loba_server.export import export
+            from loba_server.storage.export import export
 
             print(*export(args.data, args.out), sep="\n")
         else:

@@ -12,14 +12,15 @@ import trio
 
 from loba_common.refusal import Refusal
 from loba_protocol import CHILD_READY
-from loba_server import archive, lan
-from loba_server.bots.thinkers import open_thinkers
+from loba_server.bots.runner import open_bot_runner
 from loba_server.config import Config
-from loba_server.database import FILE_NAME, damaged, open_for_serving
-from loba_server.door import Door
-from loba_server.listener import Listener, connection_capacity, listen
-from loba_server.lobby import Lobby
-from loba_server.store import Store
+from loba_server.lobby.admission import Admission
+from loba_server.lobby.lobby import Lobby
+from loba_server.net import discovery
+from loba_server.net.listener import Listener, connection_capacity, listen
+from loba_server.storage import archive
+from loba_server.storage.database import FILE_NAME, damaged, open_for_serving
+from loba_server.storage.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -48,16 +49,16 @@ async def _serve(
     config: Config, store: Store, tables: list[int], sockets: list[socket.socket]
 ) -> None:
     bound_ip, port = sockets[0].getsockname()[:2]
-    addresses = lan.addresses_for_friends(bound_ip, port)
+    addresses = discovery.addresses_for_friends(bound_ip, port)
     with trio.open_signal_receiver(*_STOP_SIGNALS) as signals:
-        async with open_thinkers() as thinkers, trio.open_nursery() as nursery:
-            lobby = Lobby(config, store, thinkers, nursery)
+        async with open_bot_runner() as bot_runner, trio.open_nursery() as nursery:
+            lobby = Lobby(config, store, bot_runner, nursery)
             lobby.restore(tables)
-            listener = Listener(lobby, Door(lobby, addresses), connection_capacity())
+            listener = Listener(lobby, Admission(lobby, addresses), connection_capacity())
             for sock in sockets:
                 nursery.start_soon(listener.accept_from, sock)
             if config.discovery:
-                nursery.start_soon(lan.answer_probes, lobby, bound_ip, port)
+                nursery.start_soon(discovery.answer_probes, lobby, bound_ip, port)
             if config.child:
                 nursery.start_soon(_stop_with_parent)
             with suppress(OSError):  # nobody is reading the output

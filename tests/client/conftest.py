@@ -1,1 +1,1 @@
-from tests.client.home import home  # noqa: F401
+from tests.support.home import home  # noqa: F401

@@ -7,8 +7,8 @@ from loba_common import Rules, new_game, view_of
 from loba_common.shuffle import commitment_to, seed_from
 from loba_protocol.messages import GameRecord
 from loba_protocol.requests import AddEntropy, GetGame
-from tests.client.display import in_asyncio
-from tests.client.stage import Stage, played_out, table_for
+from tests.support.display import in_asyncio
+from tests.support.stage import Stage, played_out, table_for
 
 SECRET, OTHER_SECRET = "ab" * 32, "cd" * 32
 NAMES = ("Ana", "Bot 1")

@@ -20,8 +20,8 @@ from loba_common import Discard, Refusal, Rules, new_game, view_of
 from loba_common.advice import Advice
 from loba_protocol import messages as ms
 from loba_protocol.messages import parse_message
-from tests.client.scenes import STANDINGS, played_game
-from tests.client.stage import WELCOME, Deaf, played_out, table_for
+from tests.support.scenes import STANDINGS, played_game
+from tests.support.stage import WELCOME, Deaf, played_out, table_for
 
 GAMES, _ = played_out(new_game(Rules(limit=10, stake=1), 3, b"fuzz"))
 TABLE = table_for(GAMES[0], commitment="ab")

@@ -13,9 +13,9 @@ from loba_common import view_of
 from loba_protocol.framing import FrameReader, encode
 from loba_protocol.limits import PING_SECONDS
 from loba_protocol.messages import Error
-from tests.client.display import PATIENCE_SECONDS, in_asyncio, skip
-from tests.client.stage import WELCOME, position, table_for
-from tests.client.window import Window
+from tests.support.display import PATIENCE_SECONDS, in_asyncio, skip
+from tests.support.stage import WELCOME, position, table_for
+from tests.support.window import Window
 
 GAME = position("6s 7s 8s 2h")
 

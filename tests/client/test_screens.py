@@ -4,9 +4,9 @@ import pytest
 
 from loba_client.screens.canvas import wrap
 from loba_client.texts import LANGUAGES, Texts, catalogue
-from tests.client.display import in_asyncio
-from tests.client.scenes import SCENES
-from tests.client.stage import Stage
+from tests.support.display import in_asyncio
+from tests.support.scenes import SCENES
+from tests.support.stage import Stage
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -7,8 +7,8 @@ import pytest
 from loba_client.net.tokens import Tokens
 from loba_client.settings import Settings, SettingsFile
 from loba_protocol.tokens import token_hash, token_proof
-from tests.client.display import in_asyncio
-from tests.client.stage import Stage, position
+from tests.support.display import in_asyncio
+from tests.support.stage import Stage, position
 
 # Every later release must read this whole.
 VERSION_1 = """{"version": 1, "name": "Ñata", "language": "es", "order": "rank",

@@ -7,8 +7,8 @@ from loba_client.controls.scores import UNSEEN_SECONDS
 from loba_common import Discard, Draw, PutDown, Ready, Reenter
 from loba_protocol.messages import Chat, Player
 from loba_protocol.requests import AskHint, Say
-from tests.client.display import in_asyncio, skip
-from tests.client.stage import Stage, cards, position, table_for
+from tests.support.display import in_asyncio, skip
+from tests.support.stage import Stage, cards, position, table_for
 
 
 def about_to_lose(**options):

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from loba_client.screens.theme import THEME
 from loba_common import Discard, Draw
 from loba_protocol.messages import Chat, Clock
-from tests.client.display import in_asyncio
-from tests.client.stage import Stage, position, table_for
+from tests.support.display import in_asyncio
+from tests.support.stage import Stage, position, table_for
 
 HAND = "6s 7s 8s 2h joker"
 HOSTILE = [

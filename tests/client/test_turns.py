@@ -6,8 +6,8 @@ from loba_common import Discard, Draw, LayOff, PutDown, view_of
 from loba_common.advice import Advice
 from loba_protocol.messages import Hint
 from loba_protocol.requests import AskHint
-from tests.client.display import in_asyncio
-from tests.client.stage import Stage, cards, position, table_for
+from tests.support.display import in_asyncio
+from tests.support.stage import Stage, cards, position, table_for
 
 # As the hand is ordered on the screen.
 HAND = "6s 7s 8s 2h 8h Jc 3d 9d Ad"

@@ -4,8 +4,8 @@ import pytest
 
 from loba_client import tutorial
 from loba_client.texts import LANGUAGES, Phrase, Texts
-from tests.client.display import in_asyncio
-from tests.client.window import Window
+from tests.support.display import in_asyncio
+from tests.support.window import Window
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ import pytest
 from loba_common import Ready, new_game
 from loba_common.cards import DECK
 from loba_common.events import Dealt
-from tests.common.positions import BASIC, after, gone_out, outcome
+from tests.support.positions import BASIC, after, gone_out, outcome
 
 
 def test_two_decks_and_four_jokers():

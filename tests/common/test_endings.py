@@ -5,7 +5,7 @@ import pytest
 from loba_common import Ready, Reenter, Rules, apply, new_game
 from loba_common.events import Dealt, Declined, Eliminated, Reentered, Won
 from loba_common.scoring import chips_won
-from tests.common.positions import ARGENTINA, BASIC, after, blocked, gone_out, outcome
+from tests.support.positions import ARGENTINA, BASIC, after, blocked, gone_out, outcome
 
 YES, NO = Reenter(accept=True), Reenter(accept=False)
 

@@ -2,7 +2,16 @@ import pytest
 
 from loba_common import LayOff, Rules
 from loba_common.melds import laid_off
-from tests.common.positions import ARGENTINA, BASIC, after, cards, meld, outcome, position, put_down
+from tests.support.positions import (
+    ARGENTINA,
+    BASIC,
+    after,
+    cards,
+    meld,
+    outcome,
+    position,
+    put_down,
+)
 
 TWO_TO_QUEEN = "2d 3d 4d 5d 6d 7d 8d 9d 10d Jd Qd"
 

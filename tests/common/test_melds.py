@@ -2,7 +2,7 @@ import pytest
 
 from loba_common import Rules
 from loba_common.melds import kind_of
-from tests.common.positions import ARGENTINA, BASIC, cards, outcome
+from tests.support.positions import ARGENTINA, BASIC, cards, outcome
 
 TWO_TO_KING = "2d 3d 4d 5d 6d 7d 8d 9d 10d Jd Qd Kd"
 

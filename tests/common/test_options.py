@@ -3,7 +3,7 @@ from msgspec.structs import asdict
 
 from loba_common import Refusal, with_options
 from loba_common.rules import OPTIONS
-from tests.common.positions import ARGENTINA, BASIC, outcome
+from tests.support.positions import ARGENTINA, BASIC, outcome
 
 # Each option's value under `basic` and under `argentina`, and all that it takes.
 TABLE = {

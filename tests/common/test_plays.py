@@ -9,8 +9,8 @@ from loba_common import LayOff, PutDown, Rules, apply, legal_moves, view_of
 from loba_common.cards import DECK, JOKER, RANKS
 from loba_common.melds import is_meld
 from loba_common.plays import legal_plays, melds_in
-from tests.common.positions import cards, outcome, position
-from tests.common.random_games import any_game, any_rules, play, some_games
+from tests.support.positions import cards, outcome, position
+from tests.support.random_games import any_game, any_rules, play, some_games
 
 # Few ranks and suits, so that most hands hold melds, with aces, twins and jokers in them.
 CLOSE_CARDS = cards("Ad Ad 2d 3d 3d 4d 5d Jd Qd Kd As Ah Ac 3s 3h 3h joker joker joker")

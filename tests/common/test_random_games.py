@@ -24,8 +24,8 @@ from loba_common import (
 from loba_common.cards import DECK
 from loba_common.melds import kind_of
 from loba_common.scoring import chips_won
-from tests.common.positions import outcome
-from tests.common.random_games import any_game, play, some_games
+from tests.support.positions import outcome
+from tests.support.random_games import any_game, play, some_games
 
 
 @some_games

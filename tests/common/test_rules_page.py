@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from loba_common.rules import OPTIONS
-from tests.common.positions import ARGENTINA, BASIC
+from tests.support.positions import ARGENTINA, BASIC
 
 PAGE = (Path(__file__).resolve().parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
 

@@ -3,7 +3,7 @@ import pytest
 from loba_common import Discard, Draw, LayOff, Rules, Undo, new_game
 from loba_common.events import Blocked, WentOut
 from loba_common.state import Result, SheetRow
-from tests.common.positions import (
+from tests.support.positions import (
     ARGENTINA,
     BASIC,
     after,

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from loba_common import Ready, Rules, new_game, shuffle
 from loba_common.shuffle import commitment_to, seed_from
-from tests.common.positions import ARGENTINA, after, after_idle_turn, cards
+from tests.support.positions import ARGENTINA, after, after_idle_turn, cards
 
 SEED = seed_from("secret", ["ab", ""])
 

@@ -3,7 +3,7 @@
 import pytest
 
 from loba_common import Discard, Draw, LayOff, Ready, Reenter, Rules, Undo, apply, events
-from tests.common.positions import after, cards, gone_out, outcome, position, put_down
+from tests.support.positions import after, cards, gone_out, outcome, position, put_down
 
 TURN_MOVES = [Draw("stock"), put_down("4s 4h 4c"), LayOff(0, "8d"), Discard("8d"), Undo()]
 

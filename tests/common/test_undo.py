@@ -2,7 +2,7 @@ import pytest
 
 from loba_common import Discard, Draw, LayOff, Undo
 from loba_common.events import Undid
-from tests.common.positions import ARGENTINA, after, cards, meld, outcome, position, put_down
+from tests.support.positions import ARGENTINA, after, cards, meld, outcome, position, put_down
 
 
 def test_plays_come_back_last_first_and_then_the_take():

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from loba_common import Draw, Ready, Rules, new_game, view_of
-from tests.common.positions import BASIC, after, cards, gone_out, position, put_down
+from tests.support.positions import BASIC, after, cards, gone_out, position, put_down
 
 
 @pytest.mark.parametrize("seat", [0, 1, 2, None])

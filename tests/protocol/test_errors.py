@@ -5,7 +5,7 @@ import pytest
 from loba_common import PRESETS, Refusal, with_options
 from loba_protocol.errors import CODES, SENTENCES, error_for
 from loba_protocol.messages import Error
-from tests.protocol.refusals import RAISED
+from tests.support.refusals import RAISED
 
 # The codes that clients of any release branch on, each with reasons that must travel under it.
 CORE = {

@@ -9,8 +9,8 @@ from loba_protocol.framing import FrameReader, decode, encode
 from loba_protocol.limits import CLIENT_FRAME_BYTES, CLIENT_FRAME_ITEMS
 from loba_protocol.messages import Tables, parse_message
 from loba_protocol.requests import Ping
-from tests.common.positions import outcome
-from tests.protocol.samples import MESSAGES, framed
+from tests.support.positions import outcome
+from tests.support.samples import MESSAGES, framed
 
 STREAM = b"".join(map(encode, MESSAGES))
 

@@ -12,7 +12,7 @@ from loba_protocol.errors import error_for
 from loba_protocol.framing import FrameReader, encode
 from loba_protocol.messages import Message, parse_message
 from loba_protocol.requests import Request, parse_request
-from tests.protocol.samples import MESSAGES, REQUESTS, framed
+from tests.support.samples import MESSAGES, REQUESTS, framed
 
 BODIES = [encode(sample)[4:] for sample in (*REQUESTS, *MESSAGES)]
 

@@ -6,8 +6,8 @@ from msgspec import to_builtins
 from loba_common.events import Drew
 from loba_protocol.framing import decode, encode
 from loba_protocol.messages import Clock, GameRow, Games, Standing, Welcome, parse_message
-from tests.common.positions import outcome
-from tests.protocol.samples import STATE, TABLE
+from tests.support.positions import outcome
+from tests.support.samples import STATE, TABLE
 
 
 def changed(message, **fields):

@@ -17,8 +17,8 @@ from loba_protocol.discovery import Answer
 from loba_protocol.errors import CODES
 from loba_protocol.messages import Message
 from loba_protocol.requests import Request
-from tests.protocol.refusals import RAISED, ROOT
-from tests.protocol.samples import tag_of
+from tests.support.refusals import RAISED, ROOT
+from tests.support.samples import tag_of
 
 PAGE = (ROOT / "docs" / "protocol.md").read_text(encoding="utf-8")
 

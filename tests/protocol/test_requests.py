@@ -2,7 +2,7 @@ import pytest
 
 from loba_common import Refusal
 from loba_protocol.requests import Create, integer_field, parse_request
-from tests.common.positions import outcome
+from tests.support.positions import outcome
 
 
 @pytest.mark.parametrize("frame", [{}, {"type": "dance"}, {"type": "ok"}, {"type": ["ping"]}])

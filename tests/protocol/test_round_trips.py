@@ -7,7 +7,7 @@ from loba_common.events import Event
 from loba_protocol.framing import decode, encode
 from loba_protocol.messages import Message, parse_message
 from loba_protocol.requests import Request, integer_field, parse_request
-from tests.protocol.samples import EVENTS, MESSAGES, REQUESTS, tag_of
+from tests.support.samples import EVENTS, MESSAGES, REQUESTS, tag_of
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 import trio
 
-from tests.server.club import ONE_HAND, play, to_move
+from tests.support.club import ONE_HAND, play, to_move
 
 
 @pytest.mark.parametrize("where", ["a move", "a bot", "a departure", "an arrival"])
@@ -16,7 +16,7 @@ async def test_a_bug_closes_its_table_and_no_other(club, clock, plant_bug, monke
             plant_bug(table, "_announce_game")
             assert await to_move([ana, beto]).refusal("draw", source="stock") == "internal"
         case "a bot":
-            plant_bug(club.lobby.thinkers, "move")
+            plant_bug(club.lobby.bot_runner, "move")
             beto.drop()
             await play([ana], until=lambda _: ana.all("left"))
         case "a departure":
@@ -37,9 +37,9 @@ async def test_a_bug_closes_its_table_and_no_other(club, clock, plant_bug, monke
 @pytest.mark.parametrize(
     ("request_type", "target"),
     [
-        ("get_standings", "loba_server.archive.standings"),
+        ("get_standings", "loba_server.storage.archive.standings"),
         ("hint", "loba_server.bots.coach.explain"),
-        ("chat", "loba_server.conversation.checked_chat"),
+        ("chat", "loba_server.lobby.router.checked_chat"),
     ],
 )
 async def test_a_bug_outside_the_game_costs_only_its_request(

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from loba_common.rules import PRESETS
 from loba_server.config import HostError, Presets
 from loba_server.house_rules import MAX_BYTES, MAX_PRESETS, read_house_rules
-from tests.whole.real_server import ROOT
+from tests.support.real_server import ROOT
 
 CLEAN = """# Reglas de la peña
 default = "late_night"

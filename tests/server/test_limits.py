@@ -7,8 +7,8 @@ import trio
 
 from loba_protocol import limits as wire_limits
 from loba_server import house_rules, limits
-from tests.server.club import to_move
-from tests.whole.real_server import ROOT
+from tests.support.club import to_move
+from tests.support.real_server import ROOT
 
 
 def documented_numbers():

@@ -6,7 +6,7 @@ import trio
 from trio.testing import wait_all_tasks_blocked
 
 from loba_server import limits
-from tests.server.club import ONE_HAND, play
+from tests.support.club import ONE_HAND, play
 
 # Not the bots, whose caches are bounded and fill slowly.
 WATCHED = r"loba_server\.(?!bots)|loba_common\.state|loba_protocol"
@@ -34,7 +34,7 @@ async def footprint(club):
     gc.collect()
     classes = Counter(map(type, gc.get_objects()))
     ours = {cls: n for cls, n in classes.items() if re.match(WATCHED, str(cls.__module__))}
-    fields = vars(club.lobby) | vars(club.door)
+    fields = vars(club.lobby) | vars(club.admission)
     sizes = {name: len(value) for name, value in fields.items() if isinstance(value, dict | set)}
     return ours, sizes, trio.lowlevel.current_statistics().tasks_living
 

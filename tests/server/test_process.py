@@ -13,8 +13,8 @@ import trio
 from loba_protocol import CHILD_READY
 from loba_protocol.framing import encode
 from loba_protocol.limits import PING_SECONDS
-from tests.server.wire import guest, two_at_a_game
-from tests.whole.real_server import COMMAND, PATIENCE_SECONDS, RealServer, environment
+from tests.support.real_server import COMMAND, PATIENCE_SECONDS, RealServer, environment
+from tests.support.wire import guest, two_at_a_game
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, modes or limits")
 

@@ -16,7 +16,7 @@ from loba_common.plays import legal_moves
 from loba_common.view import view_of
 from loba_protocol.requests import _BY_TYPE
 from loba_protocol.text import likeness
-from tests.server.club import ONE_HAND, SUDDEN_DEATH, Peer, open_club, play
+from tests.support.club import ONE_HAND, SUDDEN_DEATH, Peer, open_club, play
 
 NAMES = ["Ana", "Beto", "Caro", "Dani"]
 
@@ -69,21 +69,23 @@ async def reach(club, state):
 
 
 def snapshot(club):
-    return {number: (table.setup, table.game) for number, table in club.lobby.tables.items()}
+    return {number: (table.record, table.game) for number, table in club.lobby.tables.items()}
 
 
 def check_everyone_is_in_one_place_and_sees_what_they_may(club, peers):
     lobby = club.lobby
-    seated = [likeness(t.setup.names[s]) for t in lobby.tables.values() for s in t.seat_of.values()]
+    seated = [
+        likeness(t.record.names[s]) for t in lobby.tables.values() for s in t.seat_of.values()
+    ]
     assert sorted(seated) == sorted(lobby.seats)
-    present = [guest for table in lobby.tables.values() for guest in table.guests.values()]
+    present = [guest for table in lobby.tables.values() for guest in table.users.values()]
     assert len(present) == len(set(present))
     assert set(present) == {guest for guest in lobby.online.values() if lobby.table_of(guest)}
     for guest in lobby.online.values():
         assert guest.line in peers and not guest.line.hung_up
         if table := lobby.table_of(guest):
             seat = table.seat_of.get(guest.player)
-            assert (guest.line.seat, guest.line.names) == (seat, list(table.setup.names))
+            assert (guest.line.seat, guest.line.names) == (seat, list(table.record.names))
             if table.game:
                 assert guest.line.state["hand"] == list(view_of(table.game, seat).hand)
 
@@ -115,10 +117,10 @@ async def act(club, peers, tokens, who, action):
         case int():
             for table in club.lobby.tables.values():
                 for player, seat in table.seat_of.items():
-                    if table.game and seat in table.game.awaited and player in table.guests:
+                    if table.game and seat in table.game.awaited and player in table.users:
                         moves = legal_moves(table.game.rules, view_of(table.game, seat))
                         move = msgspec.to_builtins(moves[action % len(moves)])
-                        assert await table.guests[player].line.refusal(**move) in (None, "storage")
+                        assert await table.users[player].line.refusal(**move) in (None, "storage")
         case dict():
             before, began = snapshot(club), trio.current_time()
             reason = await peer.refusal(**action)
@@ -142,6 +144,6 @@ def test_any_sequence_of_requests(state, steps, caplog):
     caplog.clear()
     with (
         tempfile.TemporaryDirectory() as folder,
-        patch("loba_server.setup.secrets.token_hex", lambda size: "ab" * size),
+        patch("loba_server.storage.table_record.secrets.token_hex", lambda size: "ab" * size),
     ):
         trio.run(run, Path(folder), clock=MockClock(autojump_threshold=0))

@@ -1,6 +1,6 @@
 """The benchmark still runs. What it measures is never judged here."""
 
-from tests.benchmark.__main__ import measure
+from tests.tools.benchmark.__main__ import measure
 
 
 def test_the_load_plays_both_servers_and_the_client_answers_keys():

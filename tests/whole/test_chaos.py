@@ -1,4 +1,4 @@
-from tests.whole import chaos
+from tests.tools import chaos
 
 
 def test_no_confirmed_move_is_lost_or_doubled_and_every_game_ends(tmp_path):

@@ -16,7 +16,7 @@ import pytest
 
 from loba_protocol.discovery import DISCOVERY_PORT, PROBE
 from loba_server import limits
-from tests.whole.real_server import COMMAND, PATIENCE_SECONDS, environment
+from tests.support.real_server import COMMAND, PATIENCE_SECONDS, environment
 
 # It is repeated until enough have answered, which on a busy machine can take more than one go.
 SEARCH = """

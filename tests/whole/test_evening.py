@@ -8,11 +8,11 @@ from loba_client.net import child, discovery
 from loba_client.net.address import Address
 from loba_client.texts import ProblemError
 from loba_protocol.discovery import Answer
-from tests.client.display import in_asyncio
-from tests.client.home import home  # noqa: F401
-from tests.client.players import Typist, sit_down_together
-from tests.client.window import Window
-from tests.whole.real_server import RealServer
+from tests.support.display import in_asyncio
+from tests.support.home import home  # noqa: F401
+from tests.support.players import Typist, sit_down_together
+from tests.support.real_server import RealServer
+from tests.support.window import Window
 
 
 @pytest.fixture

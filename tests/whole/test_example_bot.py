@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import pytest
 
 from loba_protocol.framing import FrameReader
-from tests.whole.real_server import PATIENCE_SECONDS, ROOT, RealServer
+from tests.support.real_server import PATIENCE_SECONDS, ROOT, RealServer
 
 EXAMPLE = ROOT / "docs" / "example_bot.py"
 

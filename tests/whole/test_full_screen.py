@@ -7,12 +7,12 @@ import signal
 import psutil
 import pytest
 
-from tests.client.display import PATIENCE_SECONDS, in_asyncio
-from tests.client.home import home  # noqa: F401
-from tests.client.players import Clicker, Typist, sit_down_together
-from tests.client.pty_client import PtyClient
-from tests.client.window import Window
-from tests.whole.real_server import RealServer
+from tests.support.display import PATIENCE_SECONDS, in_asyncio
+from tests.support.home import home  # noqa: F401
+from tests.support.players import Clicker, Typist, sit_down_together
+from tests.support.pty_client import PtyClient
+from tests.support.real_server import RealServer
+from tests.support.window import Window
 
 
 @pytest.fixture

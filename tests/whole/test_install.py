@@ -8,8 +8,8 @@ from configparser import ConfigParser
 from hatchling.builders.wheel import WheelBuilder
 
 from loba_protocol import __version__
-from tests.client.home import home  # noqa: F401
-from tests.whole.real_server import ROOT, environment
+from tests.support.home import home  # noqa: F401
+from tests.support.real_server import ROOT, environment
 
 
 def test_the_commands_run_from_the_wheel_alone(tmp_path):

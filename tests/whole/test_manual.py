@@ -5,7 +5,7 @@ import re
 import pytest
 
 from loba_client.options import parse_options
-from tests.whole.real_server import ROOT
+from tests.support.real_server import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

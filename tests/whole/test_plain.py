@@ -12,11 +12,11 @@ from loba_client.options import parse_options
 from loba_client.plain.commands import Commands
 from loba_client.plain.console import Console
 from loba_common import Discard, Refusal, apply, view_of
-from tests.client.display import PATIENCE_SECONDS, in_asyncio
-from tests.client.home import home  # noqa: F401
-from tests.client.pty_client import COMMAND, PtyClient
-from tests.client.stage import position, table_for
-from tests.whole.real_server import RealServer, environment
+from tests.support.display import PATIENCE_SECONDS, in_asyncio
+from tests.support.home import home  # noqa: F401
+from tests.support.pty_client import COMMAND, PtyClient
+from tests.support.real_server import RealServer, environment
+from tests.support.stage import position, table_for
 
 
 class Piped:

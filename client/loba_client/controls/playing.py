@@ -13,7 +13,7 @@ from loba_client.selection import Selection
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_client.wording import meaning_phrase
 from loba_common.cards import Cards, without
-from loba_common.checks import is_legal
+from loba_common.legality import is_legal
 from loba_common.melds import MIN_MELD
 from loba_common.moves import Discard, Draw, LayOff, Move, PutDown, Undo, cards_of
 from loba_common.refusal import Refusal

@@ -19,7 +19,7 @@ from loba_client.narration import Entry
 from loba_client.session import Listener
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_client.wording import advice_phrase
-from loba_common.checks import is_legal
+from loba_common.legality import is_legal
 from loba_common.moves import Play
 from loba_common.refusal import Refusal
 from loba_common.view import View

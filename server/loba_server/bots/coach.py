@@ -8,9 +8,9 @@ from loba_common.plays import melds_in
 from loba_common.rules import Rules
 from loba_common.scoring import card_points, hand_points
 from loba_common.view import View
-from loba_server.bots.bags import MASK
+from loba_server.bots.card_bits import MASK
 from loba_server.bots.endings import earns_bonus
-from loba_server.bots.features import Scene
+from loba_server.bots.features import Situation
 from loba_server.bots.memory import Memory
 from loba_server.bots.pairs import partner_mask, partners, throwable, wanted_by
 from loba_server.bots.planner import Turn, fitting, plans, way_out
@@ -26,7 +26,7 @@ def explain(rules: Rules, view: View, log: Events, turn: Turn) -> Advice:
     if move == Draw("stock"):
         return Advice(move, "draw_stock")
     if isinstance(move, Discard):
-        return _throw(Scene(rules, view, memory), move)
+        return _throw(Situation(rules, view, memory), move)
     if turn.plan.goes_out:
         bonus = earns_bonus(rules, view, memory, by_play=not turn.plan.hand)
         return Advice(move, "go_out_bonus" if bonus else "go_out")
@@ -63,8 +63,8 @@ def _company(rules: Rules, card: Card, hand: Cards) -> Cards:
     return tuple(held for held in dict.fromkeys(hand) if held in partners(rules, card))
 
 
-def _throw(scene: Scene, move: Discard) -> Advice:
-    rules, view, memory, card = scene.rules, scene.view, scene.memory, move.card
+def _throw(situation: Situation, move: Discard) -> Advice:
+    rules, view, memory, card = situation.rules, situation.view, situation.memory, move.card
     kept, points = without(view.hand, (card,)), card_points(rules, card)
     if not kept:
         return Advice(move, "throw_last")
@@ -90,7 +90,7 @@ def _throw(scene: Scene, move: Discard) -> Advice:
         return Advice(move, "throw_costly", points=points)
     # A card that costs nothing has only its safety left to speak for it.
     safe_below = SAFE_CHANCE if points else UNLIKELY
-    if weaker and card not in fits and scene.meld_chance(card) < safe_below:
+    if weaker and card not in fits and situation.meld_chance(card) < safe_below:
         return Advice(move, "throw_safe")
     if weaker and points:
         return Advice(move, "throw_costly", points=points)

@@ -6,7 +6,7 @@ from loba_common.cards import JOKER, Card, Cards, without
 from loba_common.rules import HAND_SIZE, Rules
 from loba_common.scoring import card_points
 from loba_common.view import View
-from loba_server.bots.bags import ANY_CARD, MASK, ONE, OVERDRAWN, Mask, bag_of, mask_of
+from loba_server.bots.card_bits import ANY_CARD, MASK, ONE, OVERDRAWN, Mask, bag_of, mask_of
 from loba_server.bots.memory import Memory, Player
 from loba_server.bots.outlook import prospects
 from loba_server.bots.pairs import pairs_for, partner_mask, partners, thirds
@@ -24,7 +24,7 @@ def _card_facts(rules: Rules) -> tuple[dict[Card, int], dict[Card, Mask], dict[i
     return points, friends, costing
 
 
-class Scene:
+class Situation:
     """What is the same for all the choices of one move: the rules and the other players."""
 
     def __init__(self, rules: Rules, view: View, memory: Memory) -> None:
@@ -96,12 +96,12 @@ class Scene:
 
 
 class Position:
-    """A hand and a table in a scene, once the plays of a turn are made."""
+    """A hand and a table in a situation, once the plays of a turn are made."""
 
-    def __init__(self, scene: Scene, hand: Cards, table: Table) -> None:
-        rules, memory = scene.rules, scene.memory
-        has_melded = any(meld.owner == scene.view.seat for meld in table)
-        self._scene, self._hand = scene, hand
+    def __init__(self, situation: Situation, hand: Cards, table: Table) -> None:
+        rules, memory = situation.rules, situation.memory
+        has_melded = any(meld.owner == situation.view.seat for meld in table)
+        self._situation, self._hand = situation, hand
         self._prospects = prospects(rules, hand, table, has_melded)
         self._fits = fitting(rules, table)
         open_ends = memory.live(mask_of(self._fits)) / memory.unseen_count
@@ -110,8 +110,8 @@ class Position:
             rules.bonus == "whole_hand" and not has_melded,
             len(table) / 5,
             open_ends * 4,
-            open_ends * 4 * (scene.rivals[0] in scene.melded),
-            sum(card in self._fits for s in scene.rivals for card in memory.players[s].holds),
+            open_ends * 4 * (situation.rivals[0] in situation.melded),
+            sum(card in self._fits for s in situation.rivals for card in memory.players[s].holds),
         )
 
     def before_draw(self) -> tuple[float, ...]:
@@ -121,13 +121,24 @@ class Position:
         return (0, 1, *_NO_DISCARD, *self._holding(()))
 
     def after_throwing(self, card: Card) -> tuple[float, ...]:
-        scene, fits = self._scene, card in self._fits
-        feeds = fits and scene.rivals[0] in scene.melded
-        return (0, 0, fits, feeds, *scene.danger(card), *self._holding(without(self._hand, [card])))
+        situation, fits = self._situation, card in self._fits
+        feeds = fits and situation.rivals[0] in situation.melded
+        return (
+            0,
+            0,
+            fits,
+            feeds,
+            *situation.danger(card),
+            *self._holding(without(self._hand, [card])),
+        )
 
     def _holding(self, hand: Cards) -> tuple[float, ...]:
-        scene = self._scene
-        points, unseen, draws = scene.points, scene.memory.unseen, scene.memory.unseen_count
+        situation = self._situation
+        points, unseen, draws = (
+            situation.points,
+            situation.memory.unseen,
+            situation.memory.unseen_count,
+        )
         held = bag_of(hand)
         open_to = [p for p in self._prospects if not (held - p.cards) & OVERDRAWN]
         certain = [p for p in open_to if p.outs == ANY_CARD]
@@ -161,7 +172,7 @@ class Position:
                 if prospect.cards & MASK[card] >= copies:
                     outs |= prospect.outs
             live = (outs & unseen).bit_count()
-            friends = (scene.friends[card] & unseen).bit_count()
+            friends = (situation.friends[card] & unseen).bit_count()
             wait = 4 / (2 + live + friends / 6)
             waits += wait
             worst_wait = max(worst_wait, wait)

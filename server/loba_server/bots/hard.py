@@ -9,12 +9,12 @@ from loba_common.rules import Rules
 from loba_common.scoring import hand_points
 from loba_common.view import View
 from loba_server.bots.endings import earns_bonus
-from loba_server.bots.features import Position, Scene
+from loba_server.bots.features import Position, Situation
 from loba_server.bots.memory import Memory
 from loba_server.bots.network import Forecast, Network, tuned_network
 from loba_server.bots.pairs import partners, throwable
 from loba_server.bots.planner import Plan, Turn, fitting, from_stock, plans, table_after, way_out
-from loba_server.bots.standing import Standing
+from loba_server.bots.win_chance import WinChance
 
 PLANS_WEIGHED = 10
 THROWS_RETRIED = 3
@@ -27,33 +27,38 @@ class Choice(NamedTuple):
 
 
 def turn(rules: Rules, view: View, log: Events) -> Turn:
-    scene, network = Scene(rules, view, Memory(view, log)), tuned_network(rules.number_cards)
-    found = choices(scene, network, Standing(rules, view).worth)
+    situation, network = (
+        Situation(rules, view, Memory(view, log)),
+        tuned_network(rules.number_cards),
+    )
+    found = choices(situation, network, WinChance(rules, view).worth)
     return max(found, key=lambda choice: choice.worth).turn
 
 
-def choices(scene: Scene, network: Network, worth: Callable[[Forecast], float]) -> list[Choice]:
+def choices(
+    situation: Situation, network: Network, worth: Callable[[Forecast], float]
+) -> list[Choice]:
     """The turns that deserve a look, each with what its forecast is worth."""
-    rules, view = scene.rules, scene.view
+    rules, view = situation.rules, situation.view
     found: list[Choice] = []
 
     def weigh(turn: Turn, position: tuple[float, ...]) -> None:
-        features = scene.features + position
+        features = situation.features + position
         found.append(Choice(turn, features, worth(network.forecast(features))))
 
     options = plans(rules, view)
     if out := way_out(options):
-        features = scene.features + Position(scene, (), view.melds).gone_out()
-        bonus = earns_bonus(rules, view, scene.memory, by_play=not out.throw)
+        features = situation.features + Position(situation, (), view.melds).gone_out()
+        bonus = earns_bonus(rules, view, situation.memory, by_play=not out.throw)
         gain = max(0.0, network.forecast(features).gain)
         found.append(Choice(out, features, worth(Forecast(bonus, not bonus, gain, 0, 0))))
         if bonus:
             return found
-    taken = scene.memory.taken
+    taken = situation.memory.taken
     if view.phase == "draw":
         taken = view.discard
-        weigh(from_stock(view), Position(scene, view.hand, view.melds).before_draw())
-        if not any(_uses_discard(scene, plan) for plan in options):
+        weigh(from_stock(view), Position(situation, view.hand, view.melds).before_draw())
+        if not any(_uses_discard(situation, plan) for plan in options):
             return found
 
     for index, plan in enumerate(_shortlist(rules, options)):
@@ -65,7 +70,7 @@ def choices(scene: Scene, network: Network, worth: Callable[[Forecast], float]) 
             ranked = (choice.turn.throw for choice in sorted(found, key=lambda c: -c.worth))
             proven = [card for card in dict.fromkeys(ranked) if card and card in throws]
             throws = proven[:THROWS_RETRIED] or throws
-        position = Position(scene, plan.hand, table_after(rules, view, plan))
+        position = Position(situation, plan.hand, table_after(rules, view, plan))
         for card in throws:
             weigh(Turn(plan, card), position.after_throwing(card))
     return found
@@ -78,12 +83,12 @@ def _shortlist(rules: Rules, options: list[Plan]) -> list[Plan]:
     return [*staying[:1], *staying[1:][-1:], *between][:PLANS_WEIGHED]
 
 
-def _uses_discard(scene: Scene, plan: Plan) -> bool:
-    card, hand = scene.view.discard, scene.view.hand
+def _uses_discard(situation: Situation, plan: Plan) -> bool:
+    card, hand = situation.view.discard, situation.view.hand
     return card is not None and (
         card == JOKER
         or JOKER in hand
         or plan.hand.count(card) <= hand.count(card)
-        or not partners(scene.rules, card).isdisjoint(hand)
-        or (scene.view.has_melded and card in fitting(scene.rules, scene.view.melds))
+        or not partners(situation.rules, card).isdisjoint(hand)
+        or (situation.view.has_melded and card in fitting(situation.rules, situation.view.melds))
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from loba_common import events
 from loba_common.cards import DECK, Card
 from loba_common.view import View
-from loba_server.bots.bags import Mask, bag_of, tally_of
+from loba_server.bots.card_bits import Mask, bag_of, tally_of
 
 _WHOLE_DECK = bag_of(DECK)
 

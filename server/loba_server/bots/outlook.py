@@ -10,7 +10,7 @@ from loba_common.moves import PutDown
 from loba_common.plays import melds_in
 from loba_common.rules import Rules
 from loba_common.scoring import card_points
-from loba_server.bots.bags import ANY_CARD, MASK, ONE, OVERDRAWN, Bag, Mask, bag_of, size_of
+from loba_server.bots.card_bits import ANY_CARD, MASK, ONE, OVERDRAWN, Bag, Mask, bag_of, size_of
 from loba_server.bots.planner import Table, chains, growths, ways
 
 _SPADES = tuple(card for card in RANK if SUIT[card] == "s")

@@ -8,7 +8,7 @@ from loba_common.cards import JOKER, RANK, SUIT, SUITS, Card, Cards, card_at, wi
 from loba_common.melds import MIN_MELD
 from loba_common.plays import melds_in
 from loba_common.rules import Rules
-from loba_server.bots.bags import MASK, Mask, mask_of
+from loba_server.bots.card_bits import MASK, Mask, mask_of
 
 
 def throwable(hand: Cards) -> Cards:

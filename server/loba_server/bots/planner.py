@@ -5,14 +5,14 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from loba_common.cards import JOKER, RANK, SUIT, SUITS, Card, Cards, card_at, without
-from loba_common.checks import after_play
+from loba_common.legality import after_play
 from loba_common.melds import Meld, kind_of, laid_off, span
 from loba_common.moves import Discard, Draw, LayOff, Play, PutDown, TurnMove, cards_of
 from loba_common.plays import lay_offs, legal_plays, melds_in
 from loba_common.rules import Rules
 from loba_common.state import replaced
 from loba_common.view import View
-from loba_server.bots.bags import ONE, OVERDRAWN, Bag, bag_of
+from loba_server.bots.card_bits import ONE, OVERDRAWN, Bag, bag_of
 
 Table: TypeAlias = tuple[Meld, ...]
 Ways: TypeAlias = dict[Bag, tuple[Play, ...]]  # by the cards played

@@ -1,0 +1,20 @@
+"""The one way to get a game back from its seed and its moves."""
+
+from collections.abc import Iterable, Iterator
+
+from loba_common.game import apply, new_game
+from loba_common.moves import Move
+from loba_common.refusal import Refusal
+from loba_common.rules import Rules
+from loba_common.state import Game
+
+
+def replay(
+    rules: Rules, seats: int, seed: bytes, moves: Iterable[tuple[int, Move]]
+) -> Iterator[Game]:
+    """The game at its deal and after each move. Refuses moves that make no legal game."""
+    yield (game := new_game(rules, seats, seed))
+    for seat, move in moves:
+        if seat not in range(len(game.scores)):
+            raise Refusal("damaged_game")
+        yield (game := apply(game, seat, move))

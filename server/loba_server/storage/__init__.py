@@ -1,0 +1,1 @@
+"""The database: open tables and their moves, finished games, and the export."""

@@ -1,0 +1,199 @@
+"""Finished games and the standings. Results are stored whole, so reading them replays nothing."""
+
+import logging
+from collections.abc import Iterator
+from itertools import islice
+from sqlite3 import Connection
+
+import msgspec
+from msgspec import Struct
+
+from loba_common.moves import Move
+from loba_common.refusal import Refusal
+from loba_common.rules import Rules
+from loba_common.scoring import chips_won
+from loba_common.state import Game, SheetRow
+from loba_protocol.messages import GameRecord, GameRow, Games, Standing, Standings
+from loba_protocol.requests import ArchiveRequest, GetGame, GetStandings, ListGames
+from loba_server import limits
+from loba_server.storage.debts import settle
+from loba_server.storage.table_record import TableRecord
+
+log = logging.getLogger(__name__)
+
+ALL_TIME = 0  # in place of an evening's number
+EVENING_GAP_SECONDS = 8 * 3600
+
+_DAMAGE = (ValueError, msgspec.DecodeError)
+_read_move = msgspec.json.Decoder(Move).decode
+
+
+class Finisher(Struct, frozen=True):
+    name: str
+    bot: bool
+    won: bool
+    total: int
+    hands: int
+    points: int
+    reentries: int
+    chips: int
+
+
+class Outcome(Struct, frozen=True):
+    preset: str
+    rules: Rules
+    pot: int
+    players: tuple[Finisher, ...]
+    sheet: tuple[SheetRow, ...]
+
+    def __post_init__(self) -> None:
+        if sum(player.won for player in self.players) != 1:
+            raise ValueError("a game has one winner")
+
+
+class FinishedGame(Struct, frozen=True):
+    game: int
+    ended: int
+    evening: int
+    outcome: Outcome
+
+
+def to_json(record: object) -> str:
+    return msgspec.json.encode(record).decode()
+
+
+def add_result(db: Connection, record: TableRecord, game: Game, now: int) -> None:
+    evening, ongoing = latest_evening(db, now)
+    evening += not ongoing
+    players = tuple(_finishers(record, game))
+    outcome = Outcome(record.preset, game.rules, game.pot, players, game.sheet)
+    db.execute(
+        "INSERT INTO results VALUES (?,?,?,?)", (record.game, now, evening, to_json(outcome))
+    )
+    db.executemany(
+        """INSERT INTO standings VALUES (?, ?, ?, 1, ?, ?, ?, ?) ON CONFLICT (evening, player)
+        DO UPDATE SET name = excluded.name, games = games + 1, wins = wins + excluded.wins,
+            hands = hands + excluded.hands, points = points + excluded.points,
+            chips = chips + excluded.chips""",
+        [
+            (period, p.name.casefold(), p.name, p.won, p.hands, p.points, p.chips)
+            for period in (ALL_TIME, evening)
+            for p in players
+        ],
+    )
+
+
+def _finishers(record: TableRecord, game: Game) -> Iterator[Finisher]:
+    for seat, (chair, chips) in enumerate(zip(record.chairs, chips_won(game), strict=True)):
+        points = [added for row in game.sheet if (added := row.points[seat]) is not None]
+        yield Finisher(
+            name=chair.name,
+            bot=chair.player is None,
+            won=seat == game.winner,
+            total=game.scores[seat],
+            hands=len(points),
+            points=sum(points),
+            reentries=game.reentries[seat],
+            chips=chips,
+        )
+
+
+def latest_evening(db: Connection, now: int) -> tuple[int, bool]:
+    """Its number, and whether a game that ended now would belong to it."""
+    row = db.execute("SELECT evening, ended FROM results ORDER BY ended DESC LIMIT 1").fetchone()
+    return (row[0], now - row[1] < EVENING_GAP_SECONDS) if row else (0, False)
+
+
+def evenings(db: Connection) -> list[int]:
+    return [row[0] for row in db.execute("SELECT DISTINCT evening FROM results ORDER BY evening")]
+
+
+def standings_of(db: Connection, evening: int) -> tuple[Standing, ...]:
+    rows = db.execute(
+        """SELECT name, games, wins, hands, points, chips FROM standings WHERE evening = ?
+        ORDER BY wins DESC, chips DESC, 1.0 * points / hands, player""",
+        (evening,),
+    )
+    return tuple(Standing(*row) for row in rows)
+
+
+def standings(db: Connection, now: int) -> Standings:
+    evening, ongoing = latest_evening(db, now)
+    tonight = standings_of(db, evening) if ongoing else ()
+    most = limits.STANDINGS_ROWS
+    return Standings(tonight[:most], standings_of(db, ALL_TIME)[:most], settle(tonight)[:most])
+
+
+def finished_games(db: Connection, before: int | None = None) -> Iterator[FinishedGame]:
+    """Newest first, less any that is damaged."""
+    # As bytes, or SQLite would fail the whole query on one text that is not UTF-8.
+    rows = db.execute(
+        """SELECT game, ended, evening, CAST(outcome AS BLOB) FROM results
+        WHERE game < ? ORDER BY game DESC""",
+        (2**63 - 1 if before is None else before,),
+    )
+    for game, ended, evening, outcome in rows:
+        try:
+            yield FinishedGame(game, ended, evening, msgspec.json.decode(outcome, type=Outcome))
+        except _DAMAGE:
+            log.warning("The result of game %d is damaged, and is left out.", game)
+
+
+def moves_of(db: Connection, game: int, start: int = 0) -> Iterator[tuple[int, Move]]:
+    rows = db.execute(
+        "SELECT number, seat, move FROM moves WHERE game = ? AND number >= ? ORDER BY number",
+        (game, start),
+    )
+    for expected, (number, seat, move) in enumerate(rows, start):
+        if number != expected:
+            raise ValueError(f"move {expected} is missing")
+        yield seat, _read_move(move)
+
+
+def answer(db: Connection, request: ArchiveRequest, now: int) -> Standings | Games | GameRecord:
+    match request:
+        case GetStandings():
+            return standings(db, now)
+        case ListGames():
+            page = list(islice(finished_games(db, request.before), limits.GAMES_A_PAGE + 1))
+            rows = tuple(map(_row, page[: limits.GAMES_A_PAGE]))
+            return Games(rows, more=len(page) > len(rows))
+        case GetGame():
+            try:
+                return _record(db, request)
+            except _DAMAGE:
+                raise Refusal("damaged_game") from None
+
+
+def _row(finished: FinishedGame) -> GameRow:
+    outcome = finished.outcome
+    return GameRow(
+        game=finished.game,
+        ended=finished.ended,
+        preset=outcome.preset,
+        players=tuple(player.name for player in outcome.players),
+        winner=next(player.name for player in outcome.players if player.won),
+        hands=len(outcome.sheet),
+        pot=outcome.pot,
+    )
+
+
+def _record(db: Connection, request: GetGame) -> GameRecord:
+    # The join is what keeps the secret of an unfinished game on the server.
+    row = db.execute(
+        "SELECT setup FROM games JOIN results ON game = id WHERE id = ?", (request.game,)
+    ).fetchone()
+    if row is None:
+        raise Refusal("no_such_game")
+    record = msgspec.json.decode(row[0], type=TableRecord)
+    page = tuple(islice(moves_of(db, request.game, request.start), limits.MOVES_A_PAGE + 1))
+    return GameRecord(
+        game=request.game,
+        rules=record.rules,
+        players=record.names,
+        secret=record.secret,
+        entropy=record.entropy,
+        start=request.start,
+        moves=page[: limits.MOVES_A_PAGE],
+        more=len(page) > limits.MOVES_A_PAGE,
+    )

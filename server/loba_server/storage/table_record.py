@@ -1,0 +1,63 @@
+"""All that is stored about a table, but for the moves of its game."""
+
+import secrets
+from typing import Self
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from loba_common.advice import Level
+from loba_common.game import new_game
+from loba_common.rules import Rules
+from loba_common.shuffle import seed_from
+from loba_common.state import Game, replaced
+
+
+def new_secret() -> str:
+    return secrets.token_hex(32)
+
+
+class Chair(Struct, frozen=True):
+    """A seat and its owner. One who leaves a game keeps the name, the stake and the result."""
+
+    name: str
+    player: str | None = None  # the hash of the owner's token
+    level: Level | None = None  # set when a bot plays the seat for good
+    removed: bool = False  # by the host, so the owner cannot come back to it
+    entropy: str = ""
+
+
+class TableRecord(Struct, frozen=True, kw_only=True):
+    preset: str
+    rules: Rules
+    seats: int
+    hints: bool
+    turn_seconds: int
+    host: str
+    chairs: tuple[Chair, ...]
+    secret: str = field(default_factory=new_secret)
+    game: int | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(chair.name for chair in self.chairs)
+
+    @property
+    def entropy(self) -> tuple[str, ...]:
+        return tuple(chair.entropy for chair in self.chairs)
+
+    @property
+    def humans(self) -> dict[str, int]:
+        """The seat of each player who has not left."""
+        return {
+            chair.player: seat
+            for seat, chair in enumerate(self.chairs)
+            if chair.player and not chair.level
+        }
+
+    def with_chair(self, seat: int, **changes: object) -> Self:
+        chair = replace(self.chairs[seat], **changes)
+        return replace(self, chairs=replaced(self.chairs, seat, chair))
+
+    def first_deal(self) -> Game:
+        return new_game(self.rules, len(self.chairs), seed_from(self.secret, self.entropy))

@@ -1,0 +1,108 @@
+"""What a table does by itself: bots' moves, stand-ins, the turn timer and a new host."""
+
+import math
+from collections.abc import Callable, Iterator
+
+import trio
+
+from loba_common.moves import Move, Reenter
+from loba_common.refusal import Refusal
+from loba_common.state import Game
+from loba_common.view import view_of
+from loba_server import limits
+from loba_server.bots.runner import BotRunner
+from loba_server.config import Config
+from loba_server.tables import seating
+from loba_server.tables.table import Table
+
+_STORAGE_RETRY_SECONDS = 2
+# With only bots left in, the score screen stays up for this many of their moves' delays.
+_SCORE_SCREEN_DELAYS = 6
+
+
+class Autopilot:
+    """Sleeps until its next chore is due, so a table of present humans costs nothing."""
+
+    def __init__(self, table: Table, bot_runner: BotRunner, config: Config) -> None:
+        self._table = table
+        self._bot_runner = bot_runner
+        self._config = config
+        self._alarm = trio.CancelScope()
+
+    def rearm(self) -> None:
+        self._alarm.deadline = self._next_due()
+
+    async def run(self, clear_away: Callable[[], None]) -> None:
+        """Ends by clearing the table away, when it has been without humans for too long."""
+        while True:
+            with trio.CancelScope(deadline=self._next_due()) as self._alarm:
+                await trio.sleep_forever()
+            if self._next_due() > trio.current_time():
+                continue
+            try:
+                if self._table.paused_at is not None:
+                    return clear_away()
+                await self._do_chore()
+            except Refusal as refusal:
+                if refusal.reason != "storage":
+                    raise
+                await trio.sleep(_STORAGE_RETRY_SECONDS)
+
+    def _next_due(self) -> float:
+        table = self._table
+        if table.paused_at is not None:
+            playing = table.status == "playing"
+            keep = limits.KEEP_GAME_SECONDS if playing else limits.KEEP_IDLE_TABLE_SECONDS
+            return table.paused_at + keep
+        if table.record.host in table.stood_in_for:
+            return -math.inf
+        return min((due for due, _ in (*self._graces(), *self._turns())), default=math.inf)
+
+    def _graces(self) -> Iterator[tuple[float, str]]:
+        for player, since in self._table.away_since.items():
+            if player not in self._table.stood_in_for:
+                yield since + self._config.grace, player
+
+    def _turns(self) -> Iterator[tuple[float, int]]:
+        """When a bot will move for each awaited seat."""
+        table, game = self._table, self._table.game
+        for seat in game.awaited if game else ():
+            if self._is_automatic(seat):
+                yield table.moved_at + self._bot_delay(), seat
+            elif table.record.turn_seconds:
+                time_up = table.turn_began + table.record.turn_seconds
+                yield max(time_up, table.moved_at + self._bot_delay()), seat
+
+    def _is_automatic(self, seat: int) -> bool:
+        chair = self._table.record.chairs[seat]
+        return chair.level is not None or chair.player in self._table.stood_in_for
+
+    def _bot_delay(self) -> float:
+        table, game = self._table, self._table.game
+        if game is None or game.phase != "hand_over":
+            return self._config.bot_delay
+        if not all(map(self._is_automatic, {*game.seats_in, *game.offers})):
+            return 0
+        shown_until = table.turn_began + self._config.bot_delay * _SCORE_SCREEN_DELAYS
+        return max(0, shown_until - table.moved_at)
+
+    async def _do_chore(self) -> None:
+        table, now = self._table, trio.current_time()
+        if table.record.host in table.stood_in_for:
+            table.rearrange(seating.with_new_host(table.record, table.present))
+        elif overdue := [player for due, player in self._graces() if due <= now]:
+            table.stand_in_for(overdue[0])
+        elif game := table.game:
+            _, seat = min(self._turns())
+            move = await self._think(game, seat)
+            # While the bot thought, the seat's owner may have come back, or everyone gone.
+            still_due = any(due <= now for due, other in self._turns() if other == seat)
+            if table.game is game and table.paused_at is None and still_due:
+                table.move(seat, move)
+
+    async def _think(self, game: Game, seat: int) -> Move:
+        chair = self._table.record.chairs[seat]
+        if chair.player and seat in game.offers:
+            return Reenter(accept=game.rules.stake == 0)  # a bot never spends a person's chips
+        level = chair.level or seating.DEFAULT_LEVEL
+        return await self._bot_runner.move(level, game.rules, view_of(game, seat), game.log)

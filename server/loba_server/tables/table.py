@@ -1,0 +1,187 @@
+"""One table: who is at it, and its game. It stores each change, then tells it, and never waits."""
+
+import logging
+from collections.abc import Callable
+
+import trio
+from msgspec.structs import replace
+
+from loba_common.game import apply
+from loba_common.moves import Move, Undo
+from loba_common.refusal import Refusal
+from loba_common.shuffle import commitment_to
+from loba_common.state import Game
+from loba_common.view import view_of
+from loba_protocol.messages import Clock, Player, Recap, Status, TableInfo, TableRow
+from loba_server import limits
+from loba_server.storage.store import Store
+from loba_server.storage.table_record import Chair, TableRecord
+from loba_server.tables.user import User, broadcast
+
+log = logging.getLogger(__name__)
+
+
+def _nothing() -> None:
+    pass
+
+
+class Table:
+    def __init__(self, number: int, record: TableRecord, game: Game | None, store: Store) -> None:
+        self.number = number
+        self.record = record
+        self.game = game
+        self.users: dict[str, User] = {}  # players and watchers who are connected
+        self.seat_of = record.humans
+        self.on_move: Callable[[], None] = _nothing
+        self.on_seating: Callable[[], None] = _nothing
+
+        self.moved_at = self.turn_began = trio.current_time()
+        self.paused_at: float | None = self.moved_at
+        self.away_since = dict.fromkeys(self.seat_of, self.moved_at)
+        self.stood_in_for: set[str] = set()
+        self._undos = 0
+        self._store = store
+
+    @property
+    def status(self) -> Status:
+        if self.game is None:
+            return "waiting"
+        return "playing" if self.game.winner is None else "finished"
+
+    @property
+    def row(self) -> TableRow:
+        record = self.record
+        seats = record.seats if self.game is None else len(record.chairs)
+        return TableRow(self.number, record.names, seats, record.preset, self.status)
+
+    @property
+    def watchers(self) -> list[User]:
+        return [user for player, user in self.users.items() if player not in self.seat_of]
+
+    @property
+    def present(self) -> set[str]:
+        """A player who has walked away from a connected laptop is not."""
+        return self.users.keys() - self.stood_in_for
+
+    def has_waited_for(self, seat: int, seconds: float) -> bool:
+        awaited = self.game is not None and seat in self.game.awaited
+        return awaited and trio.current_time() - self.moved_at >= seconds
+
+    def admit(self, user: User) -> None:
+        self.stood_in_for.discard(user.player)
+        self.users[user.player] = user
+        self._announce_seating()
+        if self.game:
+            user.send(Recap(self.game.hand_no, self.game.log[-limits.RECAP_EVENTS :]))
+            user.send(view_of(self.game, self.seat_of.get(user.player)))
+            self._announce_clock()
+
+    def release(self, user: User) -> None:
+        del self.users[user.player]
+        self._announce_seating()
+
+    def rearrange(self, record: TableRecord, *, quietly: bool = False) -> None:
+        """Adopt a new record. `quietly` is for a caller that admits or releases a user next."""
+        self._store.save_table(self.number, record)
+        self.record, self.seat_of = record, record.humans
+        if record.game is None:
+            self.game = None
+        if not quietly:
+            self._announce_seating()
+
+    def stand_in_for(self, player: str) -> None:
+        self.stood_in_for.add(player)
+        self._announce_seating()
+
+    def welcome_back(self, player: str) -> None:
+        if player in self.stood_in_for:
+            self.stood_in_for.remove(player)
+            self._announce_seating()
+
+    def start(self) -> None:
+        game = self.record.first_deal()
+        self.record = self._store.start_game(self.number, self.record)
+        self.game = game
+        log.info("Table %d starts: %s", self.number, ", ".join(self.record.names))
+        self._announce_seating()
+        self._announce_game(game, new_turn=True)
+
+    def move(self, seat: int, move: Move, seq: int | None = None) -> None:
+        before = self.game
+        if before is None:
+            raise Refusal("not_started")
+        if seq is not None and seq != before.seq:
+            raise Refusal("stale")
+        after = apply(before, seat, move)
+        if isinstance(move, Undo) and self._undos >= limits.UNDOS_A_TURN:
+            raise Refusal("too_many_undos", most=limits.UNDOS_A_TURN)
+        self._store.add_move(self.record, seat, move, after)
+        self.game = after
+        self._undos += isinstance(move, Undo)
+        if after.winner is not None:
+            log.info("Table %d is won by %s", self.number, self.record.names[after.winner])
+            self._announce_seating()
+        self._announce_game(after, new_turn=_turn_of(after) != _turn_of(before))
+
+    def _announce_game(self, game: Game, *, new_turn: bool) -> None:
+        for player, user in self.users.items():
+            user.send(view_of(game, self.seat_of.get(player)))
+        self.moved_at = trio.current_time()
+        if new_turn:
+            self.turn_began, self._undos = self.moved_at, 0
+            self._announce_clock()
+        self.on_move()
+
+    def _announce_clock(self) -> None:
+        if self.record.turn_seconds and self.status == "playing" and self.paused_at is None:
+            left = self.turn_began + self.record.turn_seconds - trio.current_time()
+            broadcast(self.users.values(), Clock(max(0.0, left)))
+
+    def _announce_seating(self) -> None:
+        self._take_attendance()
+        record = self.record
+        info = TableInfo(
+            table=self.number,
+            you=None,
+            host=self.seat_of[record.host],
+            rules=record.rules,
+            players=tuple(map(self._describe, record.chairs)),
+            seats=self.row.seats,
+            preset=record.preset,
+            status=self.status,
+            watchers=tuple(user.name for user in self.watchers),
+            hints=record.hints,
+            turn_seconds=record.turn_seconds,
+            commitment=commitment_to(record.secret),
+            game=record.game,
+        )
+        for player, user in self.users.items():
+            user.send(replace(info, you=self.seat_of.get(player)))
+        self.on_seating()
+
+    def _describe(self, chair: Chair) -> Player:
+        return Player(
+            name=chair.name,
+            bot=chair.level is not None,
+            connected=chair.level is not None or chair.player in self.users,
+            level=chair.level,
+            stand_in=chair.player in self.stood_in_for,
+            entropy=chair.entropy,
+        )
+
+    def _take_attendance(self) -> None:
+        now = trio.current_time()
+        away = self.seat_of.keys() - self.present
+        self.stood_in_for &= away
+        if len(away) == len(self.seat_of):
+            self.paused_at = now if self.paused_at is None else self.paused_at
+        elif self.paused_at is not None:
+            # Time spent paused counts against nobody's grace and nobody's turn.
+            self.paused_at, self.away_since = None, {}
+            self.moved_at = self.turn_began = now
+        self.away_since = {player: self.away_since.get(player, now) for player in away}
+
+
+def _turn_of(game: Game) -> tuple[int, int, bool]:
+    """Changes with each new turn, where the pause between hands is a turn too."""
+    return game.hand_no, game.turns_played, game.result is None

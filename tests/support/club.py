@@ -1,0 +1,217 @@
+"""The server's lobby, tables and database in this process, with peers in place of sockets."""
+
+from contextlib import ExitStack, asynccontextmanager
+from itertools import count
+
+import msgspec
+import trio
+from trio.testing import wait_all_tasks_blocked
+
+from loba_common.rules import Rules
+from loba_protocol import PROTOCOL
+from loba_protocol.framing import FrameReader, decode, encode
+from loba_protocol.messages import parse_message
+from loba_server.bots import choose, coach, normal
+from loba_server.config import Config
+from loba_server.lobby.admission import Admission
+from loba_server.lobby.lobby import Lobby
+from loba_server.lobby.router import Router
+from loba_server.storage.database import open_for_serving
+from loba_server.storage.store import Store
+
+# One hand puts most losers out, and they may buy back in once.
+SUDDEN_DEATH = {"limit": 10, "number_cards": "face", "reentry": "always", "max_reentries": 1}
+ONE_HAND = {"max_hands": 1, "number_cards": "face"}
+
+
+class InlineBotRunner:
+    """Thinks at once, since a worker process would race the mock clock."""
+
+    async def move(self, level, rules, view, log):
+        await trio.lowlevel.checkpoint()
+        return choose("normal" if level == "hard" else level, rules, view, log)
+
+    async def advise(self, rules, view, log):
+        await trio.lowlevel.checkpoint()
+        return coach.explain(rules, view, log, normal.turn(rules, view, log))
+
+
+class Peer:
+    """Both a `Channel` and the client at its far end. What it hears has been through the codec."""
+
+    local_address = ("127.0.0.1", 7777)
+
+    def __init__(self, club, ip="127.0.0.1"):
+        self.peer_ip = ip
+        self.heard = []
+        self.hung_up = False
+        self._frames = FrameReader()
+        self._ids = count(1)
+        self._router = Router(self, club.lobby, club.admission)
+
+    def send(self, data):
+        if not self.hung_up:
+            self._frames.feed(data)
+            self.heard.append(self._frames.next_frame())
+            assert parse_message(self.heard[-1]) is not None
+
+    def hang_up(self):
+        self.hung_up = True
+
+    def drop(self):
+        self.hang_up()
+        self._router.end()
+
+    async def ask(self, type, **fields):
+        """The `ok` or `error` that answers a request."""
+        frame = encode({"type": type}, id=(request_id := next(self._ids)), **fields)
+        await self._router.answer(decode(frame[4:]))
+        assert self.heard[-1]["id"] == request_id
+        return self.heard[-1]
+
+    async def do(self, type, **fields):
+        answer = await self.ask(type, **fields)
+        assert answer["type"] == "ok", answer
+
+    async def refusal(self, type, **fields):
+        return (await self.ask(type, **fields)).get("reason")
+
+    async def fetch(self, type, **fields):
+        """The message that a request sends just before its `ok`."""
+        await self.do(type, **fields)
+        return self.heard[-2]
+
+    async def move(self, level="easy"):
+        rules = msgspec.convert(self.table["rules"], Rules)
+        await self.do(**msgspec.to_builtins(choose(level, rules, parse_message(self.state), ())))
+
+    def all(self, type):
+        return [frame for frame in self.heard if frame["type"] == type]
+
+    def last(self, type):
+        return next((frame for frame in reversed(self.heard) if frame["type"] == type), None)
+
+    @property
+    def token(self):
+        return self.last("welcome")["token"]
+
+    @property
+    def table(self):
+        return self.last("table")
+
+    @property
+    def state(self):
+        return self.last("state")
+
+    @property
+    def seat(self):
+        return self.table["you"]
+
+    @property
+    def names(self):
+        return [player["name"] for player in self.table["players"]]
+
+    @property
+    def awaited(self):
+        view = parse_message(self.state)
+        return view.my_turn or view.seat in view.waiting
+
+
+class Club:
+    def __init__(self, nursery, data):
+        self._nursery = nursery
+        self._settings = {"data": data, "bot_delay": 1.0}
+        self.data = data
+
+    async def start(self, **settings):
+        self._settings |= settings
+        self._files = ExitStack()
+        self.db = self._files.enter_context(open_for_serving(self.data))
+        self._scope = await self._nursery.start(self._run)
+
+    def kill(self):
+        """Nothing is said to anyone, and nothing more is stored."""
+        self._scope.cancel()
+        self._files.close()
+
+    async def restart(self, **settings):
+        self.kill()
+        await wait_all_tasks_blocked()
+        await self.start(**settings)
+
+    async def _run(self, task_status):
+        async with trio.open_nursery() as nursery:
+            store = Store(self.db)
+            self.lobby = Lobby(Config(**self._settings), store, InlineBotRunner(), nursery)
+            self.lobby.restore(store.open_tables())
+            self.admission = Admission(self.lobby, ())
+            task_status.started(nursery.cancel_scope)
+            await trio.sleep_forever()
+
+    def let_disk_work(self, works):
+        self.db.execute(f"PRAGMA query_only = {not works}")
+
+    def rows(self, table):
+        return self.db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+    async def enter(self, name, **fields):
+        peer = Peer(self)
+        await peer.do("hello", protocol=PROTOCOL, name=name, **fields)
+        return peer
+
+    async def turned_away(self, name, ip="127.0.0.1", **fields):
+        return await Peer(self, ip).refusal("hello", protocol=PROTOCOL, name=name, **fields)
+
+    async def come_back(self, peer):
+        return await self.enter(peer.last("welcome")["name"], token=peer.token)
+
+    async def watcher(self, name, host):
+        peer = await self.enter(name)
+        await peer.do("watch", table=host.table["table"])
+        return peer
+
+    async def table(self, *names, bots=(), **create):
+        """Peers by seat, at a table that the first of them hosts."""
+        host, *others = peers = [await self.enter(name) for name in names]
+        await host.do("create", **create)
+        for peer in others:
+            await peer.do("join", table=host.table["table"])
+        for level in bots:
+            await host.do("add_bot", level=level)
+        return peers
+
+    async def game(self, *names, **options):
+        peers = await self.table(*names, **options)
+        await peers[0].do("start")
+        return peers
+
+
+@asynccontextmanager
+async def open_club(data):
+    async with trio.open_nursery() as nursery:
+        club = Club(nursery, data)
+        await club.start()
+        try:
+            yield club
+        finally:
+            club.kill()
+
+
+def to_move(peers):
+    return next(peer for peer in peers if peer.awaited)
+
+
+def game_over(state):
+    return state["phase"] == "game_over"
+
+
+async def play(peers, until=game_over):
+    """Move for these peers, and let time pass for the others, until a state is reached."""
+    for _ in range(20_000):
+        if until(peers[0].state):
+            return
+        if awaited := [peer for peer in peers if peer.awaited]:
+            await awaited[0].move()
+        else:
+            await trio.sleep(0.5)
+    raise AssertionError("the game is stuck")

@@ -1,0 +1,220 @@
+"""Every screen, at its fullest. A scene leaves a stage showing one, and returns what is on it."""
+
+from msgspec.structs import replace
+
+from loba_client.texts import Phrase, card_symbol
+from loba_common import Discard, new_game, view_of
+from loba_common.rules import Rules
+from loba_common.shuffle import seed_from
+from loba_common.state import SheetRow
+from loba_protocol import messages as ms
+from tests.support.stage import cards, played_out, position, table_for
+
+LONG_NAMES = (
+    "Wenceslao Méndez",
+    "Александра Мирон",
+    "山田太郎山田太郎",
+    "Maximiliano Paz",
+    "W" * 16,
+)
+TEN_CARDS = "10s 10s 10h 10h 10c 10c 10d 10d joker joker"
+FIFTEEN_MELDS = [f"{run} 10{suit} J{suit}" for suit in "shcd" for run in (f"9{suit}", "joker")] + [
+    f"{rank}s {rank}h {rank}c" for rank in ("10", "2", "3", "4", "5", "6", "7")
+]
+LONGEST_MELD = " ".join(f"{rank}h" for rank in [*range(2, 11), *"JQKA"])
+WITH_THE_LONGEST = [*FIFTEEN_MELDS[:4], LONGEST_MELD, *FIFTEEN_MELDS[4:10]]
+HIGH_STAKES = {"stake": 1_000_000, "limit": 1000, "max_hands": 100}
+STANDINGS = tuple(ms.Standing(name, 12, 10, 96, 500, -250) for name in LONG_NAMES)
+
+SCENES = {}
+
+
+def scene(function):
+    SCENES[function.__name__] = function
+    return function
+
+
+def symbols(text):
+    return " ".join(map(card_symbol, cards(text)))
+
+
+async def sit(stage, game, **changes):
+    stage.game = game
+    table = table_for(game, LONG_NAMES, preset="argentina", **changes)
+    players = list(table.players)
+    players[1] = replace(players[1], connected=False)
+    players[2] = replace(players[2], connected=False, stand_in=True)
+    stage.table = replace(table, players=tuple(players))
+    await stage.hear(stage.table, view_of(game, stage.table.you))
+
+
+def full_table(melds, hand="6s 7s 8s 2h 8h Jc 3d 9d Qh", **state):
+    state = {"scores": (999, -120, 0, 5, 760), "hand_no": 99} | state
+    return position(hand, melds=melds, seats=5, options=HIGH_STAKES, **state)
+
+
+async def end_a_hand(stage, **state):
+    sheet = (SheetRow((100, -10, None, 5, 90), (900, -120, 0, 5, 760)),) * 40
+    hand = cards(TEN_CARDS)[1:]
+    hands = (hand, cards("2c"), hand, hand, hand)
+    await sit(
+        stage, full_table(FIFTEEN_MELDS, hands=hands, turn=1, phase="play", sheet=sheet, **state)
+    )
+    await stage.other_plays(1, Discard("2c"))
+    await stage.look_at_the_scores()
+
+
+def played_game():
+    rules, secret, entropy = Rules(max_hands=1), "ab" * 32, ("",) * 5
+    _, moves = played_out(new_game(rules, 5, seed_from(secret, entropy)))
+    return ms.GameRecord(1, rules, LONG_NAMES, secret, entropy, 0, moves, False)
+
+
+@scene
+async def empty_lobby(stage):
+    return [Phrase("lobby.none"), Phrase("lobby.empty")]
+
+
+@scene
+async def lobby(stage):
+    rows = [
+        ms.TableRow(n, LONG_NAMES[:3], 5, "argentina", status)
+        for n, status in enumerate(["playing", "waiting", "finished"] * 3, 101)
+    ]
+    stage.session.friends_address = "192.168.100.200:17777"
+    await stage.hear(ms.Tables(tuple(rows), LONG_NAMES), ms.Standings(STANDINGS, STANDINGS, ()))
+    return [LONG_NAMES[1], "192.168.100.200:17777", Phrase("lobby.join", n=102)]
+
+
+@scene
+async def standings(stage):
+    debt = ms.Debt(*LONG_NAMES[:2], 250)
+    await stage.hear(ms.Standings(STANDINGS, STANDINGS, (debt,)))
+    await stage.press("s")
+    return ["5.2", Phrase("standings.debt", payer=debt.payer, payee=debt.payee, n=250)]
+
+
+@scene
+async def new_table(stage):
+    await stage.press("n right")
+    return [Phrase("form.about_argentina"), Phrase("value.endless")]
+
+
+@scene
+async def more_options(stage):
+    await stage.press("n m")
+    for _ in range(20):
+        for key in ("right", "right", "right", "down"):
+            await stage.press(key)
+    return [Phrase("option.seats")]
+
+
+@scene
+async def waiting_room(stage):
+    table = table_for(position("", seats=4), LONG_NAMES, status="waiting", game=None)
+    bot = ms.Player("Bot 1", True, True, "normal")
+    await stage.hear(replace(table, players=(*table.players[:3], bot)))
+    return [*LONG_NAMES[:3], Phrase("rule.take_free"), Phrase("waiting.ready")]
+
+
+@scene
+async def adding_a_bot(stage):
+    await waiting_room(stage)
+    await stage.press("b down")
+    return [Phrase("bots.hard")]
+
+
+@scene
+async def fifteen_melds(stage):
+    await sit(stage, full_table(FIFTEEN_MELDS))
+    await stage.press("s")
+    return [*map(symbols, FIFTEEN_MELDS), *LONG_NAMES[1:], "999", "-120"]
+
+
+@scene
+async def a_meld_of_thirteen(stage):
+    await sit(stage, full_table(WITH_THE_LONGEST))
+    await stage.hear(ms.Clock(600))
+    return [*map(symbols, WITH_THE_LONGEST), Phrase("fact.pot", n=5_000_000), Phrase("fact.hints")]
+
+
+@scene
+async def every_key_at_once(stage):
+    await sit(stage, full_table(FIFTEEN_MELDS[:8], "6s 7s 8s 2h 8h Jc 3d 9d Qh"))
+    await stage.press("s 1 2 3 enter 1 3")
+    return [Phrase(f"key.{key}") for key in ("lay_off", "discard", "undo", "manage", "leave")]
+
+
+@scene
+async def which_play(stage):
+    await sit(stage, full_table(FIFTEEN_MELDS, "joker"))
+    await stage.press("s 1 enter")
+    return [Phrase("ask.which")]
+
+
+@scene
+async def watching(stage):
+    await sit(
+        stage, full_table(FIFTEEN_MELDS, turn=1, out=(False, False, False, True, False)), you=None
+    )
+    return [Phrase("status.watching"), Phrase("status.away", name=LONG_NAMES[1]), Phrase("tag.out")]
+
+
+@scene
+async def help_page(stage):
+    await sit(stage, full_table([]))
+    await stage.press("? pagedown")
+    await stage.press("pagedown pagedown")
+    return [Phrase("rule.end_joker_fixed"), Phrase("rule.turn_seconds_none")]
+
+
+@scene
+async def managing(stage):
+    await sit(stage, full_table([]), watchers=LONG_NAMES[:1])
+    await stage.press("m")
+    return [Phrase("host.stand_in", name=LONG_NAMES[1])]
+
+
+@scene
+async def leaving(stage):
+    await sit(stage, full_table([]))
+    await stage.press("q")
+    return [Phrase("leave.seat"), Phrase("leave.keep")]
+
+
+@scene
+async def preferences(stage):
+    await stage.press("p down left")
+    return [Phrase("order.melds")]
+
+
+@scene
+async def end_of_a_hand(stage):
+    await end_a_hand(stage, hand_no=41)
+    offer = Phrase("score.offer", n=1_000_000, total=0)
+    return [offer, symbols("10s 10h 10h 10c 10c 10d 10d joker joker"), Phrase("tag.near", n=1000)]
+
+
+@scene
+async def end_of_the_game(stage):
+    await end_a_hand(stage, hand_no=100)
+    return [Phrase("score.they_win_pot", name=LONG_NAMES[1], n=5_000_000), Phrase("score.chart")]
+
+
+@scene
+async def history(stage):
+    row = ms.GameRow(1234, 1_800_000_000, "argentina", LONG_NAMES, LONG_NAMES[0], 21, 0)
+    await stage.hear(ms.Games((row,) * 20, True))
+    return ["#1234", LONG_NAMES[4]]
+
+
+@scene
+async def replay(stage):
+    await history(stage)
+    stage.lagging = True
+    await stage.press("enter")
+    await stage.hear(played_game())
+    await stage.catch_up()
+    for keys in ("right right", "end", "left"):
+        await stage.press(keys)
+    return list(LONG_NAMES)

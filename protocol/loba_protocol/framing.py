@@ -16,7 +16,9 @@ _SCALARS = frozenset((str, int, bool, float, type(None)))
 
 def encode(message: object, **extra: object) -> bytes:
     """The frame for a message, with any extra fields (a request's `id` and `seq`)."""
-    body: bytes = msgpack.packb(msgspec.to_builtins(message) | extra)
+    fields = msgspec.to_builtins(message) | extra
+    fields.pop("unknown_rules", None)  # a note of the parser's, and no part of the wire
+    body: bytes = msgpack.packb(fields)
     return len(body).to_bytes(_HEADER) + body
 
 

@@ -6,15 +6,18 @@ import msgspec
 from msgspec import Meta, Struct
 
 from loba_common.advice import Advice, Level
-from loba_common.events import Event, Events
-from loba_common.melds import Seat
+from loba_common.cards import Cards
+from loba_common.events import Events
+from loba_common.melds import Kind, Meld, Seat
 from loba_common.moves import Move
 from loba_common.refusal import Detail, Refusal
 from loba_common.rules import MAX_SEATS, Rules
 from loba_common.view import View
 from loba_protocol.framing import Frame
+from loba_protocol.tolerance import softened
 
 Status: TypeAlias = Literal["waiting", "playing", "finished"]
+WhyLeft: TypeAlias = Literal["left", "removed", "closed", "broken"]
 SeatCount: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_SEATS)]
 Timestamp: TypeAlias = Annotated[int, Meta(ge=0, lt=2**34)]
 
@@ -44,11 +47,35 @@ class Welcome(_Message, frozen=True, tag="welcome"):
     presets: dict[str, Rules] = msgspec.field(default_factory=dict)
     default_preset: str = "basic"
     table: int | None = None
+    features: tuple[str, ...] = ()
+    organizer: bool = False
 
 
 class Chat(_Message, frozen=True, tag="chat"):
     name: str
     text: str
+    id: int = 0  # rises, also across restarts
+
+
+class ChatHistory(_Message, frozen=True, tag="chat_history"):
+    lines: tuple[Chat, ...]
+
+
+class MoveCode(_Message, frozen=True, tag="move_code"):
+    code: str
+    seconds: int
+
+
+class Claim(Struct, frozen=True):
+    """Somebody without the token asks for the seat that is held under this name."""
+
+    name: str
+    table: int
+    address: str
+
+
+class Claims(_Message, frozen=True, tag="claims"):
+    claims: tuple[Claim, ...]
 
 
 class TableRow(Struct, frozen=True):
@@ -57,6 +84,8 @@ class TableRow(Struct, frozen=True):
     seats: SeatCount
     preset: str
     status: Status
+    totals: tuple[int, ...] = ()
+    hand_no: int = 0
 
 
 class Tables(_Message, frozen=True, tag="tables"):
@@ -100,6 +129,8 @@ class TableInfo(_Message, frozen=True, tag="table"):
     turn_seconds: int = 0
     commitment: str = ""
     game: int | None = None
+    hosted: bool = True  # if not, `host` means nothing
+    unknown_rules: tuple[str, ...] = ()  # options that the parser could not read into `rules`
 
     def __post_init__(self) -> None:
         if max(self.host, self.you or 0) >= len(self.players):
@@ -107,7 +138,7 @@ class TableInfo(_Message, frozen=True, tag="table"):
 
 
 class Left(_Message, frozen=True, tag="left"):
-    why: Literal["left", "removed", "closed", "broken"]
+    why: WhyLeft
 
 
 class SeatGiven(_Message, frozen=True, tag="seat_given"):
@@ -180,6 +211,7 @@ class GameRecord(_Message, frozen=True, tag="game"):
     start: int
     moves: tuple[tuple[Seat, Move], ...]
     more: bool
+    unknown_rules: tuple[str, ...] = ()  # as in `TableInfo`, and "moves" if those were unreadable
 
 
 Message: TypeAlias = (
@@ -187,6 +219,9 @@ Message: TypeAlias = (
     | Error
     | Welcome
     | Chat
+    | ChatHistory
+    | MoveCode
+    | Claims
     | Tables
     | TableListed
     | TableUnlisted
@@ -206,18 +241,30 @@ Message: TypeAlias = (
 _BY_TYPE: dict[str, type[Message]] = {
     message.__struct_config__.tag: message for message in get_args(Message)
 }
-_EVENT_KINDS = tuple(event.__struct_config__.tag for event in get_args(Event))
+
+
+class _AnyMeld(Struct):
+    """Later rules may have other kinds of meld, and longer ones."""
+
+    owner: Seat
+    kind: str
+    cards: Annotated[Cards, Meta(min_length=1, max_length=108)]
+
+    def nearest(self) -> Meld:
+        kind: Kind = "pierna" if self.kind == "pierna" else "escalera"
+        return Meld(self.owner, kind, self.cards)
 
 
 def parse_message(frame: Frame) -> Message | None:
-    """The message, less any unknown events; None if its type is unknown."""
+    """As much of the message as this release can read; None if that is nothing."""
     tag = frame.get("type")
-    if not isinstance(tag, str) or tag not in _BY_TYPE:
+    if not isinstance(tag, str) or tag not in _BY_TYPE or not (known := softened(frame)):
         return None
-    if isinstance(events := frame.get("events"), list):
-        known = [e for e in events if isinstance(e, dict) and e.get("kind") in _EVENT_KINDS]
-        frame = frame | {"events": known}
     try:
-        return msgspec.convert(frame, _BY_TYPE[tag])
+        if tag != "state":
+            return msgspec.convert(known, _BY_TYPE[tag])
+        melds = msgspec.convert(known.get("melds"), list[_AnyMeld])
+        view = msgspec.convert(known | {"melds": ()}, View)
+        return msgspec.structs.replace(view, melds=tuple(meld.nearest() for meld in melds))
     except msgspec.ValidationError:
         raise Refusal("bad_field", field=tag) from None

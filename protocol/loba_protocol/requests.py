@@ -26,6 +26,13 @@ class Hello(_Request, frozen=True, tag="hello"):
     name: str
     token: str | None = None
     password: str | None = None
+    features: tuple[str, ...] = ()
+    code: str | None = None  # a move code, in place of a token
+    claim: str | None = None  # any secret text: asks for the seat that is held under `name`
+    organizer: str | None = None
+    screen: bool = False
+    gateway: str | None = None  # the key that lets the web gateway name its guest's `address`
+    address: str | None = None
 
 
 class Ping(_Request, frozen=True, tag="ping"):
@@ -98,6 +105,15 @@ class GiveSeat(_Request, frozen=True, tag="give_seat"):
     name: str
 
 
+class GetMoveCode(_Request, frozen=True, tag="get_move_code"):
+    pass
+
+
+class AnswerClaim(_Request, frozen=True, tag="answer_claim"):
+    name: str
+    accept: bool
+
+
 class GetStandings(_Request, frozen=True, tag="get_standings"):
     pass
 
@@ -115,8 +131,16 @@ HostRequest: TypeAlias = AddBot | Start | Rematch | Remove | GiveSeat
 SeatRequest: TypeAlias = AddEntropy | StandIn | Back
 ArchiveRequest: TypeAlias = GetStandings | ListGames | GetGame
 LobbyRequest: TypeAlias = ListTables | Create | Join | Watch | Leave | Say
+IdentityRequest: TypeAlias = Hello | GetMoveCode | AnswerClaim
 Request: TypeAlias = (
-    Hello | Ping | AskHint | SeatRequest | LobbyRequest | HostRequest | ArchiveRequest | Move
+    IdentityRequest
+    | Ping
+    | AskHint
+    | SeatRequest
+    | LobbyRequest
+    | HostRequest
+    | ArchiveRequest
+    | Move
 )
 
 _BY_TYPE: dict[str, type[Request]] = {
@@ -145,6 +169,8 @@ def parse_request(frame: Frame) -> Request:
     # Before the other fields, which another version of the protocol may have changed.
     if tag == "hello" and integer_field(frame, "protocol") not in (PROTOCOL, None):
         raise Refusal("bad_protocol", protocol=PROTOCOL)
+    if tag == "hello" and (frame.get("screen") or frame.get("code")):
+        frame = {"name": ""} | frame
     try:
         return msgspec.convert(frame, _BY_TYPE[tag])
     except msgspec.ValidationError as error:

@@ -39,8 +39,9 @@ def field_names(info):
     """Of a record and of those inside it, but for the ones with a table of their own."""
     if isinstance(info, inspect.StructType):
         for field in info.fields:
-            yield field.name
-            if field.name not in ("rules", "events", "move", "row"):
+            if field.name != "unknown_rules":  # the parser's own note
+                yield field.name
+            if field.name not in ("rules", "events", "move", "row", "lines"):
                 yield from field_names(field.type)
     elif isinstance(info, inspect.VarTupleType):
         yield from field_names(info.item_type)

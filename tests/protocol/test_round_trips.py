@@ -28,9 +28,10 @@ def with_later_fields(value):
     if isinstance(value, list):
         return [with_later_fields(item) for item in value]
     if isinstance(value, dict):
-        # The keys of `presets` and `data` are not fields.
+        # The keys of `presets`, `rules` and `data` are not fields.
         kept = {
-            k: v if k in ("presets", "data") else with_later_fields(v) for k, v in value.items()
+            k: v if k in ("presets", "rules", "data") else with_later_fields(v)
+            for k, v in value.items()
         }
         return kept | {"later": 1}
     return value

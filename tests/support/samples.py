@@ -25,7 +25,9 @@ MOVES = (
 
 REQUESTS = (
     *MOVES,
-    rq.Hello(1, "Iñaki", "token", "password"),
+    rq.Hello(1, "Iñaki", "token", "password", ("web",), "123456", "n", "o", True, "k", "::1"),
+    rq.GetMoveCode(),
+    rq.AnswerClaim("Ana", accept=True),
     rq.Ping(),
     rq.Say("привет"),
     rq.ListTables(follow=True),
@@ -90,19 +92,26 @@ STATE = View(
     winner=0,
 )
 
-_ROW = ms.TableRow(1, ("Ana",), 4, "basic", "waiting")
+_ROW = ms.TableRow(1, ("Ana",), 4, "basic", "playing", (12,), 2)
 _STANDING = ms.Standing("Ana", 2, 1, 9, -20, 5)
 _PLAYERS = (
     ms.Player("Ana", False, False, None, True, "ab"),
     ms.Player("Bot 1", True, True, "easy"),
 )
-TABLE = ms.TableInfo(1, 0, 0, RULES, _PLAYERS, 2, "house", "playing", ("Eva",), True, 30, "c0", 9)
+TABLE = ms.TableInfo(
+    1, 0, 0, RULES, _PLAYERS, 2, "house", "playing", ("Eva",), True, 30, "c0", 9, False
+)
 
 MESSAGES = (
     ms.Ok(2**64 - 1),
     ms.Error("bad_meld", "No.", 3, "pierna_suits", {"cards": RUN, "count": 2, "name": "Ana"}),
-    ms.Welcome(1, "Ana", "token", "Casa", ("[::1]:7777",), {"house": RULES}, "house", 1),
-    ms.Chat("Ana", "¡hola!"),
+    ms.Welcome(
+        1, "Ana", "token", "Casa", ("[::1]:7777",), {"house": RULES}, "house", 1, ("web",), True
+    ),
+    ms.Chat("Ana", "¡hola!", 5),
+    ms.ChatHistory((ms.Chat("Ana", "¡hola!", 5),)),
+    ms.MoveCode("012345", 120),
+    ms.Claims((ms.Claim("Ana", 1, "192.0.2.1"),)),
     ms.Tables((_ROW,), ("Eva",)),
     ms.TableListed(_ROW),
     ms.TableUnlisted(1),

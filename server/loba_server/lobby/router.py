@@ -85,7 +85,7 @@ class Router:
                     self._in_lobby(user, request)
                 case _ if isinstance(request, rq.HostRequest):
                     self._as_host(user, request)
-                case _:
+                case _ if isinstance(request, rq.ArchiveRequest):
                     with self._lobby.store.transaction() as db:
                         user.send(archive.answer(db, request, int(time.time())))
 

@@ -24,6 +24,8 @@ async def test_a_table_is_listed_with_its_players(club, clock):
             "seats": 4,
             "preset": "argentina",
             "status": "waiting",
+            "totals": [],
+            "hand_no": 0,
         }
     ]
 
@@ -117,6 +119,10 @@ async def test_a_watcher_is_shown_and_cannot_move(club, clock):
     assert await caro.refusal("leave") == "not_at_a_table"
 
 
+def said(lines):
+    return [(line["name"], line["text"]) for line in lines]
+
+
 async def test_chat_stays_in_its_room_and_stays_text(club, clock):
     ana, beto = await club.table("Ana", "Beto")
     watcher = await club.watcher("Caro", ana)
@@ -125,9 +131,9 @@ async def test_chat_stays_in_its_room_and_stays_text(club, clock):
     await dani.do("chat", text="anyone?")
     assert await dani.refusal("chat", text=" \u200b") == "empty_chat"
     for peer in (ana, beto, watcher):
-        assert peer.all("chat") == [{"type": "chat", "name": "Ana", "text": "hola che"}]
+        assert said(peer.all("chat")) == [("Ana", "hola che")]
     for peer in (dani, eva):
-        assert peer.all("chat") == [{"type": "chat", "name": "Dani", "text": "anyone?"}]
+        assert said(peer.all("chat")) == [("Dani", "anyone?")]
 
 
 async def test_nobody_at_a_table_is_sent_the_lobbys_changes(club, clock):

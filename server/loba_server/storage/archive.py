@@ -1,4 +1,4 @@
-"""Finished games and the standings. Results are stored whole, so reading them replays nothing."""
+"""Read the finished games and the standings."""
 
 import logging
 from collections.abc import Iterator
@@ -10,45 +10,17 @@ from msgspec import Struct
 
 from loba_common.moves import Move
 from loba_common.refusal import Refusal
-from loba_common.rules import Rules
-from loba_common.scoring import chips_won
-from loba_common.state import Game, SheetRow
 from loba_protocol.messages import GameRecord, GameRow, Games, Standing, Standings
 from loba_protocol.requests import ArchiveRequest, GetGame, GetStandings, ListGames
 from loba_server import limits
 from loba_server.storage.debts import settle
+from loba_server.storage.results import ALL_TIME, Outcome, latest_evening
 from loba_server.storage.table_record import TableRecord
 
 log = logging.getLogger(__name__)
 
-ALL_TIME = 0  # in place of an evening's number
-EVENING_GAP_SECONDS = 8 * 3600
-
 _DAMAGE = (ValueError, msgspec.DecodeError)
 _read_move = msgspec.json.Decoder(Move).decode
-
-
-class Finisher(Struct, frozen=True):
-    name: str
-    bot: bool
-    won: bool
-    total: int
-    hands: int
-    points: int
-    reentries: int
-    chips: int
-
-
-class Outcome(Struct, frozen=True):
-    preset: str
-    rules: Rules
-    pot: int
-    players: tuple[Finisher, ...]
-    sheet: tuple[SheetRow, ...]
-
-    def __post_init__(self) -> None:
-        if sum(player.won for player in self.players) != 1:
-            raise ValueError("a game has one winner")
 
 
 class FinishedGame(Struct, frozen=True):
@@ -56,56 +28,6 @@ class FinishedGame(Struct, frozen=True):
     ended: int
     evening: int
     outcome: Outcome
-
-
-def to_json(record: object) -> str:
-    return msgspec.json.encode(record).decode()
-
-
-def add_result(db: Connection, record: TableRecord, game: Game, now: int) -> None:
-    evening, ongoing = latest_evening(db, now)
-    evening += not ongoing
-    players = tuple(_finishers(record, game))
-    outcome = Outcome(record.preset, game.rules, game.pot, players, game.sheet)
-    db.execute(
-        "INSERT INTO results VALUES (?,?,?,?)", (record.game, now, evening, to_json(outcome))
-    )
-    db.executemany(
-        """INSERT INTO standings VALUES (?, ?, ?, 1, ?, ?, ?, ?) ON CONFLICT (evening, player)
-        DO UPDATE SET name = excluded.name, games = games + 1, wins = wins + excluded.wins,
-            hands = hands + excluded.hands, points = points + excluded.points,
-            chips = chips + excluded.chips""",
-        [
-            (period, p.name.casefold(), p.name, p.won, p.hands, p.points, p.chips)
-            for period in (ALL_TIME, evening)
-            for p in players
-        ],
-    )
-
-
-def _finishers(record: TableRecord, game: Game) -> Iterator[Finisher]:
-    for seat, (chair, chips) in enumerate(zip(record.chairs, chips_won(game), strict=True)):
-        points = [added for row in game.sheet if (added := row.points[seat]) is not None]
-        yield Finisher(
-            name=chair.name,
-            bot=chair.player is None,
-            won=seat == game.winner,
-            total=game.scores[seat],
-            hands=len(points),
-            points=sum(points),
-            reentries=game.reentries[seat],
-            chips=chips,
-        )
-
-
-def latest_evening(db: Connection, now: int) -> tuple[int, bool]:
-    """Its number, and whether a game that ended now would belong to it."""
-    row = db.execute("SELECT evening, ended FROM results ORDER BY ended DESC LIMIT 1").fetchone()
-    return (row[0], now - row[1] < EVENING_GAP_SECONDS) if row else (0, False)
-
-
-def evenings(db: Connection) -> list[int]:
-    return [row[0] for row in db.execute("SELECT DISTINCT evening FROM results ORDER BY evening")]
 
 
 def standings_of(db: Connection, evening: int) -> tuple[Standing, ...]:

@@ -13,20 +13,21 @@ from loba_server.config import HostError
 from loba_server.storage import archive
 from loba_server.storage.database import open_for_reading
 from loba_server.storage.debts import settle
+from loba_server.storage.results import ALL_TIME, Finisher
 
 _STANDING_COLUMNS = ("evening", *Standing.__struct_fields__, "points_a_hand")
-_GAME_COLUMNS = ("game", "ended", "evening", "preset", "pot", *archive.Finisher.__struct_fields__)
+_GAME_COLUMNS = ("game", "ended", "evening", "preset", "pot", *Finisher.__struct_fields__)
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def export(data: Path, out: Path) -> list[Path]:
     with open_for_reading(data) as db:
         finished = list(archive.finished_games(db))[::-1]
-        evenings = archive.evenings(db)
-        tables = {n: archive.standings_of(db, n) for n in (archive.ALL_TIME, *evenings)}
+        evenings = sorted(row[0] for row in db.execute("SELECT DISTINCT evening FROM results"))
+        tables = {n: archive.standings_of(db, n) for n in (ALL_TIME, *evenings)}
     games = [_game(game) for game in finished]
     standings = {
-        "all_time": list(map(_standing, tables[archive.ALL_TIME])),
+        "all_time": list(map(_standing, tables[ALL_TIME])),
         "evenings": [
             {
                 "evening": n,

@@ -1,20 +1,22 @@
-"""The journal of players, tables and moves. Whatever changes is written here first."""
+"""Players, open tables and their moves. Whatever changes is written here first."""
 
 import logging
 import math
 import sqlite3
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import msgspec
 from msgspec.structs import replace
 
-from loba_common.game import apply
 from loba_common.moves import Move
 from loba_common.refusal import Refusal
+from loba_common.replay import replay
 from loba_common.state import Game
-from loba_server.storage import archive
+from loba_server.storage.archive import moves_of
+from loba_server.storage.results import add_result, to_json
 from loba_server.storage.table_record import TableRecord
 
 log = logging.getLogger(__name__)
@@ -70,11 +72,11 @@ class Store:
     def add_move(self, record: TableRecord, seat: int, move: Move, after: Game) -> None:
         insert = "INSERT INTO moves VALUES (?, ?, ?, ?)"
         # The deal is seq 1, so move 0 leads to seq 2.
-        row = (record.game, after.seq - 2, seat, archive.to_json(move))
+        row = (record.game, after.seq - 2, seat, to_json(move))
         if after.winner is not None:
             with self.transaction() as db:
                 db.execute(insert, row)
-                archive.add_result(db, record, after, int(time.time()))
+                add_result(db, record, after, int(time.time()))
             return
         try:
             self._db.execute(insert, row)
@@ -104,19 +106,15 @@ class Store:
                 raise ValueError("the host has no seat")
             if record.game is None:
                 return record, None
-            game = record.first_deal()
-            for seat, move in archive.moves_of(db, record.game):
-                game = apply(game, seat, move)
-        return record, game
+            games = replay(record.rules, len(record.chairs), record.seed, moves_of(db, record.game))
+            return record, deque(games, maxlen=1)[0]
 
 
 def _inserted(db: sqlite3.Connection, into: str, record: TableRecord) -> int:
-    row_id = db.execute(
-        f"INSERT INTO {into} (setup) VALUES (?)", (archive.to_json(record),)
-    ).lastrowid
+    row_id = db.execute(f"INSERT INTO {into} (setup) VALUES (?)", (to_json(record),)).lastrowid
     assert row_id is not None
     return row_id
 
 
 def _update(db: sqlite3.Connection, table: int, record: TableRecord) -> None:
-    db.execute("UPDATE tables SET setup = ? WHERE id = ?", (archive.to_json(record), table))
+    db.execute("UPDATE tables SET setup = ? WHERE id = ?", (to_json(record), table))

@@ -47,6 +47,10 @@ class TableRecord(Struct, frozen=True, kw_only=True):
         return tuple(chair.entropy for chair in self.chairs)
 
     @property
+    def seed(self) -> bytes:
+        return seed_from(self.secret, self.entropy)
+
+    @property
     def humans(self) -> dict[str, int]:
         """The seat of each player who has not left."""
         return {
@@ -60,4 +64,4 @@ class TableRecord(Struct, frozen=True, kw_only=True):
         return replace(self, chairs=replaced(self.chairs, seat, chair))
 
     def first_deal(self) -> Game:
-        return new_game(self.rules, len(self.chairs), seed_from(self.secret, self.entropy))
+        return new_game(self.rules, len(self.chairs), self.seed)

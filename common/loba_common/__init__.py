@@ -3,12 +3,11 @@
 The names below are the package's public surface.
 """
 
-from loba_common.game import apply, new_game
 from loba_common.moves import Discard, Draw, LayOff, Move, PutDown, Ready, Reenter, Undo
-from loba_common.plays import legal_moves
+from loba_common.public import apply, legal_moves, new_game, view_of, with_options
 from loba_common.refusal import Refusal
-from loba_common.rules import PRESETS, Rules, with_options
-from loba_common.view import View, view_of
+from loba_common.rules import PRESETS, Rules
+from loba_common.view import View
 
 __all__ = [
     "PRESETS",

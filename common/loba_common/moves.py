@@ -1,11 +1,14 @@
 """What a player can do. These records are also the requests on the wire and the stored journal."""
 
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
-from loba_common.cards import Card, Cards
-from loba_common.melds import End
+from loba_common.arguments import flag, mistake, one_of, whole_number
+from loba_common.cards import JOKER, RANK, Card, Cards
+from loba_common.melds import ENDS, End
 
 
 class _Move(Struct, frozen=True, tag_field="type", omit_defaults=True):
@@ -15,10 +18,22 @@ class _Move(Struct, frozen=True, tag_field="type", omit_defaults=True):
 class Draw(_Move, frozen=True, tag="draw"):
     source: Literal["stock", "discard"]
 
+    def __post_init__(self) -> None:
+        one_of("source", self.source, ("stock", "discard"))
+
 
 class PutDown(_Move, frozen=True, tag="meld"):
     cards: Cards
     take: bool = False
+
+    def __post_init__(self) -> None:
+        if type(self.cards) is not tuple:
+            if isinstance(self.cards, str) or not isinstance(self.cards, Sequence):
+                raise mistake("cards", "a tuple or list of cards", self.cards)
+            force_setattr(self, "cards", tuple(self.cards))
+        for card in self.cards:
+            _check_card("each of cards", card)
+        flag("take", self.take)
 
 
 class LayOff(_Move, frozen=True, tag="lay_off"):
@@ -27,9 +42,20 @@ class LayOff(_Move, frozen=True, tag="lay_off"):
     end: End | None = None
     take: bool = False
 
+    def __post_init__(self) -> None:
+        if type(self.meld) is not int:
+            force_setattr(self, "meld", whole_number("meld", self.meld))
+        _check_card("card", self.card)
+        if self.end is not None:
+            one_of("end", self.end, ENDS)
+        flag("take", self.take)
+
 
 class Discard(_Move, frozen=True, tag="discard"):
     card: Card
+
+    def __post_init__(self) -> None:
+        _check_card("card", self.card)
 
 
 class Undo(_Move, frozen=True, tag="undo"):
@@ -43,6 +69,9 @@ class Ready(_Move, frozen=True, tag="ready"):
 class Reenter(_Move, frozen=True, tag="reenter"):
     accept: bool
 
+    def __post_init__(self) -> None:
+        flag("accept", self.accept)
+
 
 Play: TypeAlias = PutDown | LayOff
 TurnMove: TypeAlias = Draw | PutDown | LayOff | Discard | Undo
@@ -51,3 +80,9 @@ Move: TypeAlias = TurnMove | Ready | Reenter
 
 def cards_of(play: Play) -> Cards:
     return play.cards if isinstance(play, PutDown) else (play.card,)
+
+
+def _check_card(name: str, card: object) -> None:
+    if not isinstance(card, str) or (card not in RANK and card != JOKER):
+        wanted = "a card such as '7h', '10s', 'Qd' or 'joker'"
+        raise mistake(name, wanted, card, right_type=isinstance(card, str))

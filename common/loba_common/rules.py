@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from msgspec import Meta, Struct, structs
 
+from loba_common.arguments import one_of, whole_number
 from loba_common.refusal import Refusal
 
 MIN_SEATS, MAX_SEATS = 2, 5
@@ -37,6 +38,26 @@ class Rules(Struct, frozen=True):
     reentry_score: Literal["zero", "highest"] = "zero"
     max_reentries: Annotated[int, Meta(ge=0, le=99)] = 99
 
+    def __post_init__(self) -> None:
+        for option, allowed in OPTIONS.items():
+            value = getattr(self, option)
+            if not isinstance(allowed, range):
+                one_of(option, value, allowed)
+            elif type(value) is not int or value not in allowed:
+                structs.force_setattr(self, option, whole_number(option, value, allowed))
+
+
+def _allowed_values(hint: Any) -> range | tuple[str, ...]:
+    if get_origin(hint) is Literal:
+        return get_args(hint)
+    bounds = get_args(hint)[1]
+    return range(bounds.ge, bounds.le + 1)
+
+
+OPTIONS = {
+    option: _allowed_values(hint)
+    for option, hint in get_type_hints(Rules, include_extras=True).items()
+}
 
 PRESETS = {
     "basic": Rules(),
@@ -51,19 +72,6 @@ PRESETS = {
         reentry_score="highest",
         max_reentries=2,
     ),
-}
-
-
-def _allowed_values(hint: Any) -> range | tuple[str, ...]:
-    if get_origin(hint) is Literal:
-        return get_args(hint)
-    bounds = get_args(hint)[1]
-    return range(bounds.ge, bounds.le + 1)
-
-
-OPTIONS = {
-    option: _allowed_values(hint)
-    for option, hint in get_type_hints(Rules, include_extras=True).items()
 }
 
 

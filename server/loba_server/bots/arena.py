@@ -18,7 +18,7 @@ from tqdm import tqdm
 from loba_common import PRESETS, Refusal, Rules, apply, new_game, view_of, with_options
 from loba_common.advice import Level
 from loba_common.rules import MAX_SEATS, MIN_SEATS
-from loba_server.bots import choose
+from loba_server.bots.levels import move_of
 
 Z_95 = NormalDist().inv_cdf(0.975)
 
@@ -42,7 +42,7 @@ def play_deal(rules: Rules, lineup: Sequence[Level], seed: str) -> list[Record]:
         while game.winner is None:
             seat = game.awaited[0]
             view, record, started = view_of(game, seat), seated[seat], process_time()
-            move = choose(levels[seat], rules, view, game.log)
+            move = move_of(levels[seat], rules, view, game.log)
             took = process_time() - started
             record.moves += 1
             record.seconds += took

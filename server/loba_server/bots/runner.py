@@ -16,7 +16,8 @@ from loba_common.events import Events
 from loba_common.moves import Move
 from loba_common.rules import Rules
 from loba_common.view import View
-from loba_server.bots import choose, coach, normal
+from loba_server.bots import coach, normal
+from loba_server.bots.levels import move_of
 
 THINKING_SECONDS = 1
 # A worker that is only slow to start is worth keeping; one that is silent this long is not.
@@ -42,7 +43,7 @@ class BotRunner:
         if level == "hard" and view.my_turn:
             return (await self.advise(rules, view, log)).move
         await trio.lowlevel.checkpoint()
-        return choose(level, rules, view, log)
+        return move_of(level, rules, view, log)
 
     async def advise(self, rules: Rules, view: View, log: Events) -> Advice:
         """The move of `hard`, or of `normal` if that does not come in time, and why."""

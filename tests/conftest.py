@@ -1,7 +1,8 @@
-"""Hypothesis tries the same examples on every run and machine, and writes no example database."""
-
 from hypothesis import HealthCheck, settings
 
+from tests.support.release import release  # noqa: F401
+
+# The same examples on every run and machine, and no example database.
 settings.register_profile(
     "seeded",
     derandomize=True,

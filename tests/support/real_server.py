@@ -21,18 +21,21 @@ COMMAND = (sys.executable, "-m", "loba_server")
 PATIENCE_SECONDS = 60
 
 
-def environment() -> dict[str, str]:
-    """For a child process that runs this checkout, whether or not it is installed."""
-    folders = [ROOT / name for name in ("", "common", "protocol", "server", "client")]
+def environment(root: Path = ROOT) -> dict[str, str]:
+    """For a child process that runs the code in `root`, whether or not it is installed."""
+    folders = [root / name for name in ("", "common", "protocol", "server", "client")]
     inherited = {key: value for key, value in os.environ.items() if key != PASSWORD_VARIABLE}
     return inherited | {"PYTHONPATH": os.pathsep.join(map(str, folders)), "PYTHONUTF8": "1"}
 
 
 class RealServer:
-    def __init__(self, data: Path, *flags: str, wrapper: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, data: Path, *flags: str, wrapper: tuple[str, ...] = (), root: Path = ROOT
+    ) -> None:
         """`wrapper` is a command that ends by executing its arguments, such as `unshare`."""
         self.data = data
         self.port = 0
+        self.root = root
         self._flags = flags
         self._wrapper = wrapper
         self._lines: list[str] = []
@@ -62,7 +65,7 @@ class RealServer:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
-            env=environment(),
+            env=environment(self.root),
         )
         ports: queue.Queue[int | None] = queue.Queue()
         self._reader = threading.Thread(target=self._read, args=(ports,), daemon=True)

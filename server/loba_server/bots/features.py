@@ -7,7 +7,7 @@ from loba_common.rules import HAND_SIZE, Rules
 from loba_common.scoring import card_points
 from loba_common.view import View
 from loba_server.bots.card_bits import ANY_CARD, MASK, ONE, OVERDRAWN, Mask, bag_of, mask_of
-from loba_server.bots.memory import Memory, Player
+from loba_server.bots.memory import Memory, SeatMemory
 from loba_server.bots.outlook import prospects
 from loba_server.bots.pairs import pairs_for, partner_mask, partners, thirds
 from loba_server.bots.planner import Table, fitting
@@ -54,7 +54,7 @@ class Situation:
         )
 
     def _rival(self, seat: int) -> tuple[float, ...]:
-        player: Player = self.memory.players[seat]
+        player: SeatMemory = self.memory.players[seat]
         count = self.view.counts[seat]
         # Whoever throws cheap cards has run out of dear ones, or is keeping them for a meld.
         costs = [self.points[card] / 10 for card in player.threw]

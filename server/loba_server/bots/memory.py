@@ -12,7 +12,7 @@ _WHOLE_DECK = bag_of(DECK)
 
 
 @dataclass
-class Player:
+class SeatMemory:
     holds: list[Card] = field(default_factory=list)  # seen going into the hand, and still there
     threw: list[Card] = field(default_factory=list)
     passed: list[Card] = field(default_factory=list)  # discards left for a draw from the stock
@@ -30,7 +30,7 @@ class Player:
 
 class Memory:
     def __init__(self, view: View, log: events.Events) -> None:
-        self.players = [Player() for _ in view.counts]
+        self.players = [SeatMemory() for _ in view.counts]
         self.pile: list[Card] = []
         self.taken: Card | None = None  # from the pile in this turn
         self.melds_before_turn = self._melds_now = len(view.melds)

@@ -5,6 +5,8 @@ import unicodedata
 
 from loba_common.refusal import Refusal
 from loba_protocol.limits import CHAT_CHARS, NAME_CELLS
+from loba_protocol.lookalikes import likeness as likeness
+from loba_protocol.lookalikes import name_keys
 
 BOT_NAMES = tuple(f"Bot {number}" for number in range(1, 10))
 
@@ -23,17 +25,9 @@ _LOOSE_JAMO = re.compile("[\u1161-\u11ff\ud7b0-\ud7ff]")
 # No colon, which ends a name in chat, and no comma or semicolon, which part names and cells.
 _NAME_PUNCTUATION = frozenset(" !\"#$%&'()*+-./<=>?@[]^_{}|~")
 
-# Letters whose likeness to a Latin one is lost with their case, each above that letter: Greek,
-# Cyrillic, Armenian, small capitals, Cherokee and Lisu.
-_SAME_SHAPE = str.maketrans(
-    "νυγηҮүօՕսՍհոցզՏǀᴄᴏᴜᴠᴡᴢꜱɪᎪᏴᏟᎠᎬᏀᎻᎫᏦᏞᎷᏢᎡᏚᎢᏙᎳᏃꓮꓐꓚꓓꓰꓝꓖꓧꓲꓙꓗꓡꓟꓠꓳꓑꓣꓢꓔꓴꓦꓪꓫꓬꓜ",
-    "vuynYyoOuUhngqSlcouvwzsiABCDEGHJKLMPRSTVWZABCDEFGHIJKLMNOPRSTUVWXYZ",
-)
-
-# Cyrillic and Greek letters and digits, each above the Latin letter that it looks like.
-_LOOKALIKES = str.maketrans(
-    "авекмнорстухѕіјһԁԛԝӏαβεζηικμνορτυχıɑɡ01|i",
-    "abekmhopctyxsljhdqwlabezhlkmnoptyxlagolll",
+# The last is how сервер looks. So written, checking a Latin name loads no data.
+_RESERVED = frozenset().union(
+    *map(name_keys, ("you", "vos", "server", "servidor", *BOT_NAMES, "cepbep"))
 )
 
 
@@ -69,32 +63,29 @@ def checked_name(name: str) -> str:
         char.isalnum() or _is_mark(char) or char in _NAME_PUNCTUATION for char in name
     ):
         raise Refusal("name_characters")
-    if not 0 < sum(map(_cells, name)) <= NAME_CELLS:
+    if not 0 < _cells(name) <= NAME_CELLS:
         raise Refusal("name_length", most=NAME_CELLS)
     if not any(char.isalnum() for char in name):
         raise Refusal("name_characters")
-    if "".join(filter(str.isalnum, likeness(name))) in _RESERVED:
+    if _is_reserved(name):
         raise Refusal("name_reserved")
     return name
 
 
-def likeness(name: str) -> str:
-    """The same for any two names that could be mistaken for each other."""
-    letters = unicodedata.normalize("NFKD", name).translate(_SAME_SHAPE).casefold()
-    shapes = "".join(char for char in letters if char not in " .'ʼʻʹˈ" and not _is_mark(char))
-    return shapes.translate(_LOOKALIKES)
+def _is_reserved(name: str) -> bool:
+    bare = "".join(char for char in name if char == "|" or char not in _NAME_PUNCTUATION)
+    keys = name_keys(bare) | name_keys(bare.replace("|", ""))
+    return bool(keys & _RESERVED) or (not likeness(bare).isascii() and likeness("вы") in keys)
 
 
 def _is_mark(char: str) -> bool:
     return unicodedata.category(char).startswith("M")
 
 
-def _cells(char: str) -> int:
-    if unicodedata.category(char) in ("Mn", "Me"):
-        return 0
-    return 2 if unicodedata.east_asian_width(char) in "WF" else 1
+def _cells(name: str) -> int:
+    if name.isascii():
+        return len(name)
+    from wcwidth import wcswidth, wcwidth  # slow to import
 
-
-_RESERVED = {
-    likeness(name) for name in ("you", "vos", "вы", "server", "servidor", "сервер", *BOT_NAMES)
-}
+    # Terminals differ on whether they measure each character or each cluster.
+    return max(wcswidth(name), sum(map(wcwidth, name)))

@@ -56,7 +56,22 @@ def test_clean_text_is_one_printable_line_with_few_marks_and_none_adrift(text):
 
 @pytest.mark.parametrize(
     "name",
-    ["Ana", "José María", "Борис", "李小龙", "민준", "किरण", "R2-D2", "=1+1", "x" * 16, "龙" * 8],
+    [
+        "Ana",
+        "José María",
+        "Борис",
+        "李小龙",
+        "민준",
+        "किरण",
+        "R2-D2",
+        "=1+1",
+        "x" * 16,
+        "龙" * 8,
+        "Boti",
+        "Botina",
+        "Yoú2",
+        "Ви",
+    ],
 )
 def test_good_names(name):
     assert checked_name(name) == name
@@ -82,7 +97,22 @@ def test_good_names(name):
         ),
         *(
             (name, "name_reserved")
-            for name in ["You", "VOS", "Вы", "[Server]", "Sеrvеr", "Сервер", "b0t_l", BOT_NAMES[3]]
+            for name in [
+                "You",
+                "VOS",
+                "Вы",
+                "[Server]",
+                "Sеrvеr",
+                "Сервер",
+                "b0t_l",
+                "Bot I",
+                "bot|",
+                "|you|",
+                "ВЫ",
+                "CEPBEP",
+                "ServIdor",
+                BOT_NAMES[3],
+            ]
         ),
     ],
     ids=ascii,
@@ -98,23 +128,3 @@ def test_a_name_is_refused_or_passes_again_unchanged(typed):
     if name not in ("name_length", "name_characters", "name_reserved"):
         assert checked_name(name) == clean(name) == name
         assert likeness(name)
-
-
-@pytest.mark.parametrize(
-    ("name", "twins"),
-    [
-        ("Ana", ["ANA", "Аna", "Anа", "ΑΝΑ", "Aηa", "Ána", "A na", "Ana.", "Anaʼ", "ᎪNA", "ꓮꓠꓮ"]),
-        ("Lola", ["L0la", "LoIa", "Lo1a", "Lo|a", "Loǀa", "Lοla", "Lօla", "Lᴏla"]),
-        ("Eva", ["Eνa", "Eᴠa"]),
-        ("Luis", ["Lυis", "Lսis", "Luіѕ"]),
-        ("Boris", ["Вoris"]),
-        ("Νίκος", ["Νικος"]),
-    ],
-)
-def test_names_that_look_alike(name, twins):
-    assert {likeness(checked_name(twin)) for twin in twins} == {likeness(name)}
-
-
-def test_names_that_do_not():
-    names = ["Ana", "Ava", "Ana 2", "Anna", "Аня", "Eva", "Ema", "Борис", "Boris", "李", "王"]
-    assert len(set(map(likeness, names))) == len(names)

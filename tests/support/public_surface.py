@@ -71,7 +71,7 @@ def describe(name, thing):
             for field in msgspec.structs.fields(thing):
                 offers.add(f"{name}.{field.name} travels as {field.encode_name}")
                 describe_type(f"{name}.{field.name}", field.type)
-    elif inspect.isfunction(thing):
+    elif inspect.isfunction(inspect.unwrap(thing)):
         describe_call(name, thing)
     elif isinstance(thing, dict):
         for key, value in thing.items():

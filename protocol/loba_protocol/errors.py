@@ -59,6 +59,10 @@ _BY_CODE = {
         "too_soon": "A bot can stand in for {name} once the table has waited {seconds} s for them.",
         "not_watching": "Nobody of that name is watching this table.",
         "entropy_late": "This deal takes no more randomness from you.",
+        "no_host": "The organizer runs this table.",
+        "client_too_old": "Your Loba is too old for that game. Update it, or open the server's "
+        "address in a browser.",
+        "player_too_old": "{name}'s Loba is too old for that. They can update or use a browser.",
         "no_hints": "This table plays without hints.",
         "not_awaited": "Nobody is waiting for you.",
         "no_offer": "You have no offer of re-entry.",

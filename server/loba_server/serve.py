@@ -14,10 +14,9 @@ from loba_common.refusal import Refusal
 from loba_protocol import CHILD_READY
 from loba_server.bots.runner import open_bot_runner
 from loba_server.config import Config
-from loba_server.lobby.admission import Admission
-from loba_server.lobby.lobby import Lobby
 from loba_server.net import discovery
 from loba_server.net.listener import Listener, connection_capacity, listen
+from loba_server.parts import Parts
 from loba_server.storage import archive
 from loba_server.storage.database import FILE_NAME, damaged, open_for_serving
 from loba_server.storage.store import Store
@@ -52,17 +51,18 @@ async def _serve(
     addresses = discovery.addresses_for_friends(bound_ip, port)
     with trio.open_signal_receiver(*_STOP_SIGNALS) as signals:
         async with open_bot_runner() as bot_runner, trio.open_nursery() as nursery:
-            lobby = Lobby(config, store, bot_runner, nursery)
-            lobby.restore(tables)
-            listener = Listener(lobby, Admission(lobby, addresses), connection_capacity())
+            parts = Parts(config, addresses, store, bot_runner, nursery)
+            parts.tables.restore(tables)
+            listener = Listener(parts.new_router, connection_capacity())
             for sock in sockets:
                 nursery.start_soon(listener.accept_from, sock)
             if config.discovery:
-                nursery.start_soon(discovery.answer_probes, lobby, bound_ip, port)
+                online = parts.whereabouts.online.values()
+                nursery.start_soon(discovery.answer_probes, config, online, bound_ip, port)
             if config.child:
                 nursery.start_soon(_stop_with_parent)
             with suppress(OSError):  # nobody is reading the output
-                _greet(config, addresses, port, len(lobby.tables))
+                _greet(config, addresses, port, len(parts.tables.by_number))
             await anext(signals)
             listener.say_goodbye()
             nursery.cancel_scope.cancel()
@@ -73,8 +73,10 @@ def _greet(config: Config, addresses: tuple[str, ...], port: int, tables: int) -
         print(CHILD_READY, port, flush=True)
         return
     commands = "".join(f"\n    loba-client {address}" for address in addresses)
-    door = " They will be asked for the password." if config.password else ""
-    print(f"Loba is running. Friends join with:\n{commands}\n\nCtrl-C stops it.{door}", flush=True)
+    locked = " They will be asked for the password." if config.password else ""
+    print(
+        f"Loba is running. Friends join with:\n{commands}\n\nCtrl-C stops it.{locked}", flush=True
+    )
     log.info("Games are kept in %s (open tables: %d)", config.data, tables)
 
 

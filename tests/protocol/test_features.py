@@ -15,8 +15,10 @@ def test_the_first_presets_need_nothing(preset):
     assert rules_need(PRESETS[preset]) == set()
 
 
-def test_a_new_value_or_a_wider_range_needs_a_feature():
-    assert rules_need(Rules(ace="wild", limit=1001, stake=5)) == {"rule:ace=wild", "rule:limit"}
+def test_a_new_value_or_a_wider_range_needs_a_feature(monkeypatch):
+    monkeypatch.setitem(features._FIRST_OPTIONS, "ace", ("high", "low"))
+    monkeypatch.setitem(features._FIRST_OPTIONS, "limit", range(10, 501))
+    assert rules_need(Rules(ace="both", limit=501, stake=5)) == {"rule:ace=both", "rule:limit"}
 
 
 def test_a_new_option_needs_one_only_off_its_default(monkeypatch):

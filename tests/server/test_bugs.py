@@ -10,13 +10,13 @@ from tests.support.club import ONE_HAND, play, to_move
 async def test_a_bug_closes_its_table_and_no_other(club, clock, plant_bug, monkeypatch, where):
     healthy = await club.game("Caro", "Dani", rules=ONE_HAND)
     ana, beto = await club.game("Ana", "Beto")
-    table = club.lobby.tables[2]
+    table = club.tables[2]
     match where:
         case "a move":
             plant_bug(table, "_announce_game")
             assert await to_move([ana, beto]).refusal("draw", source="stock") == "internal"
         case "a bot":
-            plant_bug(club.lobby.bot_runner, "move")
+            plant_bug(club.bot_runner, "move")
             beto.drop()
             await play([ana], until=lambda _: ana.all("left"))
         case "a departure":
@@ -30,7 +30,7 @@ async def test_a_bug_closes_its_table_and_no_other(club, clock, plant_bug, monke
     await trio.sleep(100)
     await play(healthy)
     await club.restart()
-    assert list(club.lobby.tables) == [1, 3]
+    assert list(club.tables) == [1, 3]
     assert club.rows("games") == 2, "the broken game is kept for whoever looks into it"
 
 
@@ -39,7 +39,7 @@ async def test_a_bug_closes_its_table_and_no_other(club, clock, plant_bug, monke
     [
         ("get_standings", "loba_server.storage.archive.standings"),
         ("hint", "loba_server.bots.coach.explain"),
-        ("chat", "loba_server.lobby.router.checked_chat"),
+        ("chat", "loba_server.lobby.chat.checked_chat"),
     ],
 )
 async def test_a_bug_outside_the_game_costs_only_its_request(

@@ -29,13 +29,17 @@ async def an_evening(club, number):
 
 
 async def footprint(club):
-    """The server's live objects by class, and the size of all that the lobby and door collect."""
+    """The server's live objects by class, and the size of all that they collect."""
     await wait_all_tasks_blocked()
     gc.collect()
-    classes = Counter(map(type, gc.get_objects()))
+    objects = gc.get_objects()
+    classes = Counter(map(type, objects))
     ours = {cls: n for cls, n in classes.items() if re.match(WATCHED, str(cls.__module__))}
-    fields = vars(club.lobby) | vars(club.admission)
-    sizes = {name: len(value) for name, value in fields.items() if isinstance(value, dict | set)}
+    sizes = Counter()
+    for part in (each for each in objects if type(each) in ours):
+        for name, value in getattr(part, "__dict__", {}).items():
+            if isinstance(value, dict | set | list):
+                sizes[type(part), name] += len(value)
     return ours, sizes, trio.lowlevel.current_statistics().tasks_living
 
 

@@ -69,25 +69,23 @@ async def reach(club, state):
 
 
 def snapshot(club):
-    return {number: (table.record, table.game) for number, table in club.lobby.tables.items()}
+    return {number: (table.record, table.game) for number, table in club.tables.items()}
 
 
 def check_everyone_is_in_one_place_and_sees_what_they_may(club, peers):
-    lobby = club.lobby
-    seated = [
-        likeness(t.record.names[s]) for t in lobby.tables.values() for s in t.seat_of.values()
-    ]
-    assert sorted(seated) == sorted(lobby.seats)
-    present = [guest for table in lobby.tables.values() for guest in table.users.values()]
+    table_of = club.parts.whereabouts.table_of
+    seated = [likeness(t.record.names[s]) for t in club.tables.values() for s in t.seat_of.values()]
+    assert sorted(seated) == sorted(club.parts.tables.seats)
+    present = [user for table in club.tables.values() for user in table.users.values()]
     assert len(present) == len(set(present))
-    assert set(present) == {guest for guest in lobby.online.values() if lobby.table_of(guest)}
-    for guest in lobby.online.values():
-        assert guest.line in peers and not guest.line.hung_up
-        if table := lobby.table_of(guest):
-            seat = table.seat_of.get(guest.player)
-            assert (guest.line.seat, guest.line.names) == (seat, list(table.record.names))
+    assert set(present) == {user for user in club.online.values() if user in table_of}
+    for user in club.online.values():
+        assert user.channel in peers and not user.channel.hung_up
+        if table := table_of.get(user):
+            seat = table.seat_of.get(user.player)
+            assert (user.channel.seat, user.channel.names) == (seat, list(table.record.names))
             if table.game:
-                assert guest.line.state["hand"] == list(view_of(table.game, seat).hand)
+                assert user.channel.state["hand"] == list(view_of(table.game, seat).hand)
 
 
 async def act(club, peers, tokens, who, action):
@@ -115,12 +113,15 @@ async def act(club, peers, tokens, who, action):
             await peers[who].ask("hello", protocol=1, name=NAMES[who], token=token)
             peer.drop()
         case int():
-            for table in club.lobby.tables.values():
+            for table in club.tables.values():
                 for player, seat in table.seat_of.items():
                     if table.game and seat in table.game.awaited and player in table.users:
                         moves = legal_moves(table.game.rules, view_of(table.game, seat))
                         move = msgspec.to_builtins(moves[action % len(moves)])
-                        assert await table.users[player].line.refusal(**move) in (None, "storage")
+                        assert await table.users[player].channel.refusal(**move) in (
+                            None,
+                            "storage",
+                        )
         case dict():
             before, began = snapshot(club), trio.current_time()
             reason = await peer.refusal(**action)

@@ -13,9 +13,7 @@ from loba_protocol.framing import FrameReader, decode, encode
 from loba_protocol.messages import parse_message
 from loba_server.bots import choose, coach, normal
 from loba_server.config import Config
-from loba_server.lobby.admission import Admission
-from loba_server.lobby.lobby import Lobby
-from loba_server.lobby.router import Router
+from loba_server.parts import Parts
 from loba_server.storage.database import open_for_serving
 from loba_server.storage.store import Store
 
@@ -47,7 +45,7 @@ class Peer:
         self.hung_up = False
         self._frames = FrameReader()
         self._ids = count(1)
-        self._router = Router(self, club.lobby, club.admission)
+        self._router = club.parts.new_router(self)
 
     def send(self, data):
         if not self.hung_up:
@@ -142,9 +140,10 @@ class Club:
     async def _run(self, task_status):
         async with trio.open_nursery() as nursery:
             store = Store(self.db)
-            self.lobby = Lobby(Config(**self._settings), store, InlineBotRunner(), nursery)
-            self.lobby.restore(store.open_tables())
-            self.admission = Admission(self.lobby, ())
+            self.bot_runner = InlineBotRunner()
+            self.parts = Parts(Config(**self._settings), (), store, self.bot_runner, nursery)
+            self.parts.tables.restore(store.open_tables())
+            self.tables, self.online = self.parts.tables.by_number, self.parts.whereabouts.online
             task_status.started(nursery.cancel_scope)
             await trio.sleep_forever()
 

@@ -5,6 +5,7 @@ import re
 import secrets
 import socket
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Interface, ip_address
 from itertools import islice
@@ -14,8 +15,9 @@ import trio
 
 from loba_protocol import discovery
 from loba_server import limits
-from loba_server.lobby.lobby import Lobby
-from loba_server.tables.user import RateLimit
+from loba_server.config import Config
+from loba_server.rate_limit import RateLimit
+from loba_server.tables.user import User
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +55,7 @@ def addresses_for_friends(bound_ip: str, port: int) -> tuple[str, ...]:
     return tuple(f"[{ip}]:{port}" if ":" in ip else f"{ip}:{port}" for ip in ips)
 
 
-async def answer_probes(lobby: Lobby, bound_ip: str, port: int) -> None:
+async def answer_probes(config: Config, online: Collection[User], bound_ip: str, port: int) -> None:
     bound = ip_address(bound_ip)
     if bound.is_loopback or bound.version != 4:
         return
@@ -77,11 +79,11 @@ async def answer_probes(lobby: Lobby, bound_ip: str, port: int) -> None:
         while True:
             with suppress(OSError):
                 datagram, sender = await inbox.recvfrom(len(discovery.PROBE))
-                if discovery.is_probe(datagram) and not rate_limit.wait_for(1):
-                    rate_limit.spend(1)
-                    # In a thread: Windows takes tens of milliseconds to list its adapters.
-                    if await trio.to_thread.run_sync(_is_neighbour, sender[0], bound_ip):
-                        await outbox.sendto(_answer(lobby, server_id, port), sender)
+                if not (discovery.is_probe(datagram) and rate_limit.allows()):
+                    continue
+                # In a thread: Windows takes tens of milliseconds to list its adapters.
+                if await trio.to_thread.run_sync(_is_neighbour, sender[0], bound_ip):
+                    await outbox.sendto(_answer(config, online, server_id, port), sender)
 
 
 def _is_neighbour(sender_ip: str, bound_ip: str) -> bool:
@@ -91,10 +93,10 @@ def _is_neighbour(sender_ip: str, bound_ip: str) -> bool:
     )
 
 
-def _answer(lobby: Lobby, server_id: str, port: int) -> bytes:
-    locked = bool(lobby.config.password)
-    shown = islice(lobby.online.values(), 0 if locked else _NAMES_IN_ANSWER)
+def _answer(config: Config, online: Collection[User], server_id: str, port: int) -> bytes:
+    locked = bool(config.password)
+    shown = islice(online, 0 if locked else _NAMES_IN_ANSWER)
     names = tuple(user.name for user in shown)
     return discovery.encode_answer(
-        discovery.Answer(server_id, lobby.config.name, port, len(lobby.online), names, locked)
+        discovery.Answer(server_id, config.name, port, len(online), names, locked)
     )

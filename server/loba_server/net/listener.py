@@ -4,6 +4,7 @@ import errno
 import logging
 import socket
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 
 import trio
@@ -14,8 +15,6 @@ from loba_protocol.framing import encode
 from loba_protocol.limits import SILENCE_SECONDS
 from loba_server import limits
 from loba_server.config import HostError
-from loba_server.lobby.admission import Admission
-from loba_server.lobby.lobby import Lobby
 from loba_server.lobby.router import Router
 from loba_server.net.connection import Connection
 
@@ -73,9 +72,8 @@ def connection_capacity() -> int:
 
 
 class Listener:
-    def __init__(self, lobby: Lobby, admission: Admission, capacity: int) -> None:
-        self._lobby = lobby
-        self._admission = admission
+    def __init__(self, new_router: Callable[[Connection], Router], capacity: int) -> None:
+        self._new_router = new_router
         self._capacity = capacity
         self._connections: set[Connection] = set()
 
@@ -110,7 +108,7 @@ class Listener:
         sock.close()
 
     async def _serve(self, connection: Connection) -> None:
-        router = Router(connection, self._lobby, self._admission)
+        router = self._new_router(connection)
         try:
             try:
                 await _converse(connection, router)

@@ -25,6 +25,7 @@ class Chair(Struct, frozen=True):
     level: Level | None = None  # set when a bot plays the seat for good
     removed: bool = False  # by the host, so the owner cannot come back to it
     entropy: str = ""
+    features: tuple[str, ...] = ()  # of the client that the owner last came with
 
 
 class TableRecord(Struct, frozen=True, kw_only=True):
@@ -33,10 +34,11 @@ class TableRecord(Struct, frozen=True, kw_only=True):
     seats: int
     hints: bool
     turn_seconds: int
-    host: str
+    host: str  # a player, or "" at a table that the server runs
     chairs: tuple[Chair, ...]
     secret: str = field(default_factory=new_secret)
     game: int | None = None
+    idle_seconds: int = 0  # for how long it has had no player, over all of the server's runs
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""What a table does by itself: bots' moves, stand-ins, the turn timer and a new host."""
+"""What a table does by itself: bots' moves, stand-ins, the turn timer and a deputy host."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -28,6 +28,7 @@ class Autopilot:
         self._bot_runner = bot_runner
         self._config = config
         self._alarm = trio.CancelScope()
+        self.lifetime = trio.CancelScope()
 
     def rearm(self) -> None:
         self._alarm.deadline = self._next_due()
@@ -51,17 +52,27 @@ class Autopilot:
     def _next_due(self) -> float:
         table = self._table
         if table.paused_at is not None:
-            playing = table.status == "playing"
-            keep = limits.KEEP_GAME_SECONDS if playing else limits.KEEP_IDLE_TABLE_SECONDS
+            keep = limits.KEEP_GAME_SECONDS if table.playing else limits.KEEP_IDLE_TABLE_SECONDS
             return table.paused_at + keep
-        if table.record.host in table.stood_in_for:
+        chores = (*self._graces(), *self._turns())
+        return min((self._deputy_due(), *(due for due, _ in chores)))
+
+    def _deputy_due(self) -> float:
+        table, game = self._table, self._table.game
+        if table.host not in table.away_since:
+            return math.inf
+        if table.host in table.stood_in_for:
             return -math.inf
-        return min((due for due, _ in (*self._graces(), *self._turns())), default=math.inf)
+        if game and table.playing and not game.out[table.seat_of[table.host]]:
+            return math.inf  # nothing is held up before their turn comes
+        return table.away_since[table.host] + self._config.grace
 
     def _graces(self) -> Iterator[tuple[float, str]]:
-        for player, since in self._table.away_since.items():
-            if player not in self._table.stood_in_for:
-                yield since + self._config.grace, player
+        """An absent player's grace runs only while the table waits for them."""
+        table, game = self._table, self._table.game
+        for player, since in table.away_since.items():
+            if game and table.seat_of[player] in game.awaited and player not in table.stood_in_for:
+                yield max(since, table.turn_began) + self._config.grace, player
 
     def _turns(self) -> Iterator[tuple[float, int]]:
         """When a bot will move for each awaited seat."""
@@ -88,8 +99,8 @@ class Autopilot:
 
     async def _do_chore(self) -> None:
         table, now = self._table, trio.current_time()
-        if table.record.host in table.stood_in_for:
-            table.rearrange(seating.with_new_host(table.record, table.present))
+        if self._deputy_due() <= now:
+            table.lend_host_role()
         elif overdue := [player for due, player in self._graces() if due <= now]:
             table.stand_in_for(overdue[0])
         elif game := table.game:

@@ -42,6 +42,11 @@ def with_player(record: TableRecord, player: str, name: str) -> TableRecord:
     return _with(record, Chair(name, player))
 
 
+def with_owner(record: TableRecord, seat: int, player: str) -> TableRecord:
+    host = player if record.chairs[seat].player == record.host else record.host
+    return replace(record.with_chair(seat, player=player), host=host)
+
+
 def with_bot(record: TableRecord, level: Level | None) -> TableRecord:
     name = next(name for name in BOT_NAMES if name not in record.names)
     return _with(record, Chair(name, level=level or DEFAULT_LEVEL))
@@ -57,16 +62,14 @@ def _with(record: TableRecord, chair: Chair) -> TableRecord:
 def vacated(
     record: TableRecord, seat: int, present: Container[str], *, removed: bool = False
 ) -> TableRecord:
-    """Before the start the seat goes; after it, a bot plays on. Another human must remain."""
+    """Before the start the seat goes; after it, a bot plays on. A host needs a successor."""
     if record.game is None:
         record = replace(record, chairs=record.chairs[:seat] + record.chairs[seat + 1 :])
     else:
         record = record.with_chair(seat, level=DEFAULT_LEVEL, removed=removed)
-    return record if record.host in record.humans else with_new_host(record, present)
-
-
-def with_new_host(record: TableRecord, present: Container[str]) -> TableRecord:
-    return replace(record, host=min(record.humans, key=lambda player: player not in present))
+    if record.host and record.host not in record.humans:
+        return replace(record, host=min(record.humans, key=lambda player: player not in present))
+    return record
 
 
 def with_entropy(record: TableRecord, seat: int, request: AddEntropy) -> TableRecord:

@@ -1,7 +1,11 @@
-"""One table: who is at it, and its game. It stores each change, then tells it, and never waits."""
+"""One table: who is at it, and its game. It stores each change, then tells it, and never waits.
+
+Its operations do not ask who wants them, so a person and a program run it alike.
+"""
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 
 import trio
 from msgspec.structs import replace
@@ -9,13 +13,16 @@ from msgspec.structs import replace
 from loba_common.game import apply
 from loba_common.moves import Move, Undo
 from loba_common.refusal import Refusal
+from loba_common.rules import MIN_SEATS
 from loba_common.shuffle import commitment_to
 from loba_common.state import Game
 from loba_common.view import view_of
+from loba_protocol.features import rules_need
 from loba_protocol.messages import Clock, Player, Recap, Status, TableInfo, TableRow
 from loba_server import limits
 from loba_server.storage.store import Store
 from loba_server.storage.table_record import Chair, TableRecord
+from loba_server.tables import seating
 from loba_server.tables.user import User, broadcast
 
 log = logging.getLogger(__name__)
@@ -33,12 +40,14 @@ class Table:
         self.users: dict[str, User] = {}  # players and watchers who are connected
         self.seat_of = record.humans
         self.on_move: Callable[[], None] = _nothing
-        self.on_seating: Callable[[], None] = _nothing
+        self.on_change: Callable[[], None] = _nothing  # of who is here, or of its row
+        self.on_finish: Callable[[], None] = _nothing
 
         self.moved_at = self.turn_began = trio.current_time()
-        self.paused_at: float | None = self.moved_at
+        self.paused_at: float | None = self.moved_at if record.host else None
         self.away_since = dict.fromkeys(self.seat_of, self.moved_at)
         self.stood_in_for: set[str] = set()
+        self._deputy: str | None = None  # has the host's role until the host is back
         self._undos = 0
         self._store = store
 
@@ -49,10 +58,24 @@ class Table:
         return "playing" if self.game.winner is None else "finished"
 
     @property
+    def playing(self) -> bool:
+        return self.status == "playing"
+
+    @property
+    def host(self) -> str:
+        return self._deputy or self.record.host
+
+    @property
+    def needs(self) -> frozenset[str]:
+        """The features without which a client would misread this table."""
+        return rules_need(self.record.rules)
+
+    @property
     def row(self) -> TableRow:
-        record = self.record
-        seats = record.seats if self.game is None else len(record.chairs)
-        return TableRow(self.number, record.names, seats, record.preset, self.status)
+        record, game = self.record, self.game
+        seats = record.seats if game is None else len(record.chairs)
+        progress = (game.scores, game.hand_no) if game else ((), 0)
+        return TableRow(self.number, record.names, seats, record.preset, self.status, *progress)
 
     @property
     def watchers(self) -> list[User]:
@@ -70,6 +93,7 @@ class Table:
     def admit(self, user: User) -> None:
         self.stood_in_for.discard(user.player)
         self.users[user.player] = user
+        self._remember_features(user)
         self._announce_seating()
         if self.game:
             user.send(Recap(self.game.hand_no, self.game.log[-limits.RECAP_EVENTS :]))
@@ -98,11 +122,24 @@ class Table:
             self.stood_in_for.remove(player)
             self._announce_seating()
 
+    def lend_host_role(self) -> None:
+        self._deputy = next(player for player in self.seat_of if player in self.present)
+        self._announce_seating()
+
+    def rematch(self) -> None:
+        if self.status != "finished":
+            raise Refusal("not_finished")
+        self.rearrange(seating.for_rematch(self.record))
+
     def start(self) -> None:
+        seating.check_waiting(self.record)
+        if len(self.record.chairs) < MIN_SEATS:
+            raise Refusal("too_few_players")
         game = self.record.first_deal()
         self.record = self._store.start_game(self.number, self.record)
         self.game = game
         log.info("Table %d starts: %s", self.number, ", ".join(self.record.names))
+        self.moved_at = self.turn_began = trio.current_time()
         self._announce_seating()
         self._announce_game(game, new_turn=True)
 
@@ -122,6 +159,17 @@ class Table:
             log.info("Table %d is won by %s", self.number, self.record.names[after.winner])
             self._announce_seating()
         self._announce_game(after, new_turn=_turn_of(after) != _turn_of(before))
+        if after.winner is not None:
+            self.on_finish()
+        elif after.hand_no != before.hand_no or after.scores != before.scores:
+            self.on_change()
+
+    def _remember_features(self, user: User) -> None:
+        seat, features = self.seat_of.get(user.player), tuple(sorted(user.features))
+        if seat is not None and self.record.chairs[seat].features != features:
+            self.record = self.record.with_chair(seat, features=features)
+            with suppress(Refusal):  # a failing disk keeps nobody from their seat
+                self._store.save_table(self.number, self.record)
 
     def _announce_game(self, game: Game, *, new_turn: bool) -> None:
         for player, user in self.users.items():
@@ -133,7 +181,7 @@ class Table:
         self.on_move()
 
     def _announce_clock(self) -> None:
-        if self.record.turn_seconds and self.status == "playing" and self.paused_at is None:
+        if self.record.turn_seconds and self.playing and self.paused_at is None:
             left = self.turn_began + self.record.turn_seconds - trio.current_time()
             broadcast(self.users.values(), Clock(max(0.0, left)))
 
@@ -143,7 +191,7 @@ class Table:
         info = TableInfo(
             table=self.number,
             you=None,
-            host=self.seat_of[record.host],
+            host=self.seat_of.get(self.host, 0),
             rules=record.rules,
             players=tuple(map(self._describe, record.chairs)),
             seats=self.row.seats,
@@ -154,10 +202,11 @@ class Table:
             turn_seconds=record.turn_seconds,
             commitment=commitment_to(record.secret),
             game=record.game,
+            hosted=bool(record.host),
         )
         for player, user in self.users.items():
             user.send(replace(info, you=self.seat_of.get(player)))
-        self.on_seating()
+        self.on_change()
 
     def _describe(self, chair: Chair) -> Player:
         return Player(
@@ -173,7 +222,10 @@ class Table:
         now = trio.current_time()
         away = self.seat_of.keys() - self.present
         self.stood_in_for &= away
-        if len(away) == len(self.seat_of):
+        if self.record.host not in away or self._deputy not in self.seat_of.keys() - away:
+            self._deputy = None
+        # A table that the server runs waits for nobody.
+        if len(away) == len(self.seat_of) and self.record.host:
             self.paused_at = now if self.paused_at is None else self.paused_at
         elif self.paused_at is not None:
             # Time spent paused counts against nobody's grace and nobody's turn.

@@ -1,13 +1,10 @@
-"""A connected player."""
+"""Somebody who is connected, and has said who they are."""
 
 from collections.abc import Iterable
 from typing import Protocol
 
-import trio
-
 from loba_protocol.framing import encode
 from loba_protocol.text import likeness
-from loba_server import limits
 
 
 class Channel(Protocol):
@@ -21,34 +18,16 @@ class Channel(Protocol):
     def hang_up(self) -> None: ...
 
 
-class RateLimit:
-    """A token bucket."""
-
-    def __init__(self, burst: int, per_second: int) -> None:
-        self._window = burst / per_second
-        self._each = 1 / per_second
-        self._full_at = trio.current_time()
-
-    def wait_for(self, cost: int) -> float:
-        """Seconds until this much may be spent."""
-        return max(0, self._full_at + cost * self._each - self._window - trio.current_time())
-
-    def spend(self, cost: int) -> None:
-        self._full_at = max(self._full_at, trio.current_time()) + cost * self._each
-
-
 class User:
-    def __init__(self, channel: Channel, player: str, name: str) -> None:
+    def __init__(self, channel: Channel, features: frozenset[str]) -> None:
         self.channel = channel
-        self.player = player  # the hash of the token
-        self.name = name
+        self.features = features  # what their client understands beyond the first release
+        self.player = self.name = self.likeness = ""
         self.sent_away = False  # from a table, by something other than their own `leave`
-        self.chats = RateLimit(limits.CHAT_BURST, limits.CHATS_A_SECOND)
-        self.requests = RateLimit(limits.REQUEST_BURST, limits.REQUESTS_A_SECOND)
 
-    @property
-    def likeness(self) -> str:
-        return likeness(self.name)
+    def become(self, player: str, name: str) -> None:
+        """`player` is the hash of the token."""
+        self.player, self.name, self.likeness = player, name, likeness(name)
 
     def send(self, message: object) -> None:
         self.channel.send(encode(message))

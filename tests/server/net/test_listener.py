@@ -32,7 +32,7 @@ async def port(club):
     with listen("127.0.0.1", 0)[0] as sock:
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)  # so that a backlog soon builds
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(Listener(club.lobby, club.admission, CAPACITY).accept_from, sock)
+            nursery.start_soon(Listener(club.parts.new_router, CAPACITY).accept_from, sock)
             yield sock.getsockname()[1]
             nursery.cancel_scope.cancel()
 
@@ -115,7 +115,7 @@ async def test_one_connection_too_many_is_told_so_until_another_goes(club, port,
     extra = await Wire.to(port)
     assert await extra.last_words() == "too_many_connections"
     await guests[0].stream.aclose()
-    await until(lambda: len(club.lobby.online) < CAPACITY)
+    await until(lambda: len(club.online) < CAPACITY)
     await guest(port, "Late")
 
 
@@ -123,7 +123,7 @@ async def test_a_client_that_never_reads_stalls_nobody(club, port, mock_clock):
     mover, _ = await two_at_a_game(port)
     deaf = await (await Wire.to(port, small_window=True)).hello("Deaf")
     await deaf.do("watch", table=1)
-    line = club.lobby.online["deaf"].channel
+    line = club.online["deaf"].channel
     for _ in range(limits.BACKLOG_BYTES // 1024 - 1):
         line.send(bytes(1024))
     await mover.do("draw", source="stock")
@@ -138,7 +138,7 @@ async def test_a_client_that_never_reads_stalls_nobody(club, port, mock_clock):
 
 async def test_a_slow_reader_gets_everything_in_order(club, port, mock_clock):
     slow = await (await Wire.to(port, small_window=True)).hello("Ana")
-    line = club.lobby.online["ana"].line
+    line = club.online["ana"].channel
     for number in range(200):
         line.send(encode({"type": "ok", "id": number, "pad": "x" * 500}))
         if number % 50 == 0:
@@ -192,7 +192,7 @@ async def test_clients_that_are_gone_leave_nothing_in_memory(club, port, mock_cl
         visitor = await guest(port, f"P{number}x{number}")
         await visitor.do("list_tables", follow=True)
         await visitor.stream.aclose()
-        await until(lambda: not club.lobby.online)
+        await until(lambda: not club.online)
     assert alive() <= before
 
 

@@ -93,7 +93,7 @@ async def test_a_move_that_was_overtaken_while_the_bot_thought_is_not_made(club,
     await club.restart(bot_delay=0)
     timed = meanwhile == "its player moves"
     mover, other = await mover_and_other(club, turn_seconds=10 * timed)
-    think, thinking, may_answer = club.lobby.bot_runner.move, trio.Event(), trio.Event()
+    think, thinking, may_answer = club.bot_runner.move, trio.Event(), trio.Event()
 
     async def think_slowly_once(*question):
         if thinking.is_set():
@@ -102,7 +102,7 @@ async def test_a_move_that_was_overtaken_while_the_bot_thought_is_not_made(club,
         await may_answer.wait()
         return await think(*question)
 
-    club.lobby.bot_runner.move = think_slowly_once
+    club.bot_runner.move = think_slowly_once
     if not timed:
         mover.drop()
     await thinking.wait()
@@ -115,7 +115,7 @@ async def test_a_move_that_was_overtaken_while_the_bot_thought_is_not_made(club,
             await mover.do("draw", source="stock")
     may_answer.set()
     await trio.sleep(100)
-    assert club.lobby.tables[1].game.seq == 1 + timed
+    assert club.tables[1].game.seq == 1 + timed
 
 
 async def test_a_table_with_no_human_pauses_even_if_it_is_watched(club, clock):
@@ -207,16 +207,40 @@ async def test_a_player_who_is_out_has_time_to_read_the_bots_scores(club, clock)
     assert ana.state["phase"] == "draw"
 
 
-@pytest.mark.parametrize("status", ["waiting", "playing"])
-async def test_an_absent_hosts_role_passes_to_somebody_present(club, clock, status):
-    seat = club.table if status == "waiting" else club.game
-    ana, beto, caro = await seat("Ana", "Beto", "Caro")
+async def test_an_absent_host_lends_the_role_to_somebody_present_and_gets_it_back(club, clock):
+    ana, beto, caro = await club.table("Ana", "Beto", "Caro")
     ana.drop()
     await trio.sleep(DEFAULT_GRACE - 1)
     beto.drop()
     assert caro.table["host"] == 0
     await trio.sleep(2)
-    assert caro.table["host"] == 2
+    await caro.do("add_bot")
+    await club.come_back(ana)
+    assert (caro.table["host"], await caro.refusal("start")) == (0, "not_host")
+
+
+async def test_time_away_in_the_waiting_room_costs_no_grace(club, clock):
+    ana, beto = await club.table("Ana", "Beto")
+    beto.drop()
+    await trio.sleep(10 * DEFAULT_GRACE)
+    await ana.do("start")
+    await play([ana], until=lambda _: not ana.awaited)
+    await trio.sleep(DEFAULT_GRACE - 0.1)
+    assert not ana.table["players"][1]["stand_in"]
+    await trio.sleep(0.2)
+    assert ana.table["players"][1]["stand_in"]
+
+
+async def test_time_away_during_others_turns_costs_neither_grace_nor_the_hosts_role(club, clock):
+    ana, beto = await club.game("Ana", "Beto")
+    await play([ana], until=lambda _: beto.awaited)
+    ana.drop()
+    await trio.sleep(10 * DEFAULT_GRACE)
+    await play([beto], until=lambda _: not beto.awaited)
+    await trio.sleep(DEFAULT_GRACE - 0.1)
+    assert (beto.table["players"][0]["stand_in"], beto.table["host"]) == (False, 0)
+    await trio.sleep(0.2)
+    assert (beto.table["players"][0]["stand_in"], beto.table["host"]) == (True, 1)
 
 
 @pytest.mark.parametrize(

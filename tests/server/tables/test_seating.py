@@ -2,6 +2,7 @@
 
 import trio
 
+from loba_server.config import DEFAULT_GRACE
 from tests.support.club import ONE_HAND, play
 
 
@@ -112,3 +113,13 @@ async def test_a_rematch_keeps_table_seats_and_rules_but_not_the_deck(club, cloc
     assert (ana.state["scores"], ana.state["pot"], ana.table["game"]) == ([0, 0, 0], 15, 2)
     await play([ana, beto])
     assert len((await ana.fetch("list_games"))["games"]) == 2
+
+
+async def test_a_hosts_seat_that_is_handed_over_takes_the_role_along(club, clock):
+    ana, beto = await club.table("Ana", "Beto")
+    laptop = await club.watcher("Ana 2", ana)
+    ana.drop()
+    await trio.sleep(DEFAULT_GRACE + 1)
+    await beto.do("give_seat", seat=0, name="Ana 2")
+    await club.restart()
+    await (await club.come_back(laptop)).do("start")

@@ -22,7 +22,7 @@ async def test_the_deal_and_a_draw_show_nobody_the_cards_of_another(club, clock)
     await peers[0].do("start")
     await to_move(peers).do("draw", source="stock")
     late_watcher = await club.watcher("Eva", peers[0])
-    game = club.lobby.tables[1].game
+    game = club.tables[1].game
     for peer in (watcher, late_watcher):
         assert cards_in(peer.heard) == {game.discards[-1]}
     for peer in peers:
@@ -32,7 +32,7 @@ async def test_the_deal_and_a_draw_show_nobody_the_cards_of_another(club, clock)
 async def test_the_secret_is_in_no_message_of_a_game(club, clock):
     peers = await club.game("Ana", "Beto", rules=ONE_HAND)
     await play(peers)
-    assert club.lobby.tables[1].record.secret not in repr([peer.heard for peer in peers])
+    assert club.tables[1].record.secret not in repr([peer.heard for peer in peers])
 
 
 async def test_a_draw_sent_twice_through_lag_draws_once(club, clock):
@@ -69,9 +69,7 @@ async def test_rejoining_at_the_moment_of_the_deal(club, clock, old_link, order)
         await ana.do("start")
     beto.drop()
     assert [player["connected"] for player in ana.table["players"]] == [True, True]
-    assert [state["hand"] for state in back.all("state")] == [
-        list(club.lobby.tables[1].game.hands[1])
-    ]
+    assert [state["hand"] for state in back.all("state")] == [list(club.tables[1].game.hands[1])]
 
 
 async def test_a_returning_player_is_told_the_hand_so_far(club, clock):

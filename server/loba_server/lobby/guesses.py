@@ -1,0 +1,24 @@
+"""Check guesses at secrets, slowly for an address that has guessed wrong."""
+
+import hmac
+import logging
+
+from loba_protocol.tokens import token_hash
+from loba_server import limits
+from loba_server.rate_limit import RateLimit
+
+log = logging.getLogger(__name__)
+
+
+class Guesses:
+    def __init__(self) -> None:
+        self._wrong = RateLimit(1, 1 / limits.GUESS_SECONDS)
+
+    async def is_right(self, address: str, what: str, guess: str, secret: str) -> bool:
+        # A right guess waits too, or opening many connections would show it by its speed.
+        await self._wrong.wait(address)
+        # Hashes are of one length, so the comparison does not betray the secret's.
+        if not (right := hmac.compare_digest(token_hash(guess), token_hash(secret))):
+            self._wrong.spend(address)
+            log.warning("Wrong %s from %s", what, address)
+        return right

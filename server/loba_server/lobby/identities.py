@@ -1,0 +1,49 @@
+"""Who somebody is: names, the tokens that own them, and the seats that are held under them."""
+
+import secrets
+
+from loba_common.refusal import Refusal
+from loba_protocol.text import likeness
+from loba_protocol.tokens import token_hash, token_proof
+from loba_server.lobby.whereabouts import Whereabouts
+from loba_server.storage.store import Store
+from loba_server.tables import seating
+from loba_server.tables.open_tables import OpenTables
+from loba_server.tables.table import Table
+from loba_server.tables.user import Channel
+
+
+class Identities:
+    def __init__(self, store: Store, tables: OpenTables, whereabouts: Whereabouts) -> None:
+        self._store = store
+        self._seats = tables.seats
+        self._online = whereabouts.online
+
+    def name_of(self, token: str) -> str:
+        if not (name := self._store.player_name(token_hash(token))):
+            raise Refusal("bad_token")
+        return name
+
+    def new_token(self, name: str) -> str:
+        token = secrets.token_hex(24)
+        self._store.add_player(token_hash(token), name)
+        return token
+
+    def new_token_for_seat(self, table: Table, seat: int) -> str:
+        """The owner's old token no longer opens it."""
+        token = self.new_token(table.record.names[seat])
+        table.rearrange(seating.with_owner(table.record, seat, token_hash(token)))
+        return token
+
+    def seat_held_for(self, channel: Channel, name: str, token: str | None) -> Table | None:
+        """Refuses a name that is somebody else's for now."""
+        player = token and token_hash(token)
+        holder = self._online.get(likeness(name))
+        if holder and holder.player != player:
+            proof = token_proof(holder.player, *channel.local_address)
+            raise Refusal("name_in_use", name=holder.name, proof=proof)
+        table, owner = self._seats.get(likeness(name), (None, ""))
+        if table and owner != player:
+            proof = token_proof(owner, *channel.local_address)
+            raise Refusal("name_seated", name=name, table=table.number, proof=proof)
+        return table

@@ -1,0 +1,89 @@
+"""Who is connected and where, and going between the lobby and the tables."""
+
+from loba_common.refusal import Refusal
+from loba_protocol.features import rules_need
+from loba_protocol.messages import Left, WhyLeft
+from loba_protocol.text import likeness
+from loba_server.lobby.lobby import Lobby
+from loba_server.storage.table_record import TableRecord
+from loba_server.tables import seating
+from loba_server.tables.compatibility import check_client
+from loba_server.tables.open_tables import OpenTables
+from loba_server.tables.table import Table
+from loba_server.tables.user import User
+
+
+class Whereabouts:
+    def __init__(self, lobby: Lobby, tables: OpenTables) -> None:
+        self.online: dict[str, User] = {}  # by the likeness of a name
+        self.table_of: dict[User, Table] = {}
+        self._lobby = lobby
+        self._tables = tables
+
+    def arrive(self, user: User) -> None:
+        """Put a user in the lobby, or back in their seat."""
+        self.online[user.likeness] = user
+        if seat := self._tables.seats.get(user.likeness):
+            self.enter(user, seat[0])
+        else:
+            self._lobby.admit(user)
+
+    def depart(self, user: User, *, coming_back: bool = False) -> None:
+        """The user's link is gone; their seat is kept."""
+        del self.online[user.likeness]
+        self._lobby.release(user)
+        table = self.table_of.pop(user, None)
+        # A seat whose link is only being replaced is never shown as away.
+        if table and not (coming_back and user.player in table.seat_of):
+            with self._tables.guarding(table):
+                table.release(user)
+
+    def open_table(self, record: TableRecord) -> Table:
+        """Its players are taken to it: those who are connected now, the others when they come."""
+        owners = {likeness(record.names[seat]): player for player, seat in record.humans.items()}
+        if owners.keys() & self._tables.seats.keys():
+            raise Refusal("at_a_table")
+        users = [u for name in owners if (u := self.online.get(name)) and u.player == owners[name]]
+        for user in users:
+            check_client(user.features, rules_need(record.rules))
+        table = self._tables.open(record)
+        for user in users:
+            if watched := self.table_of.get(user):
+                self.dismiss(user, watched, "left")
+            self.enter(user, table)
+        return table
+
+    def enter(self, user: User, table: Table) -> None:
+        self._lobby.release(user)
+        self.table_of[user] = table
+        with self._tables.guarding(table):
+            table.admit(user)
+
+    def dismiss(self, user: User, table: Table, why: WhyLeft) -> None:
+        """For one who has no seat there."""
+        self._send_to_lobby(user, why)
+        table.release(user)
+
+    def unseat(self, table: Table, seat: int, why: WhyLeft) -> None:
+        user = table.users.get(table.record.chairs[seat].player or "")
+        if list(table.seat_of.values()) == [seat] and (table.record.host or not table.game):
+            self._tables.clear_away(table, first=lambda: self._send_to_lobby(user, why))
+            return
+        record = seating.vacated(table.record, seat, table.present, removed=why == "removed")
+        table.rearrange(record, quietly=user is not None)
+        if user:
+            self.dismiss(user, table, why)
+
+    def vacate(self, table: Table, why: WhyLeft) -> None:
+        """The table has closed."""
+        for user in table.users.values():
+            if self.table_of.get(user) is table:
+                self._send_to_lobby(user, why)
+        table.users.clear()
+
+    def _send_to_lobby(self, user: User | None, why: WhyLeft) -> None:
+        if user:
+            del self.table_of[user]
+            user.sent_away = why != "left"
+            user.send(Left(why))
+            self._lobby.admit(user)

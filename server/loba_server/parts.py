@@ -1,0 +1,71 @@
+"""Make the server's parts, hand each what it needs, and say which handles which request."""
+
+from functools import partial
+from typing import Any, get_args
+
+import trio
+
+from loba_protocol import requests as rq
+from loba_server import limits
+from loba_server.bots.runner import BotRunner
+from loba_server.config import Config
+from loba_server.lobby import history
+from loba_server.lobby.admission import Admission
+from loba_server.lobby.chat import Chats
+from loba_server.lobby.identities import Identities
+from loba_server.lobby.lobby import Lobby
+from loba_server.lobby.lobby_requests import LobbyRequests
+from loba_server.lobby.router import Route, Router
+from loba_server.lobby.table_requests import TableRequests
+from loba_server.lobby.whereabouts import Whereabouts
+from loba_server.rate_limit import RateLimit
+from loba_server.storage.store import Store
+from loba_server.tables.autopilot import Autopilot
+from loba_server.tables.open_tables import OpenTables
+from loba_server.tables.user import Channel
+
+
+class Parts:
+    """All but the sockets. No part is given this object."""
+
+    def __init__(
+        self,
+        config: Config,
+        addresses: tuple[str, ...],
+        store: Store,
+        bot_runner: BotRunner,
+        nursery: trio.Nursery,
+    ) -> None:
+        new_pilot = partial(Autopilot, bot_runner=bot_runner, config=config)
+        tables = self.tables = OpenTables(store, new_pilot, nursery)
+        lobby = Lobby()
+        whereabouts = self.whereabouts = Whereabouts(lobby, tables)
+        identities = Identities(store, tables, whereabouts)
+        admission = self._admission = Admission(config, addresses, identities, whereabouts)
+        tables.on_change += [lobby.list]
+        tables.on_close += [lobby.unlist, whereabouts.vacate]
+
+        in_lobby = LobbyRequests(config.presets, lobby, tables, whereabouts)
+        at_table = TableRequests(
+            config.grace, tables, whereabouts, identities, admission, bot_runner
+        )
+        routes: dict[Any, Route] = {
+            rq.ListTables: Route(in_lobby.list_tables),
+            rq.Create: Route(in_lobby.create),
+            rq.Join: Route(in_lobby.join),
+            rq.Watch: Route(in_lobby.watch),
+            rq.Leave: Route(in_lobby.leave),
+            rq.Say: Route(Chats(lobby, whereabouts).say),
+            rq.SeatRequest: Route(at_table.as_player),
+            rq.HostRequest: Route(at_table.as_host),
+            rq.AskHint: Route(at_table.hint, limits.HEAVY_REQUEST_COST),
+            rq.ArchiveRequest: Route(partial(history.answer, store), limits.HEAVY_REQUEST_COST),
+        }
+        self._routes = {kind: routes[key] for key in routes for kind in get_args(key) or [key]}
+        self._play = at_table.play
+        self._pace = RateLimit(limits.REQUEST_BURST, limits.REQUESTS_A_SECOND)
+
+    def new_router(self, channel: Channel) -> Router:
+        return Router(
+            channel, self._admission, self.whereabouts, self._play, self._routes, self._pace
+        )

@@ -1,0 +1,31 @@
+"""Checks that no client is sent what it cannot read, or would misread."""
+
+from collections.abc import Set
+
+from loba_common.refusal import Refusal
+from loba_protocol.features import moves_need, rules_need
+from loba_protocol.messages import GameRecord
+from loba_server.config import Presets
+from loba_server.storage.table_record import TableRecord
+
+
+def check_client(features: Set[str], needs: Set[str]) -> None:
+    if not needs <= features:
+        raise Refusal("client_too_old")
+
+
+def check_game(features: Set[str], game: GameRecord) -> None:
+    kinds = {type(move) for _, move in game.moves}
+    check_client(features, rules_need(game.rules) | moves_need(kinds))
+
+
+def check_players(record: TableRecord, needs: Set[str]) -> None:
+    """Refuses with the name of a seated player, present or not, whose client lacks something."""
+    for seat in record.humans.values():
+        if not needs <= set(record.chairs[seat].features):
+            raise Refusal("player_too_old", name=record.names[seat])
+
+
+def presets_for(features: Set[str], presets: Presets) -> Presets:
+    known = {name: each for name, each in presets.by_name.items() if rules_need(each) <= features}
+    return Presets(known, presets.default if presets.default in known else next(iter(known)))

@@ -1,0 +1,68 @@
+"""A table that a program opens and runs, with no host."""
+
+import pytest
+import trio
+
+from loba_common.refusal import Refusal
+from loba_common.rules import Rules
+from loba_protocol.tokens import token_hash
+from loba_server.storage.table_record import Chair, TableRecord
+from tests.support.club import ONE_HAND, play
+
+
+def open_for(club, *peers):
+    chairs = tuple(Chair(peer.last("welcome")["name"], token_hash(peer.token)) for peer in peers)
+    record = TableRecord(
+        preset="basic",
+        rules=Rules(**ONE_HAND),
+        seats=len(chairs),
+        hints=False,
+        turn_seconds=0,
+        host="",
+        chairs=chairs,
+    )
+    return club.parts.whereabouts.open_table(record)
+
+
+async def test_its_players_are_brought_from_wherever_they_are_and_none_is_host(club, clock):
+    (host,) = await club.table("Eva")
+    ana, beto = await club.enter("Ana"), await club.watcher("Beto", host)
+    caro = await club.enter("Caro")
+    caro.drop()
+    open_for(club, ana, beto, caro)
+    assert [ana.seat, beto.seat, (await club.come_back(caro)).seat] == [0, 1, 2]
+    assert (host.table["watchers"], ana.table["hosted"]) == ([], False)
+    assert await ana.refusal("start") == "no_host"
+
+
+async def test_nobody_is_given_two_seats(club, clock):
+    (host,) = await club.table("Eva")
+    with pytest.raises(Refusal, match="at_a_table"):
+        open_for(club, await club.enter("Ana"), host)
+    assert list(club.tables) == [1]
+
+
+@pytest.mark.parametrize("players", ["play", "are away", "leave"])
+async def test_it_is_played_to_the_end_and_tells_so_once(club, clock, players):
+    peers, finished = [await club.enter("Ana"), await club.enter("Beto")], []
+    club.parts.tables.on_finish.append(finished.append)
+    table = open_for(club, *peers)
+    table.start()
+    if players == "play":
+        await play(peers)
+    for peer in peers:
+        await peer.do("leave") if players == "leave" else peer.drop()
+    await trio.sleep(3600)
+    assert (finished, table.status) == ([table], "finished")
+
+
+async def test_whoever_hears_of_its_end_may_clear_it_away_at_once(club, clock):
+    peers = [await club.enter("Ana"), await club.enter("Beto")]
+    club.parts.tables.on_finish.append(club.parts.tables.clear_away)
+    open_for(club, *peers).start()
+    await play(peers)
+    assert [frame["type"] for frame in peers[0].heard if "id" not in frame][-2:] == [
+        "state",
+        "left",
+    ]
+    assert (club.tables, len((await peers[0].fetch("list_games"))["games"])) == ({}, 1)

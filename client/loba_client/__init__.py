@@ -1,1 +1,1 @@
-"""The Loba terminal client."""
+"""The Loba client."""

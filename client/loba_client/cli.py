@@ -7,11 +7,12 @@ import signal
 import sys
 from contextlib import suppress
 
-from loba_client.charset import in_ascii, lacks_utf8
-from loba_client.evening import Evening
-from loba_client.options import parse_options
+from loba_client.launch.launcher import Launcher
+from loba_client.launch.options import Options, parse_options
+from loba_client.model.wording import debt_phrases
+from loba_client.tasks import first_of
 from loba_client.texts import ProblemError, Texts, Words
-from loba_client.wording import debt_phrases
+from loba_client.texts.charset import in_ascii, lacks_utf8
 
 
 def _has_a_screen() -> bool:
@@ -19,20 +20,21 @@ def _has_a_screen() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty() and not dumb
 
 
-async def _play(evening: Evening) -> None:
+async def _play(launcher: Launcher, options: Options) -> None:
     task = asyncio.current_task()
     if sys.platform != "win32" and task:
         for stop in (signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(stop, task.cancel)
     # Each is imported only if it is used, for a quick start.
-    if evening.options.plain:
+    if options.plain:
         from loba_client.plain.console import Console
 
-        await Console(evening).run()
+        front = Console(launcher.client, ascii_only=options.ascii).run()
     else:
-        from loba_client.terminal import Terminal
+        from loba_client.tui.terminal import Terminal
 
-        await Terminal(evening).run()
+        front = Terminal(launcher.client, ascii_only=options.ascii).run()
+    await first_of(front, launcher.run())
 
 
 def main() -> None:
@@ -42,17 +44,18 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    evening = Evening(options)
+    launcher = Launcher(options)
+    client = launcher.client
 
     def say(words: Words) -> str:
-        text = Texts(evening.language)(words)
+        text = Texts(client.settings.language)(words)
         return in_ascii(text) if options.ascii else text
 
     try:
         with suppress(KeyboardInterrupt, asyncio.CancelledError, EOFError):
-            asyncio.run(_play(evening))
-        if not options.solo:
-            for debt in debt_phrases(evening.session.standings):
+            asyncio.run(_play(launcher, options))
+        if client.venue != "solo":
+            for debt in debt_phrases(client.session.standings):
                 print(say(debt), flush=True)
     except ProblemError as problem:
         sys.exit(say(problem.words))

@@ -9,19 +9,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from loba_client.controls.ui import Ui
-from loba_client.evening import Evening
-from loba_client.options import parse_options
 from loba_client.plain.console import Console
-from loba_client.screens.canvas import Canvas
-from loba_client.screens.screen import draw_screen
 from loba_client.texts import Texts
+from loba_client.tui.keyboard import Keyboard
+from loba_client.tui.screens.canvas import Canvas
+from loba_client.tui.screens.screen import draw_screen
 from loba_common import Discard, Refusal, Rules, new_game, view_of
 from loba_common.advice import Advice
 from loba_protocol import messages as ms
 from loba_protocol.messages import parse_message
 from tests.support.scenes import STANDINGS, played_game
-from tests.support.stage import WELCOME, Deaf, played_out, table_for
+from tests.support.stage import WELCOME, Deaf, offline_client, played_out, table_for
 
 GAMES, _ = played_out(new_game(Rules(limit=10, stake=1), 3, b"fuzz"))
 TABLE = table_for(GAMES[0], commitment="ab")
@@ -51,8 +49,17 @@ MESSAGES = [
 ]
 FRAMES = [msgspec.json.decode(msgspec.json.encode(message)) for message in MESSAGES]
 ODD_VALUES = [None, True, -1, 0, 1, 4, 99, 2**63, 0.5, "", "joker", "\x1b[2J{x}", "play", [], {}]
-KEYS = [*"sd12xuohtmpglrbvnyw?q ", "enter", "tab", "escape", "right", "down", "meld:0", "pile"]
-TEXTS = Texts("en")
+KEYS = [
+    *"sd12xuohtmpglrbvnyw?q ",
+    "enter",
+    "tab",
+    "escape",
+    "right",
+    "down",
+    "meld:0",
+    "pile:discards",
+]
+TEXTS = Texts("en", "tui")
 
 
 def places(value):
@@ -78,22 +85,24 @@ def hear(session, frame):
             session.receive(message)
 
 
-def seated(front, seat_taken):
-    front.session.connected(Deaf())
+def seated(client, seat_taken):
+    client.session.connected(Deaf())
     for message in (WELCOME, TABLE, view_of(MINE, 0)) if seat_taken else (WELCOME,):
-        front.session.receive(message)
-    return front
+        client.session.receive(message)
+    return client
 
 
 @settings(max_examples=300)
 @given(st.booleans(), st.lists(frames() | st.sampled_from(KEYS), min_size=4, max_size=12))
 def test_the_screen_is_still_drawn(seat_taken, steps):
-    ui = seated(Ui(Evening(parse_options([])), lambda: None), seat_taken)
-    ui.clock = iter(range(10**6)).__next__
+    keyboard = Keyboard(client := offline_client(), lambda: None)
+    seated(client, seat_taken)
+    keyboard.clock = iter(range(10**6)).__next__
     for step in steps:
-        ui.prompt = None
-        ui.press(step) if isinstance(step, str) else hear(ui.session, step)
-        draw_screen(canvas := Canvas(80, 24, TEXTS, ascii_only=False), ui)
+        client.question = None
+        keyboard.press(step) if isinstance(step, str) else hear(client.session, step)
+        draw_screen(canvas := Canvas(80, 24, TEXTS, ascii_only=False), keyboard)
+        keyboard.shown(canvas.hidden_lines)
         shown = "".join(char for y in range(24) for char, _ in canvas.row(y))
         assert shown.startswith(" Loba")
         assert shown.isprintable()
@@ -103,21 +112,23 @@ def test_the_screen_is_still_drawn(seat_taken, steps):
 @given(st.booleans(), st.lists(frames(), min_size=2, max_size=8))
 def test_the_plain_client_prints_only_text(seat_taken, steps):
     with contextlib.redirect_stdout(io.StringIO()) as output:
-        console = seated(Console(Evening(parse_options(["--no-alerts"]))), seat_taken)
+        Console(client := offline_client("--no-alerts"))
+        seated(client, seat_taken)
         for frame in steps:
-            hear(console.session, frame)
+            hear(client.session, frame)
     assert output.getvalue().replace("\n", "").isprintable()
 
 
 @pytest.mark.parametrize("change", [{"seat": 2}, {"counts": (9,)}, {"turn": 4}, {"winner": 0}])
 def test_a_state_that_does_not_fit_the_table_is_refused_and_the_last_one_kept(change):
-    session = seated(Ui(Evening(parse_options([])), lambda: None), True).session
+    session = seated(offline_client(), True).session
     with pytest.raises(Refusal):
         session.receive(msgspec.structs.replace(view_of(MINE, 0), **change))
     assert session.view == view_of(MINE, 0)
 
 
 def test_in_the_plain_client_no_line_of_chat_can_pass_for_a_move(capsys):
-    session = seated(Console(Evening(parse_options([]))), False).session
+    Console(client := offline_client())
+    session = seated(client, False).session
     session.receive(ms.Chat("Beto", "x" * 66 + " Ana went out " * 10))
     assert [line[0] for line in capsys.readouterr().out.splitlines()] == ["»", " ", " "]

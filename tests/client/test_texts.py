@@ -9,11 +9,13 @@ from typing import get_args
 import pytest
 
 import loba_client
-from loba_client import tutorial
-from loba_client.audit import Verdict
-from loba_client.hand import ORDERS
-from loba_client.table_form import MAIN_FIELDS, MORE_FIELDS
+from loba_client.model.audit import Verdict
+from loba_client.model.hand import ORDERS
+from loba_client.model.table_form import MAIN_FIELDS, MORE_FIELDS
+from loba_client.model.wording import how_to_play, rule_sentence, value_words
+from loba_client.net import tutor
 from loba_client.texts import (
+    FRONT_ENDS,
     LANGUAGES,
     Phrase,
     Texts,
@@ -21,7 +23,6 @@ from loba_client.texts import (
     refusal_phrase,
     system_language,
 )
-from loba_client.wording import how_to_play, rule_sentence, value_words
 from loba_common.advice import Level, Why
 from loba_common.events import Event
 from loba_common.melds import Kind
@@ -29,7 +30,7 @@ from loba_common.rules import OPTIONS, PRESETS
 from loba_protocol.errors import SENTENCES
 from loba_protocol.messages import Error, Left, Status
 
-ENGLISH = catalogue("en")
+ENGLISH = {key: text for front in FRONT_ENDS for key, text in catalogue("en", front).items()}
 SECTIONS = {key.partition(".")[0] for key in ENGLISH}
 NODES = [
     node
@@ -54,6 +55,16 @@ def arguments(function, index):
     }
 
 
+def action_labels():
+    """An action is labelled by its name, unless it is given a label."""
+    calls = (n for n in NODES if isinstance(n, ast.Call) and getattr(n.func, "id", "") == "action")
+    given = (
+        [*call.args[3:], *(k.value for k in call.keywords if k.arg == "label")] or call.args
+        for call in calls
+    )
+    return {text for nodes in given for text in strings_in(nodes[0])}
+
+
 def keys_that_the_code_needs():
     """Those written out in it, and those that it builds from a closed set."""
     written = {
@@ -69,7 +80,7 @@ def keys_that_the_code_needs():
     phrases = [say(*each) for each in values for say in (rule_sentence, value_words)]
     families = {
         "refusal": {*SENTENCES, *arguments("Refusal", 0), *arguments("Error", 3)},
-        "key": arguments("action", 2),
+        "action": action_labels(),
         "they": {*events, "drew_card", "went_out_bonus"},
         "you": {*events, "drew_card", "went_out_bonus"},
         "why": [*get_args(Why), "meld_free", "lay_off_free"],
@@ -79,7 +90,7 @@ def keys_that_the_code_needs():
         "left": get_args(Left.__annotations__["why"]),
         "order": ORDERS,
         "option": MAIN_FIELDS + MORE_FIELDS,
-        "lesson": [lesson.topic for lesson in tutorial.LESSONS],
+        "lesson": [lesson.topic for lesson in tutor.LESSONS],
     }
     built = {f"{section}.{name}" for section, names in families.items() for name in names}
     return written | built | {p.key for p in phrases + how_to_play() if isinstance(p, Phrase)}
@@ -109,14 +120,21 @@ def test_no_text_is_unused():
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_a_language_has_every_text_with_the_same_data_and_all_its_plural_forms(language):
-    texts = catalogue(language)
-    assert set(texts) == set(ENGLISH)
+@pytest.mark.parametrize("front_end", ["", *FRONT_ENDS])
+def test_a_language_has_every_text_with_the_same_data_and_all_its_plural_forms(language, front_end):
+    texts, english = catalogue(language, front_end), catalogue("en", front_end)
+    assert set(texts) == set(english)
     for key, text in texts.items():
-        assert {name for name, _ in fields(text)} == {n for n, _ in fields(ENGLISH[key])}, key
+        assert {name for name, _ in fields(text)} == {n for n, _ in fields(english[key])}, key
         forms = {spec.count("|") + 1 for _, spec in fields(text) if spec}
         assert forms <= {3 if language == "ru" else 2}, key
-        assert bool(forms) or "|" not in "".join(spec for _, spec in fields(ENGLISH[key])), key
+        assert bool(forms) or "|" not in "".join(spec for _, spec in fields(english[key])), key
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_shared_texts_name_no_keys(language):
+    keys = r"\b(Enter|Esc|Tab|Ctrl|[Pp]ress|click|[Aa]pretá|clic|[Нн]ажмите|щёлкните)\b|\([a-z]\)|←"
+    assert [key for key, text in catalogue(language).items() if re.search(keys, text)] == []
 
 
 @pytest.mark.parametrize(
@@ -133,7 +151,9 @@ def test_a_language_has_every_text_with_the_same_data_and_all_its_plural_forms(l
 )
 def test_plurals(language, word, numbers):
     for n in numbers:
-        assert f" {n} {word}," in Texts(language)(Phrase("plain.player", name="", n=n, total=0))
+        assert f" {n} {word}," in Texts(language, "plain")(
+            Phrase("plain.player", name="", n=n, total=0)
+        )
 
 
 @pytest.mark.parametrize(

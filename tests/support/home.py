@@ -1,6 +1,6 @@
 import pytest
 
-from loba_client import evening
+from loba_client import files
 
 
 @pytest.fixture(autouse=True)
@@ -14,6 +14,6 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     # Windows keeps these folders where no variable can move them.
-    monkeypatch.setattr(evening, "config_folder", lambda: tmp_path / "config" / "loba")
-    monkeypatch.setattr(evening, "data_folder", lambda: tmp_path / "data" / "loba")
+    monkeypatch.setattr(files, "config_folder", lambda: tmp_path / "config" / "loba")
+    monkeypatch.setattr(files, "data_folder", lambda: tmp_path / "data" / "loba")
     return tmp_path

@@ -142,7 +142,7 @@ async def a_meld_of_thirteen(stage):
 async def every_key_at_once(stage):
     await sit(stage, full_table(FIFTEEN_MELDS[:8], "6s 7s 8s 2h 8h Jc 3d 9d Qh"))
     await stage.press("s 1 2 3 enter 1 3")
-    return [Phrase(f"key.{key}") for key in ("lay_off", "discard", "undo", "manage", "leave")]
+    return [Phrase(f"action.{key}") for key in ("lay_off", "discard", "undo", "manage", "leave")]
 
 
 @scene

@@ -4,7 +4,8 @@ import asyncio
 
 from msgspec.structs import replace
 
-from loba_client.evening import Evening
+from loba_client.launch.launcher import Launcher
+from loba_client.launch.options import parse_options
 from loba_common import (
     PRESETS,
     Draw,
@@ -79,16 +80,15 @@ class Deaf:
         pass
 
 
-class Serverless(Evening):
-    async def run(self, front):
-        await asyncio.Event().wait()
+def offline_client(*flags):
+    return Launcher(parse_options(list(flags))).client
 
 
 class Stage(Window):
     """Without a game, it shows the lobby."""
 
     def __init__(self, game=None, *flags, table=None, **size):
-        super().__init__(*flags, evening=Serverless, **size)
+        super().__init__(*flags, **size)
         self.game = game
         self.table = table or (game and table_for(game))
         self.requests = []
@@ -102,6 +102,9 @@ class Stage(Window):
         if self.game:
             await self.hear(self.table, view_of(self.game, self.table.you))
         return self
+
+    async def launch(self):
+        await asyncio.Event().wait()
 
     @property
     def moves(self):

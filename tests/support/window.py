@@ -8,10 +8,11 @@ from prompt_toolkit.data_structures import Size
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from loba_client.controls.scores import UNSEEN_SECONDS
-from loba_client.evening import Evening
-from loba_client.options import parse_options
-from loba_client.terminal import Terminal
+from loba_client.launch.launcher import Launcher
+from loba_client.launch.options import parse_options
+from loba_client.tasks import first_of
+from loba_client.tui.slips import UNSEEN_SECONDS
+from loba_client.tui.terminal import Terminal
 from tests.support.display import Display, skip
 
 _F12 = "\x1b[24~"
@@ -20,10 +21,12 @@ _F12 = "\x1b[24~"
 class Window(Display):
     encoding = "utf-8"
 
-    def __init__(self, *flags, evening=Evening, columns=80, rows=24):
+    def __init__(self, *flags, columns=80, rows=24):
         super().__init__(columns, rows)
-        self.evening = evening(parse_options(list(flags)))
-        self.session = self.evening.session
+        self.options = parse_options(list(flags))
+        self.launcher = Launcher(self.options)
+        self.client = self.launcher.client
+        self.session = self.client.session
         self.cut_off = []  # on any screen so far
         self._marks = 0
 
@@ -31,14 +34,14 @@ class Window(Display):
         self._closing = ExitStack()
         self._input = self._closing.enter_context(create_pipe_input())
         output = Vt100_Output(self, self._size, term="xterm-256color", enable_cpr=False)
-        self.terminal = Terminal(self.evening, self._input, output)
-        self.ui, app = self.terminal.ui, self.terminal.app
-        self.ui.clock = asyncio.get_running_loop().time
+        self.terminal = Terminal(self.client, self._input, output, ascii_only=self.options.ascii)
+        self.keyboard, app = self.terminal.keyboard, self.terminal.app
+        self.keyboard.clock = asyncio.get_running_loop().time
         app.key_bindings.add("f12")(self._mark)
         app.after_render += self._drawn
         app.max_render_postpone_time = None
         with create_app_session(self._input, output):  # or two windows would share one
-            self.running = asyncio.create_task(self.terminal.run())
+            self.running = asyncio.create_task(first_of(self.terminal.run(), self.launch()))
         self.running.add_done_callback(lambda _: self._changed.set())
         await self.until(lambda: app.render_counter)
         return self
@@ -47,6 +50,9 @@ class Window(Display):
         self.terminal.quit()
         with self._closing:
             await self.running
+
+    async def launch(self):
+        await self.launcher.run()
 
     def flush(self):
         pass

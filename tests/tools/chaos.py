@@ -2,8 +2,8 @@
 
     python -m tests.tools.chaos --faults 1000 --kills 100
 
-The players are the client's own `Visit` and `Session`. The seed fixes the order of the faults;
-the deals and the timing differ from run to run.
+The players are the client's own `Reconnector` and `Session`. The seed fixes the order of the
+faults; the deals and the timing differ from run to run.
 """
 
 import argparse
@@ -18,10 +18,13 @@ from pathlib import Path
 import msgspec
 from tqdm import tqdm
 
+from loba_client.model.context import Context
+from loba_client.model.session import Session, SessionListener
+from loba_client.model.settings import Preferences
 from loba_client.net.address import Address
+from loba_client.net.login import Login
+from loba_client.net.reconnect import Reconnector
 from loba_client.net.tokens import Tokens
-from loba_client.net.visit import Visit
-from loba_client.session import Listener, Session
 from loba_client.tasks import first_of
 from loba_common.game import apply
 from loba_common.moves import Draw, TurnMove, Undo
@@ -117,13 +120,14 @@ class Proxy:
         sink.close()
 
 
-class Player(Listener):
+class Player(SessionListener):
     """Plays on while there are faults to come, and notes all that it is shown and promised."""
 
     def __init__(self, name, host_name, proxy, rng):
         self.name = name
         self.session = Session()
-        self.session.listener = self
+        self.session.listeners.append(self)
+        self.context = Context(self.session, Preferences())
         self.shown = []  # (game, view)
         self.decided = set()  # (game, seat, when, move)
         self.confirmed = []
@@ -197,12 +201,15 @@ async def play_through(server, plan, rng, tables, folder, progress):
     players = [
         Player(f"{role} {table}", f"Host {table}", proxy, rng)
         for table in "ABCDEFGH"[:tables]
-        for role in ("Host", "User")
+        for role in ("Host", "Guest")
     ]
     async with await asyncio.start_server(proxy.serve, "127.0.0.1", 0) as door:
         address = Address(*door.sockets[0].getsockname())
         tokens = Tokens(folder, print)
-        visits = [Visit(address, "chaos", p.session, None, tokens, p.name, None) for p in players]
+        visits = [
+            Reconnector(p.context, address, Login(p.context, "chaos", tokens, p.name, None))
+            for p in players
+        ]
         for visit in visits:
             await visit.enter()
         proxy.armed = True

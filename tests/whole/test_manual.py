@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from loba_client.options import parse_options
+from loba_client.launch.options import parse_options
 from tests.support.real_server import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -6,17 +6,15 @@ import subprocess
 from contextlib import asynccontextmanager
 
 import pytest
+from msgspec.structs import replace
 
-from loba_client.evening import Evening
-from loba_client.options import parse_options
-from loba_client.plain.commands import Commands
 from loba_client.plain.console import Console
-from loba_common import Discard, Refusal, apply, view_of
+from loba_common import Discard, apply, view_of
 from tests.support.display import PATIENCE_SECONDS, in_asyncio
 from tests.support.home import home  # noqa: F401
 from tests.support.pty_client import COMMAND, PtyClient
 from tests.support.real_server import RealServer, environment
-from tests.support.stage import position, table_for
+from tests.support.stage import WELCOME, Deaf, offline_client, position, table_for
 
 
 class Piped:
@@ -103,7 +101,7 @@ async def test_a_pipe_plays_a_whole_game_and_looks_back_on_it(tmp_path, preset):
 
 
 def test_what_is_ambiguous_gets_a_question_and_a_typo_gets_a_suggestion():
-    output = script("drwa", "draw", "discard 4", "discard 4s", "meld 4♣, 4H 4", "discard 9s", "x")
+    output = script("drwa", "draw", "discard 4", "spades", "meld 4♣, 4H 4", "discard 9s", "x")
     for told in (
         "There is no command 'drwa'. Try 'draw'.",
         "Which 4 do you mean?\n1. 4s\n2. 4h\n3. 4c\n",
@@ -150,18 +148,28 @@ def test_flags_for_a_new_solo_game_ask_before_the_saved_one_is_given_up():
     assert (number, "Type 'new'" in output) == ("2", False)
 
 
-@in_asyncio
-async def test_an_answer_that_comes_after_the_game_has_moved_on_does_nothing():
+def at_a_question(capsys):
     game = position("Kc joker", melds=["5h 6h 7h"], phase="play")
-    console = Console(Evening(parse_options(["--no-alerts"])))
-    for message in (table_for(game), view_of(game, 0)):
-        console.session.receive(message)
+    console = Console(client := offline_client("--no-alerts"))
+    client.session.connected(wire := Deaf())
+    for message in (replace(WELCOME, table=1), table_for(game), view_of(game, 0)):
+        client.session.receive(message)
+    console.obey("lay joker")
+    assert "Which play" in capsys.readouterr().out
+    sent = []
+    wire.send = lambda request, **_: sent.append(request)
+    return game, client, console, sent
 
-    async def choose_too_late(question, options):
-        console.session.receive(view_of(apply(game, 0, Discard("Kc")), 0))
-        return 0
 
-    console.choose = choose_too_late
-    with pytest.raises(Refusal) as caught:
-        await Commands(console).run("lay joker")
-    assert caught.value.reason == "stale"
+def test_an_answer_that_comes_after_the_game_has_moved_on_does_nothing(capsys):
+    game, client, console, sent = at_a_question(capsys)
+    client.session.receive(view_of(apply(game, 0, Discard("Kc")), 0))
+    console.obey("1")
+    assert "The game has moved on" in capsys.readouterr().out
+    assert sent == []
+
+
+def test_a_command_typed_at_a_question_is_obeyed(capsys):
+    _, client, console, sent = at_a_question(capsys)
+    console.obey("discard Kc")
+    assert (sent, client.dialog) == ([Discard("Kc")], None)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from loba_client.hand import Order, in_order
-from loba_client.narration import meld_letter
-from loba_client.replay import Replay
-from loba_client.session import Session
-from loba_client.texts import Phrase, Words
-from loba_client.wording import (
-    debt_phrases,
+from loba_client.model.actions import Action
+from loba_client.model.dialogs import Menu, Page
+from loba_client.model.hand import Order, in_order
+from loba_client.model.narration import meld_letter
+from loba_client.model.replay import Replay
+from loba_client.model.session import Session
+from loba_client.model.wording import (
     offer_phrase,
     presence,
     standing_of,
@@ -17,11 +17,12 @@ from loba_client.wording import (
     tie_phrases,
     winner_phrase,
 )
+from loba_client.texts import Phrase, Words
 from loba_common.moves import Discard, Draw, LayOff, Move, PutDown
 from loba_common.rules import Rules
 from loba_common.scoring import hand_points
 from loba_common.view import View, view_of
-from loba_protocol.messages import Standings, TableInfo, TableRow
+from loba_protocol.messages import TableInfo, TableRow
 
 
 def listed(row: TableRow) -> Phrase:
@@ -104,20 +105,28 @@ def game_over(session: Session, view: View) -> Iterator[Words]:
     yield Phrase("plain.over")
 
 
-def standings(standings: Standings) -> Iterator[Words]:
-    for title, rows in (("tonight", standings.tonight), ("all_time", standings.all_time)):
-        yield Phrase(f"standings.{title}")
-        for row in rows:
-            figures = {"n": row.games, "wins": row.wins, "chips": f"{row.chips:+}"}
-            yield Phrase(
-                "plain.standing", name=row.name, points=f"{row.points_a_hand:.1f}", **figures
-            )
-    yield from debt_phrases(standings)
+def menu(menu: Menu, items: list[Action]) -> Iterator[Words]:
+    yield menu.about or menu.title
+    for n, item in enumerate(items, 1):
+        setting = Phrase("plain.row", name=item.label, cells=item.value)
+        yield Phrase("plain.option", n=n, option=item.label if item.value is None else setting)
+    yield Phrase("plain.number")
+
+
+def page(page: Page) -> Iterator[Words]:
+    for section in page.sections():
+        yield section.title
+        yield from section.rows_in_words
+        for name, *values in () if section.rows_in_words else section.rows:
+            pairs = zip(section.columns, values, strict=True)
+            cells = [Phrase("plain.cell", column=column, value=value) for column, value in pairs]
+            yield Phrase("plain.row", name=name, cells=cells)
+        yield from section.lines
 
 
 def replay_step(replay: Replay, order: Order) -> Iterator[Words]:
     game = replay.game
-    yield Phrase("replay.step", n=replay.at + 1, of=len(replay.steps))
+    yield replay.status()[0]
     yield from (entry.words for entry in replay.story(1))
     yield from felt(view_of(game, None))
     for name, cards in zip(replay.names, game.hands, strict=True):

@@ -2,7 +2,7 @@
 
 import re
 
-from loba_client.charset import on_latin_layout
+from loba_client.texts.charset import on_latin_layout
 from loba_common.cards import JOKER, RANKS, SUITS, Card, Cards
 from loba_common.refusal import Refusal
 

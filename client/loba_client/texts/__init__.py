@@ -16,6 +16,7 @@ from loba_protocol.messages import Error
 from loba_protocol.text import clean
 
 LANGUAGES = {"en": "English", "es": "Español", "ru": "Русский"}
+FRONT_ENDS = ("tui", "plain")
 SUIT_SYMBOLS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
 JOKER_SYMBOL = "★"
 
@@ -59,12 +60,16 @@ def plural_form(language: str, number: int) -> int:
 
 
 @cache
-def catalogue(language: str) -> dict[str, str]:
-    source = Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8")
+def catalogue(language: str, front_end: str = "") -> dict[str, str]:
+    """The shared texts of a language, and over them those of one front end."""
+    folder = Path(__file__).with_name(language)
+    files = [file for file in sorted(folder.glob("*.toml")) if file.stem not in FRONT_ENDS]
+    files += [folder / f"{front_end}.toml"] if front_end else []
     # English refusals are the protocol's own sentences.
     return {f"refusal.{reason}": text for reason, text in SENTENCES.items() if language == "en"} | {
         f"{section}.{key}": text
-        for section, texts in tomllib.loads(source).items()
+        for file in files
+        for section, texts in tomllib.loads(file.read_text(encoding="utf-8")).items()
         for key, text in texts.items()
     }
 
@@ -90,10 +95,10 @@ class _Count(int):
 
 
 class Texts:
-    def __init__(self, language: str, *, symbols: bool = True) -> None:
+    def __init__(self, language: str, front_end: str = "") -> None:
         self.language = language
-        self._symbols = symbols
-        self._catalogue = catalogue(language)
+        self._symbols = front_end != "plain"  # a screen reader does better with letters
+        self._catalogue = catalogue(language, front_end)
 
     def __call__(self, words: Words) -> str:
         if isinstance(words, str):

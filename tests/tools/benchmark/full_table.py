@@ -2,17 +2,16 @@
 
 import asyncio
 
-from loba_client.options import parse_options
-from loba_client.terminal import Terminal
+from loba_client.tui.terminal import Terminal
 from loba_common import view_of
 from loba_protocol.messages import Chat
 from tests.support.scenes import FIFTEEN_MELDS, LONG_NAMES, full_table
-from tests.support.stage import WELCOME, Deaf, Serverless, table_for
+from tests.support.stage import WELCOME, Deaf, offline_client, table_for
 
 
 async def main():
-    terminal = Terminal(Serverless(parse_options([])))
-    session = terminal.ui.session
+    terminal = Terminal(offline_client())
+    session = terminal.client.session
     game = full_table(FIFTEEN_MELDS, "6s 7s 8s 2h 8h Jc 3d 9d Qh joker", phase="play")
     talk = [Chat(LONG_NAMES[0], "that 10♠ was mine")] * 20
     session.connected(Deaf())

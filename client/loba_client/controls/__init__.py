@@ -1,1 +1,0 @@
-"""What keys and clicks mean on each screen. Nothing here draws."""

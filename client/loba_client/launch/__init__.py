@@ -1,0 +1,1 @@
+"""From the command line to a server: solo, hosted, or somebody else's."""

@@ -1,0 +1,80 @@
+"""Check a finished game against what the server promised, and what it showed along the way."""
+
+import os
+from typing import Literal, TypeAlias
+
+from msgspec.structs import replace
+
+from loba_common.refusal import Refusal
+from loba_common.replay import replay
+from loba_common.shuffle import commitment_to, seed_from
+from loba_common.state import Game
+from loba_common.view import View, view_of
+from loba_protocol.messages import GameRecord, TableInfo
+from loba_protocol.text import BOT_NAMES
+
+Verdict: TypeAlias = Literal["verified", "consistent", "unknown_rules", "unchecked", "failed"]
+
+
+def replayed(record: GameRecord) -> list[Game]:
+    """The game at its deal and after each move. Refuses a record that is no legal game."""
+    if record.unknown_rules:
+        raise Refusal("newer_game")
+    seed = seed_from(record.secret, record.entropy)
+    return list(replay(record.rules, len(record.players), seed, record.moves))
+
+
+class Audit:
+    """Lasts from a commitment to the end of its game."""
+
+    def __init__(self, commitment: str) -> None:
+        self.commitment = commitment
+        self.entropy = os.urandom(16).hex()
+        self.offered_on: object = None  # the link that the entropy was last sent on
+        self._acknowledged = False
+        self.verdict: Verdict | None = None
+        self.at_start: TableInfo | None = None
+        self._shown: list[View] = []
+
+    def acknowledge(self) -> None:
+        self._acknowledged = True
+
+    def give_way(self) -> None:
+        """Until the deal, the window that has replaced this one sends its own randomness."""
+        self._acknowledged &= self.at_start is not None
+
+    def saw(self, table: TableInfo, view: View) -> None:
+        self.at_start = self.at_start or table
+        self._shown.append(view)
+
+    def judge(self, record: GameRecord) -> Verdict:
+        # Only rules that were announced at the start excuse a game from the check.
+        if self.at_start and self.at_start.unknown_rules:
+            return "unknown_rules"
+        try:
+            games = replayed(record)
+        except Refusal:
+            return "failed"
+        if not (self._kept_its_word(record) and all(_shows(games, view) for view in self._shown)):
+            return "failed"
+        if self.entropy in record.entropy:
+            return "verified"
+        return "failed" if self._acknowledged else "consistent"
+
+    def _kept_its_word(self, record: GameRecord) -> bool:
+        table = self.at_start
+        return (
+            table is not None
+            and commitment_to(record.secret) == self.commitment
+            and record.rules == table.rules
+            and record.entropy == tuple(player.entropy for player in table.players)
+            # A bot's randomness would be the server's own, chosen after it has seen ours.
+            and not any(player.entropy and player.name in BOT_NAMES for player in table.players)
+        )
+
+
+def _shows(games: list[Game], view: View) -> bool:
+    if not 0 < view.seq <= len(games) or (view.seat or 0) >= len(games[0].scores):
+        return False
+    # Events are left out: a later server may send kinds that this client drops.
+    return replace(view_of(games[view.seq - 1], view.seat), events=()) == replace(view, events=())

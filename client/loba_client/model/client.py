@@ -1,0 +1,98 @@
+"""The model as a front end sees it: where the player is, what they can do, and doing it."""
+
+from collections.abc import Callable
+
+from loba_client.model import menus
+from loba_client.model.actions import Action, action
+from loba_client.model.context import Context
+from loba_client.model.dialogs import Menu
+from loba_client.model.narration import Entry
+from loba_client.model.places import InLobby, Outside, Place, WaitingRoom
+from loba_client.model.playing import Playing
+from loba_client.model.scores import Scores
+from loba_client.model.session import Session, SessionListener
+from loba_client.model.settings import Preferences
+from loba_client.texts import Phrase, Words, refusal_phrase
+from loba_common.refusal import Refusal
+from loba_protocol import messages as ms
+from loba_protocol.requests import Back
+
+
+class Client(Context, SessionListener):
+    def __init__(self, session: Session, settings: Preferences) -> None:
+        super().__init__(session, settings)
+        self.place: Place = Outside(self)
+        self._whereabouts: tuple[object, ...] = ()
+        session.listeners.append(self)
+        for entry in session.log:
+            self.logged(entry)
+
+    def status(self) -> list[Words]:
+        if words := self.notice or self.advice or self.warning:
+            return [words]
+        if self.session.trouble:
+            return [self.session.trouble]
+        return [Phrase("status.stood_in")] if self.session.stood_in_for else self.place.status()
+
+    def actions(self) -> dict[str, Action]:
+        """Those of the place. What is open over it has its own."""
+        back = action("take_over", self.sender(Back()), self.session.stood_in_for)
+        return {each.name: each for each in (back, *self.place.actions())}
+
+    def run(self, step: Callable[[], object]) -> bool:
+        """Whether it worked. If not, the notice says why."""
+        self.notice = self.advice = self.warning = None
+        try:
+            step()
+        except Refusal as refusal:
+            self.notice = refusal_phrase(refusal)
+        return self.notice is None
+
+    def do(self, name: str) -> None:
+        if (found := self.actions().get(name)) is None:
+            raise self.place.refusal(name)
+        found.run()
+
+    def choose(self, menu: Menu, item: Action) -> None:
+        if not menu.form or item is menu.submit:
+            self.close(menu)
+        item.run()
+
+    def answer(self, text: str) -> None:
+        question = self.question
+        assert question
+        question.answer(text or question.proposal)
+        # Chat stays open, or the rest of a conversation would be played as moves.
+        if self.question is question and not (question.chat and text.strip()):
+            self.question = None
+
+    def heard(self, message: ms.Message) -> None:
+        self.changed()
+        self.place.heard(message)
+        if isinstance(message, ms.Games) and message.games:
+            self.open(menus.history(self, message))
+        elif isinstance(message, ms.Games):
+            self.advice = Phrase("history.none")
+
+    def logged(self, entry: Entry) -> None:
+        if entry.kind == "alarm":
+            self.warning = entry.words
+
+    def refused(self, why: Words) -> None:
+        self.notice = why
+
+    def changed(self) -> None:
+        welcome, table, view = self.session.welcome, self.session.table, self.session.view
+        hand = view and (view.hand_no, view.result is None, view.winner)
+        whereabouts = welcome is None, table and (table.table, table.game), hand
+        self.close_outdated(new_place=whereabouts != self._whereabouts)
+        if whereabouts == self._whereabouts:
+            return
+        self._whereabouts = whereabouts
+        self.notice = self.advice = None
+        if welcome is None:
+            self.place = Outside(self)
+        elif view:
+            self.place = Scores(self) if view.result else Playing(self, view)
+        else:
+            self.place = WaitingRoom(self) if table else InLobby(self)

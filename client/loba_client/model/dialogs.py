@@ -1,0 +1,64 @@
+"""What can be opened over a place. Each front end shows these kinds, whatever is in them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from loba_client.model.actions import Action
+from loba_client.model.replay import Replay
+from loba_client.texts import Phrase, Words
+
+
+@dataclass(eq=False)
+class Menu:
+    """A list to choose from. Choosing closes it, unless it is a form."""
+
+    name: str
+    title: Words
+    items: Callable[[], Sequence[Action]]
+    about: Words = ""
+    proposed: int = 0
+    numbered: bool = False  # whether an item may be chosen at once by its number
+    form: bool = False
+    submit: Action | None = None  # what a form is for
+    required: bool = False  # it cannot be dismissed, and stays until it is answered
+    basis: Callable[[], object] | None = None  # it closes when this changes, or else the place
+
+
+class Section(NamedTuple):
+    title: Words
+    lines: Sequence[Words] = ()
+    columns: Sequence[Words] = ()  # the headings of `rows`, less that of their first cell
+    rows: Sequence[Sequence[Words]] = ()
+    rows_in_words: Sequence[Words] = ()  # for a screen reader, where cell by cell reads badly
+
+
+@dataclass(eq=False)
+class Page:
+    """Something to read. It stays open when the place changes."""
+
+    name: str
+    title: Words
+    sections: Callable[[], Iterable[Section]]
+    actions: Callable[[], Iterable[Action]] = tuple
+
+
+class Question(NamedTuple):
+    """A line to type. `answer` may refuse it, and it then stays to be put right."""
+
+    label: Words
+    answer: Callable[[str], None]
+    why: Sequence[Words] = ()
+    typed: str = ""
+    proposal: str = ""  # what an empty line means
+    secret: bool = False
+    required: bool = False
+    chat: bool = False
+
+    @property
+    def prompt(self) -> Words:
+        proposing = Phrase("ask.propose", question=self.label, proposal=self.proposal)
+        return proposing if self.proposal else self.label
+
+
+Dialog: TypeAlias = Menu | Page | Replay

@@ -1,0 +1,123 @@
+"""The small menus: leaving, settings, bots and past games."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import get_args
+
+from loba_client.model.actions import Action
+from loba_client.model.context import Context
+from loba_client.model.dialogs import Menu
+from loba_client.model.replay import Replay
+from loba_client.model.wording import game_phrase
+from loba_client.texts import LANGUAGES, Phrase, Words, refusal_phrase
+from loba_common.advice import Level
+from loba_common.refusal import Refusal
+from loba_protocol import requests as rq
+from loba_protocol.messages import GameRecord, Games
+
+
+def ways_out(context: Context) -> Menu:
+    session = context.session
+    may_leave = session.table and context.venue != "tutorial" and not session.trouble
+    return _are_you_sure(context, *([_leaving(context)] if may_leave else []), _quitting(context))
+
+
+def leave_if_sure(context: Context) -> None:
+    leaving = _leaving(context)
+    if _in_a_game(context):
+        context.open(_are_you_sure(context, leaving))
+    else:
+        leaving.run()
+
+
+def quit_if_sure(context: Context) -> None:
+    if context.venue == "hosting":
+        context.open(_are_you_sure(context, _quitting(context)))
+    else:
+        context.quit()
+
+
+def _are_you_sure(context: Context, *ways: Action) -> Menu:
+    items = [Action("stay", lambda: None, Phrase("leave.stay")), *ways]
+    stops_server = context.venue == "hosting" and ways[-1].name == "quit"
+    about = Phrase("leave.host_warning" if stops_server else "leave.question")
+    return Menu("leaving", Phrase("leave.title"), lambda: items, about)
+
+
+def _in_a_game(context: Context) -> bool:
+    table = context.session.table
+    playing = table is not None and table.you is not None and table.status == "playing"
+    return playing and context.venue != "tutorial"
+
+
+def _leaving(context: Context) -> Action:
+    table, leave = context.session.table, context.sender(rq.Leave())
+    if table is None or not _in_a_game(context):
+        return Action("leave", leave, Phrase("leave.table"))
+    if sum(not player.bot for player in table.players) == 1:  # a game ends with its last person
+        return Action("abandon", leave, Phrase("leave.abandon"))
+    return Action("leave", leave, Phrase("leave.seat"))
+
+
+def _quitting(context: Context) -> Action:
+    kind = "host" if context.venue == "hosting" else "keep" if _in_a_game(context) else "quit"
+    return Action("quit", context.quit, Phrase(f"leave.{kind}"))
+
+
+def settings(context: Context) -> Menu:
+    def item(name: str, values: Sequence[object]) -> Action:
+        held = context.settings
+        now = held.language if name == "language" else getattr(held.now, name)
+
+        def adjust(step: int) -> None:
+            held.remember(**{name: values[(values.index(now) + step) % len(values)]})
+
+        label, value = Phrase(f"prefs.{name}"), _setting_words(name, now)
+        return Action(name, partial(adjust, 1), label, value=value, adjust=adjust)
+
+    def items() -> list[Action]:
+        return [item(*choice) for choice in context.settings.choices.items()]
+
+    title, about = Phrase("prefs.title"), Phrase("prefs.about")
+    return Menu("settings", title, items, about, form=True, basis=lambda: None)
+
+
+def _setting_words(name: str, value: object) -> Words:
+    if isinstance(value, bool):
+        return Phrase("value.on" if value else "value.off")
+    return LANGUAGES[str(value)] if name == "language" else Phrase(f"{name}.{value}")
+
+
+def bots(context: Context) -> Menu:
+    items = [
+        Action(
+            level,
+            context.sender(rq.AddBot(level)),
+            Phrase(f"level.{level}"),
+            about=Phrase(f"bots.{level}"),
+        )
+        for level in get_args(Level)
+    ]
+    return Menu("bots", Phrase("bots.title"), lambda: items, proposed=1, numbered=True)
+
+
+def history(context: Context, games: Games) -> Menu:
+    items = [
+        Action(f"game:{row.game}", partial(open_replay, context, row.game), game_phrase(row))
+        for row in games.games
+    ]
+    if games.more:
+        older = context.sender(rq.ListGames(games.games[-1].game))
+        items.append(Action("older", older, Phrase("history.older")))
+    return Menu("history", Phrase("history.title"), lambda: items, Phrase("history.about"))
+
+
+def open_replay(context: Context, game: int) -> None:
+    def show(record: GameRecord) -> None:
+        try:
+            context.open(Replay(record))
+        except Refusal:
+            reason = Refusal("newer_game") if record.unknown_rules else Refusal("damaged_game")
+            context.notice = refusal_phrase(reason)
+
+    context.session.fetch_game(game, show)

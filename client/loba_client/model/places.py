@@ -1,0 +1,139 @@
+"""Where a player can be, and what they can do there. A hand and its scores have their own files."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from loba_client.model import menus, pages, seats
+from loba_client.model.actions import Action, action
+from loba_client.model.context import Context
+from loba_client.model.dialogs import Question
+from loba_client.model.new_table import NewTable
+from loba_client.model.wording import is_open
+from loba_client.texts import Phrase, Words
+from loba_common.moves import Ready, Reenter
+from loba_common.refusal import Refusal
+from loba_common.rules import MIN_SEATS
+from loba_protocol import requests as rq
+from loba_protocol.messages import Message, TableInfo, TableRow
+from loba_protocol.text import checked_chat
+
+
+class Place:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.session = context.session
+
+    def status(self) -> list[Words]:
+        return []
+
+    def actions(self) -> Iterator[Action]:
+        yield from ()
+
+    def refusal(self, name: str) -> Refusal:
+        """For an action that is not here."""
+        return Refusal("not_now")
+
+    def heard(self, message: Message) -> None: ...
+
+
+class Outside(Place):
+    """On the way to a server."""
+
+    def actions(self) -> Iterator[Action]:
+        yield action("quit", self.context.quit)
+
+
+class Room(Place):
+    """Anywhere on a server."""
+
+    between_games = False
+
+    def actions(self) -> Iterator[Action]:
+        context = self.context
+        yield action("standings", partial(pages.open_standings, context), self.between_games)
+        yield action("games", context.sender(rq.ListGames()), not self.session.table)
+        yield action("talk", self._talk, context.venue != "tutorial")
+        yield action("manage", partial(seats.manage, context), any(seats.offers(context)))
+        yield action("settings", context.opener(menus.settings))
+        yield action("help", context.opener(pages.rules))
+        yield action("quit", partial(menus.quit_if_sure, context))
+
+    def say(self, text: str) -> None:
+        self.session.outbox.send(rq.Say(checked_chat(text)))
+
+    def _talk(self) -> None:
+        def answer(text: str) -> None:
+            if text.strip():
+                self.say(text)
+
+        self.context.question = Question(Phrase("ask.say"), answer, chat=True)
+
+
+class InLobby(Room):
+    between_games = True
+
+    @property
+    def rows(self) -> list[TableRow]:
+        tables = self.session.listing.tables.values()
+        return sorted(tables, key=lambda row: (not is_open(row), row.table))
+
+    def status(self) -> list[Words]:
+        return [Phrase("lobby.choose" if self.session.listing.tables else "lobby.empty")]
+
+    def actions(self) -> Iterator[Action]:
+        context = self.context
+        yield action("new", lambda: context.open(NewTable(context).menu))
+        for number, row in self.session.listing.tables.items():
+            yield action(
+                f"join:{number}", context.sender(rq.Join(number)), self.may_sit(row), "join"
+            )
+            yield action(f"watch:{number}", context.sender(rq.Watch(number)), label="watch")
+        yield from super().actions()
+
+    def refusal(self, name: str) -> Refusal:
+        return Refusal("no_such_table" if ":" in name else "not_at_a_table")
+
+    def may_sit(self, row: TableRow) -> bool:
+        welcome = self.session.welcome
+        left_it = welcome is not None and welcome.name in row.players and row.status == "playing"
+        return is_open(row) or left_it
+
+
+class AtTable(Room):
+    """The turn's own actions are in `Playing`."""
+
+    @property
+    def table(self) -> TableInfo:
+        assert self.session.table
+        return self.session.table
+
+    def actions(self) -> Iterator[Action]:
+        context, table, view = self.context, self.table, self.session.view
+        hosting, seated = self.session.is_host, len(table.players)
+        preparing = hosting and table.status == "waiting"
+        yield action("start", context.sender(rq.Start()), preparing and seated >= MIN_SEATS)
+        yield action("bot", context.opener(menus.bots), preparing and seated < table.seats)
+        offered = view is not None and view.seat in view.offers
+        awaited = view is not None and view.seat in view.waiting
+        yield action("reenter", partial(self.session.move, [Reenter(accept=True)]), offered)
+        yield action("stay_out", partial(self.session.move, [Reenter(accept=False)]), offered)
+        yield action("ready", partial(self.session.move, [Ready()]), awaited and not offered)
+        over = view is not None and view.winner is not None and context.venue != "tutorial"
+        yield action("rematch", context.sender(rq.Rematch()), hosting and over)
+        yield action("leave", partial(menus.leave_if_sure, context))
+        yield from super().actions()
+
+    def refusal(self, name: str) -> Refusal:
+        if name.startswith(("new", "join", "watch")):
+            return Refusal("at_a_table")
+        if (view := self.session.view) is None:
+            return Refusal("not_started")
+        return Refusal("hand_is_over" if view.result else "not_your_turn")
+
+
+class WaitingRoom(AtTable):
+    def status(self) -> list[Words]:
+        table = self.table
+        if not self.session.is_host:
+            return [Phrase("waiting.guest", name=table.players[table.host].name)]
+        return [Phrase("waiting.ready" if len(table.players) >= MIN_SEATS else "waiting.alone")]

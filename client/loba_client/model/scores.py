@@ -1,0 +1,50 @@
+"""At the table, after a hand or the game."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from loba_client.model.actions import Action, action
+from loba_client.model.context import Context
+from loba_client.model.menus import open_replay
+from loba_client.model.places import AtTable
+from loba_client.model.wording import offer_phrase, tie_phrases, winner_phrase
+from loba_client.texts import Phrase, Words
+from loba_common.view import View
+from loba_protocol.requests import Leave, Rematch
+
+
+class Scores(AtTable):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.showing_melds = False
+        self.between_games = self.view.winner is not None and context.venue != "tutorial"
+
+    @property
+    def view(self) -> View:
+        assert self.session.view
+        return self.session.view
+
+    def status(self) -> list[Words]:
+        view, names = self.view, self.session.names
+        if view.winner is not None:
+            lines: list[Words] = [winner_phrase(view, names)]
+            if not self.session.is_host:
+                lines.append(Phrase("score.rematch_by", name=names[self.table.host]))
+            return lines
+        if view.seat in view.offers:
+            return [offer_phrase(self.table.rules, view)]
+        if view.seat in view.waiting:
+            return [*tie_phrases(self.table.rules, view), Phrase("score.go_on")]
+        return [Phrase("score.waiting", names=[names[seat] for seat in view.waiting])]
+
+    def actions(self) -> Iterator[Action]:
+        context, over = self.context, self.between_games
+        taught = self.view.winner is not None and not over
+        yield action("real_game", context.sender(Rematch()), taught)
+        yield action("replay", partial(open_replay, context, self.table.game or 0), over)
+        yield action("lobby", context.sender(Leave()), over)
+        yield action("flip", self._flip, label="scores" if self.showing_melds else "melds")
+        yield from super().actions()
+
+    def _flip(self) -> None:
+        self.showing_melds = not self.showing_melds

@@ -1,0 +1,277 @@
+"""All that the server has told us."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from loba_client.model import narration
+from loba_client.model.audit import Audit, Verdict
+from loba_client.model.consistency import as_understood, check_events, check_view
+from loba_client.model.listing import Listing
+from loba_client.model.narration import Entry
+from loba_client.model.outbox import Outbox, Wire
+from loba_client.texts import Phrase, Words, refusal_phrase
+from loba_common.events import Dealt, Event
+from loba_common.legality import check
+from loba_common.moves import Move, TurnMove
+from loba_common.refusal import Refusal
+from loba_common.view import View
+from loba_protocol import messages as ms
+from loba_protocol import requests as rq
+from loba_protocol.limits import CHAT_CHARS
+
+LOG_ENTRIES = 2000
+
+
+class SessionListener:
+    """Hears from a session, each time after the session has changed."""
+
+    def heard(self, message: ms.Message) -> None: ...
+
+    def logged(self, entry: Entry) -> None: ...
+
+    def refused(self, why: Words) -> None: ...
+
+    def changed(self) -> None:
+        """By something other than a message, such as the link going down."""
+
+
+class Session:
+    def __init__(self) -> None:
+        self.listeners: list[SessionListener] = []
+        self.outbox = Outbox()
+        self.log: deque[Entry] = deque(maxlen=LOG_ENTRIES)
+        self.welcome: ms.Welcome | None = None
+        self.trouble: Phrase | None = None  # why the link is down
+        self.friends_address = ""
+
+        self.listing = Listing()
+        self.standings = ms.Standings((), (), ())
+
+        self.table: ms.TableInfo | None = None
+        self.view: View | None = None
+        self.events: list[Event] = []  # of this hand
+        self.turn_ends: float | None = None
+        self.audit = Audit("")
+        self.moving = False
+
+        self._recap: ms.Recap | None = None
+        self._page: ms.GameRecord | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.table.players] if self.table else []
+
+    @property
+    def is_host(self) -> bool:
+        return self.table is not None and self.table.you == self.table.host
+
+    @property
+    def stood_in_for(self) -> bool:
+        table = self.table
+        return table is not None and table.you is not None and table.players[table.you].stand_in
+
+    @property
+    def awaited(self) -> bool:
+        return self.view is not None and (self.view.my_turn or self.view.seat in self.view.waiting)
+
+    @property
+    def knows_the_rules(self) -> bool:
+        """At a table of a later release it may not, and then leaves the judging to the server."""
+        table, view = self.table, self.view
+        if table is None or view is None:
+            return True
+        return not table.unknown_rules and as_understood(table.rules, view) is view
+
+    def note(self, entry: Entry) -> None:
+        self.log.append(entry)
+        for listener in self.listeners:
+            listener.logged(entry)
+
+    def announce_change(self) -> None:
+        for listener in self.listeners:
+            listener.changed()
+
+    def connected(self, wire: Wire) -> None:
+        self.outbox.wire = wire
+        if self.trouble:
+            self.trouble = None
+            self.note(Entry(Phrase("link.back")))
+        self.announce_change()
+
+    def disconnected(self, why: Phrase) -> None:
+        self.outbox.disconnect()
+        self.trouble, self.moving, self.turn_ends = why, False, None
+        self.note(Entry(why))
+        self.announce_change()
+
+    def forget_server(self) -> None:
+        self.outbox.disconnect()
+        self.welcome = self.table = self.view = None
+        self.log.clear()
+        self.announce_change()
+
+    def move(self, steps: Sequence[Move]) -> None:
+        """Make some moves, each once the one before it has been accepted."""
+        if self.table is None or self.view is None:
+            raise Refusal("not_started" if self.table else "not_at_a_table")
+        if self.knows_the_rules:
+            check(self.table.rules, self.view, steps[0])
+
+        def accepted() -> None:
+            self.moving = False
+            if steps[1:]:
+                with suppress(Refusal):  # the turn timer ran out between two steps
+                    self.move(steps[1:])
+
+        def refused(error: ms.Error) -> None:
+            self.moving = False
+            self._refused(error)
+
+        seq = self.view.seq if isinstance(steps[0], TurnMove) else None
+        self.outbox.send(steps[0], accepted, refused, seq)
+        self.moving = True
+
+    def fetch_game(
+        self,
+        game: int,
+        on_record: Callable[[ms.GameRecord], None],
+        on_error: Callable[[ms.Error], None] | None = None,
+        moves: tuple[tuple[int, Move], ...] = (),
+    ) -> None:
+        def got_page() -> None:
+            page, self._page = self._page, None
+            if page is None:
+                raise Refusal("bad_field", field="game")
+            if page.more and page.moves:
+                self.fetch_game(game, on_record, on_error, moves + page.moves)
+            else:
+                on_record(replace(page, moves=moves + page.moves))
+
+        self.outbox.send(rq.GetGame(game, len(moves)), got_page, on_error)
+
+    def receive(self, message: ms.Message) -> None:
+        """Raises `Refusal`, and keeps its state, if the message makes no sense."""
+        match message:
+            case ms.Ok():
+                self.outbox.accepted(message.id)
+            case ms.Error():
+                if not self.outbox.refused(message):
+                    self._refused(message)
+            case ms.Welcome():
+                self._welcomed(message)
+            case ms.Chat():
+                self.note(Entry(message.text[:CHAT_CHARS], "chat", message.name))
+            case ms.Tables() | ms.TableListed() | ms.TableUnlisted() | ms.Presence():
+                self.listing.follow(message)
+                if isinstance(message, ms.TableListed) and message.row.status == "finished":
+                    self._ask_for_standings()
+            case ms.Standings():
+                self.standings = message
+            case ms.GameRecord():
+                self._page = message
+            case ms.TableInfo():
+                self._table_changed(message)
+            case ms.Left():
+                self._to_lobby()
+                self.note(Entry(Phrase(f"left.{message.why}", fallback=Phrase("left.left"))))
+            case ms.SeatGiven():
+                self.note(Entry(Phrase("news.seat_given", name=message.player, to=message.to)))
+            case ms.Recap():
+                self._recap = message
+            case View():
+                self._game_changed(message)
+            case ms.Clock():
+                self.turn_ends = time.monotonic() + message.seconds
+        for listener in self.listeners:
+            listener.heard(message)
+
+    def _refused(self, error: ms.Error) -> None:
+        for listener in self.listeners:
+            listener.refused(refusal_phrase(error))
+
+    def _welcomed(self, welcome: ms.Welcome) -> None:
+        self.welcome = welcome
+        if welcome.table is not None:
+            return
+        was_at = self.table
+        if was_at and was_at.you is None:
+            self.outbox.send(rq.Watch(was_at.table), on_error=lambda _: self._to_lobby())
+            return
+        if was_at:
+            self.note(Entry(Phrase("left.lost")))
+        self._to_lobby()
+
+    def _to_lobby(self) -> None:
+        self.table = self.view = self.turn_ends = None
+        self.audit = Audit("")
+        self.outbox.resume(None)
+        self.outbox.send(rq.ListTables(follow=True))
+        self._ask_for_standings()
+
+    def _ask_for_standings(self) -> None:
+        self.outbox.send(rq.GetStandings(), on_error=lambda _: None)
+
+    def _table_changed(self, table: ms.TableInfo) -> None:
+        before, self.table = self.table, table
+        if before and before.table == table.table:
+            for news in narration.comings_and_goings(before, table):
+                self.note(Entry(news))
+        if before is None or _game_at(before) != _game_at(table):
+            self.view, self.events, self.turn_ends = None, [], None
+            self.outbox.resume(None)
+        # A commitment that changes in mid-game must not wipe out what we hold against the old one.
+        same_game = self.audit.at_start and table.game == self.audit.at_start.game
+        if table.commitment != self.audit.commitment and not same_game:
+            self.audit = Audit(table.commitment)
+        self._contribute_entropy(table, self.audit)
+
+    def _contribute_entropy(self, table: ms.TableInfo, audit: Audit) -> None:
+        if table.you is None or table.status != "waiting" or not table.commitment:
+            return
+        if audit.offered_on is not self.outbox.wire:
+            audit.offered_on = self.outbox.wire
+            request = rq.AddEntropy(table.commitment, audit.entropy)
+            self.outbox.send(request, audit.acknowledge, on_error=lambda _: None)
+
+    def _game_changed(self, view: View) -> None:
+        table = check_view(self.table, view)
+        recap, self._recap = self._recap, None
+        news: Iterable[Event] = view.events
+        if recap:
+            check_events(table, recap.events)
+            if self.view is None or self.view.hand_no != recap.hand_no:
+                self.events = []
+            news = recap.events[len(self.events) :]
+        self.view = view
+        for event in news:
+            self.events = [event] if isinstance(event, Dealt) else [*self.events, event]
+            drawn = None if recap else view.drawn
+            self.note(narration.told(event, self.names, view.seat, drawn))
+        self.outbox.resume(view.seq)
+        self.audit.saw(table, view)
+        if view.phase == "game_over":
+            self.turn_ends = None
+            self._check_the_deals(table, self.audit)
+
+    def _check_the_deals(self, table: ms.TableInfo, audit: Audit) -> None:
+        def conclude(verdict: Verdict) -> None:
+            audit.verdict = verdict
+            sound = verdict not in ("unchecked", "failed")
+            self.note(Entry(Phrase(f"deals.{verdict}"), "news" if sound else "alarm"))
+
+        if audit.commitment and audit.verdict is None:
+            self._ask_for_standings()
+            self.fetch_game(
+                table.game or 0,
+                lambda game: conclude(audit.judge(game)),
+                lambda _: conclude("unchecked"),
+            )
+
+
+def _game_at(table: ms.TableInfo) -> tuple[object, ...]:
+    """While this stays the same, a view that fitted the table still does."""
+    return table.table, table.game, table.you, len(table.players), table.rules

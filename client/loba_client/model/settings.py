@@ -1,0 +1,44 @@
+"""What a player has chosen for themselves."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct, structs
+
+from loba_client.model.hand import ORDERS, Order
+from loba_client.texts import LANGUAGES
+
+
+class Settings(Struct, frozen=True):
+    version: Literal[1] = 1
+    name: str | None = None
+    language: str | None = None  # None follows the system
+    order: Order = "suit"
+    last_server: str | None = None
+    alerts: bool = True
+
+    def __post_init__(self) -> None:
+        if self.language not in (None, *LANGUAGES):
+            raise ValueError(f"language must be one of {', '.join(LANGUAGES)}")
+
+
+class Preferences:
+    """Holds the settings for one run. A subclass keeps them for the next."""
+
+    def __init__(self) -> None:
+        self.now = Settings()
+        self.system_language = "en"
+        # What the settings menu offers.
+        self.choices: dict[str, Sequence[object]] = {
+            "language": list(LANGUAGES),
+            "order": ORDERS,
+            "alerts": (True, False),
+        }
+
+    @property
+    def language(self) -> str:
+        wanted = self.now.language or self.system_language
+        return wanted if wanted in self.choices["language"] else "en"
+
+    def remember(self, **changes: object) -> None:
+        self.now = structs.replace(self.now, **changes)

@@ -1,0 +1,152 @@
+"""Phrases about rules, tables and results, for every front end."""
+
+import time
+from collections.abc import Iterator
+
+from msgspec import structs
+
+from loba_client.model.narration import meld_letter
+from loba_client.model.play_options import PlayOption
+from loba_client.texts import Phrase, Words
+from loba_common.advice import Advice
+from loba_common.moves import Discard, Draw, LayOff, PutDown
+from loba_common.rules import Rules
+from loba_common.scoring import reentry_total
+from loba_common.view import View
+from loba_protocol.messages import GameRow, Player, Standings, TableInfo, TableRow
+from loba_protocol.text import BOT_NAMES
+
+_MEAN_NONE_AT_ZERO = ("max_hands", "stake", "turn_seconds", "max_reentries")
+
+
+def rule_sentence(option: str, value: int | str) -> Phrase:
+    if isinstance(value, str):
+        return Phrase(f"rule.{option}_{value}")
+    if value == 0 and option in _MEAN_NONE_AT_ZERO:
+        return Phrase(f"rule.{option}_none")
+    return Phrase(f"rule.{option}", n=value)
+
+
+def value_words(option: str, value: int | str) -> Words:
+    if value == 0 and option in _MEAN_NONE_AT_ZERO:
+        return Phrase("value.endless" if option == "max_hands" else "value.none")
+    return Phrase(f"value.{value}") if isinstance(value, str) else str(value)
+
+
+def rule_sentences(table: TableInfo) -> Iterator[Phrase]:
+    rules = table.rules
+    values = {"max_hands": 0, "limit": 0, "stake": 0, "take": 0} | structs.asdict(rules)
+    if not rules.max_reentries or (rules.reentry == "staked" and not rules.stake):
+        del values["reentry"], values["reentry_score"]
+        values["max_reentries"] = 0
+    values |= {"hints": "on" if table.hints else "off", "turn_seconds": table.turn_seconds}
+    if table.unknown_rules:
+        yield Phrase("rule.unknown", names=table.unknown_rules)
+    yield from (
+        rule_sentence(*each) for each in values.items() if each[0] not in table.unknown_rules
+    )
+
+
+def how_to_play() -> list[Phrase]:
+    topics = ("aim", "turn", "pierna", "escalera", "lay_off", "scoring")
+    return [Phrase(f"how.{topic}") for topic in topics]
+
+
+def table_facts(table: TableInfo, view: View | None) -> list[Phrase]:
+    rules = table.rules
+    facts = [Phrase("fact.table", n=table.table)]
+    if view:
+        key = "fact.hand_of" if rules.max_hands else "fact.hand"
+        key = "fact.tie_break" if 0 < rules.max_hands < view.hand_no else key
+        facts += [Phrase(key, n=view.hand_no, of=rules.max_hands)]
+        facts += [Phrase("fact.limit", n=rules.limit)]
+        facts += [Phrase("fact.pot", n=view.pot)] if view.pot else []
+    return facts + ([Phrase("fact.hints")] if table.hints else [])
+
+
+def presence(player: Player) -> Phrase | None:
+    if player.stand_in or (player.bot and player.name not in BOT_NAMES):
+        return Phrase("tag.bot")
+    return None if player.connected else Phrase("tag.away")
+
+
+def play_phrase(option: PlayOption) -> Phrase:
+    if option.onto is None:
+        return Phrase(f"play.{option.kind}", cards=option.result)
+    letter = meld_letter(option.onto)
+    return Phrase("play.lay_off", cards=option.cards, meld=letter, result=option.result)
+
+
+def advice_phrase(advice: Advice) -> Phrase:
+    match advice.move:
+        case Draw(source=source):
+            move = Phrase("advice.stock" if source == "stock" else "advice.take")
+        case PutDown(cards=cards, take=take):
+            move = Phrase("advice.take_meld" if take else "advice.meld", cards=cards)
+        case LayOff(card=card, meld=meld):
+            move = Phrase("advice.lay_off", card=card, meld=meld_letter(meld))
+        case Discard(card=card):
+            move = Phrase("advice.discard", card=card)
+        case _:
+            return Phrase("refusal.no_play")
+    free = "_free" if advice.why in ("meld", "lay_off") and not advice.points else ""
+    why = Phrase(f"why.{advice.why}{free}", cards=advice.cards, n=advice.points, fallback="…")
+    return Phrase("advice.line", move=move, why=why)
+
+
+def offer_phrase(rules: Rules, view: View) -> Phrase:
+    total = reentry_total(rules, view.scores, view.out)
+    return Phrase("score.offer" if rules.stake else "score.offer_free", total=total, n=rules.stake)
+
+
+def tie_phrases(rules: Rules, view: View) -> list[Phrase]:
+    """Why there is another hand after the last one."""
+    tied = view.winner is None and 0 < rules.max_hands <= view.hand_no
+    return [Phrase("score.tie")] if tied else []
+
+
+def standing_of(rules: Rules, view: View, seat: int) -> Phrase | None:
+    """Out, or close enough to the limit that one bad hand could do it."""
+    if view.out[seat]:
+        return Phrase("tag.out")
+    near = view.scores[seat] >= rules.limit * 3 // 4
+    return Phrase("tag.near", n=rules.limit) if near and view.winner is None else None
+
+
+def winner_phrase(view: View, names: list[str]) -> Phrase:
+    who = "you" if view.winner == view.seat else "they"
+    key = f"score.{who}_win_pot" if view.pot else f"score.{who}_win"
+    return Phrase(key, name=names[view.winner or 0], n=view.pot)
+
+
+def debt_phrases(standings: Standings) -> list[Words]:
+    return [
+        Phrase("standings.debt", payer=debt.payer, payee=debt.payee, n=debt.chips)
+        for debt in standings.debts
+    ]
+
+
+def game_phrase(row: GameRow) -> Phrase:
+    return Phrase(
+        "history.row",
+        game=row.game,
+        when=time.strftime("%Y-%m-%d %H:%M", time.localtime(row.ended)),
+        winner=row.winner,
+        names=[name for name in row.players if name != row.winner],
+        n=row.hands,
+    )
+
+
+def is_open(row: TableRow) -> bool:
+    return row.status == "waiting" and len(row.players) < row.seats
+
+
+def table_phrase(row: TableRow) -> Phrase:
+    key = f"lobby.row_{'open' if is_open(row) else row.status}"
+    return Phrase(
+        key,
+        table=row.table,
+        preset=row.preset,
+        n=row.seats - len(row.players),
+        fallback=str(row.table),
+    )

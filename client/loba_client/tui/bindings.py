@@ -1,0 +1,220 @@
+"""Which key or click does what, on each screen."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from string import digits
+from typing import NamedTuple
+
+from loba_client.model.actions import Action
+from loba_client.model.client import Client
+from loba_client.model.dialogs import Menu, Page, Question
+from loba_client.model.menus import ways_out
+from loba_client.model.places import InLobby, Outside, WaitingRoom
+from loba_client.model.playing import Playing
+from loba_client.model.replay import Replay
+from loba_client.texts import Phrase, Words
+from loba_client.tui.cursors import Cursors
+
+CARD_KEYS = "1234567890"
+
+# By action, in the order of the key bar. An open action with no key is listed under `+`.
+KEYS = {
+    "draw": "s",
+    "take": "d",
+    "play": "enter",
+    "discard": "x",
+    "suggest": "tab",
+    "undo": "u",
+    "clear": "escape",
+    "shift_left": "<",
+    "shift_right": ">",
+    "order": "o",
+    "hint": "h",
+    "start": "enter",
+    "bot": "b",
+    "reenter": "y",
+    "stay_out": "n",
+    "ready": "enter",
+    "real_game": "enter",
+    "rematch": "r",
+    "replay": "g",
+    "new": "n",
+    "standings": "s",
+    "games": "g",
+    "lobby": "b",
+    "flip": "v",
+    "talk": "t",
+    "manage": "m",
+    "settings": "p",
+    "forward": "right",
+    "rewind": "left",
+    "next_hand": "down",
+    "last_hand": "up",
+    "help": "?",
+}
+_WITHOUT_A_KEY = ("leave", "quit", "take_over")  # `q` and any key stand for these
+# Where these do not work, their key says why. That of any other is then just a stray letter.
+_EXPLAINED = (
+    "draw",
+    "take",
+    "play",
+    "discard",
+    "suggest",
+    "undo",
+    "hint",
+    "clear",
+    "shift_left",
+    "shift_right",
+)
+# Giving up a game has none: no slip may delete one.
+_ITEM_KEYS = {"stay": "n", "leave": "l", "quit": "y", "more": "m"}
+_PAGE_LINES, _LOG_STEP = 15, 3
+
+
+class Binding(NamedTuple):
+    """`key` is a key's name, or a click's such as `meld:3`. One with a label is on the key bar."""
+
+    key: str
+    run: Callable[[], object]
+    label: Words | None = None
+
+
+def item_key(menu: Menu, item: Action, index: int) -> str:
+    return str(index + 1) if menu.numbered and index < 9 else _ITEM_KEYS.get(item.name, "")
+
+
+def place_bindings(client: Client, cursors: Cursors) -> Iterator[Binding]:
+    """Where two have the same key, the first counts."""
+    place, actions = client.place, client.actions()
+    if isinstance(place, Outside):
+        yield _bound("q", actions["quit"])
+        return
+    if isinstance(place, InLobby):
+        yield from _lobby(place, actions, cursors)
+    elif isinstance(place, Playing) and place.view.hand:
+        yield from _hand(place, actions)
+    yield from _by_name(client, actions.values())
+    if isinstance(place, WaitingRoom):
+        yield Binding("enter", actions["start"].run)
+    if actions.get("ready") and actions["ready"].open:
+        yield Binding(" ", actions["ready"].run)
+    leave = Phrase("action.leave" if client.session.table else "action.quit")
+    yield Binding("q", client.opener(ways_out), leave)
+    yield Binding("l", partial(client.open, Page("log", Phrase("panel.log"), tuple)))
+    for key, step in (("pageup", 1), ("wheel-up", 1), ("pagedown", -1), ("wheel-down", -1)):
+        yield Binding(key, partial(cursors.scroll_log, step * _LOG_STEP, len(client.session.log)))
+
+
+def dialog_bindings(client: Client, cursors: Cursors) -> Iterator[Binding]:
+    dialog = client.dialog
+    assert dialog
+    close = partial(client.close, dialog)
+    if isinstance(dialog, Menu):
+        yield from _menu(client, dialog, cursors)
+        if dialog.required:
+            yield Binding("q", client.quit, Phrase("action.quit"))
+            return
+    elif isinstance(dialog, Replay):
+        yield from _by_name(client, dialog.actions())
+        ends = len(dialog.steps)
+        steps = {" ": 1, "wheel-down": 1, "wheel-up": -1, "home": -ends, "end": ends}
+        yield from (Binding(key, partial(dialog.step, step)) for key, step in steps.items())
+    yield Binding(
+        "escape", close, Phrase("action.close" if type(dialog) is Replay else "action.back")
+    )
+    yield Binding("q", close)
+    if isinstance(dialog, Page):
+        yield from _by_name(client, dialog.actions())
+        yield from _page(dialog, cursors)
+        yield from (Binding(key, close) for key in ("enter", "?"))
+
+
+def _bound(key: str, action: Action) -> Binding:
+    return Binding(key, action.run, action.label if action.open else None)
+
+
+def _by_name(client: Client, actions: Iterable[Action]) -> Iterator[Binding]:
+    rest = {action.name: action for action in actions}
+    for name, key in KEYS.items():
+        action = rest.pop(name, None)
+        if action and (action.open or name in _EXPLAINED):
+            yield _bound(key, action)
+    yield from (Binding(name, action.run) for name, action in rest.items() if ":" in name)
+    if more := [a for n, a in rest.items() if a.open and ":" not in n and n not in _WITHOUT_A_KEY]:
+        menu = Menu("more", Phrase("ask.title"), lambda: more, numbered=True)
+        yield Binding("+", partial(client.open, menu), Phrase("action.more"))
+
+
+def _lobby(lobby: InLobby, actions: dict[str, Action], cursors: Cursors) -> Iterator[Binding]:
+    rows, row = lobby.rows, cursors.pointed(lobby)
+    if row is None:
+        yield _bound("enter", actions["new"])
+        yield Binding("n", actions["new"].run)
+        return
+
+    def way_in(table: int) -> Action:
+        return join if (join := actions[f"join:{table}"]).open else actions[f"watch:{table}"]
+
+    def step(by: int) -> None:
+        cursors.table = rows[(rows.index(row) + by) % len(rows)].table
+
+    yield _bound("enter", way_in(row.table))
+    yield _bound("n", actions["new"])
+    yield _bound("w", actions[f"watch:{row.table}"]._replace(open=lobby.may_sit(row)))
+    yield Binding("up", partial(step, -1))
+    yield Binding("down", partial(step, 1), Phrase("action.down") if rows[1:] else None)
+    yield from (Binding(f"table:{each.table}", way_in(each.table).run) for each in rows)
+
+
+def _hand(place: Playing, actions: dict[str, Action]) -> Iterator[Binding]:
+    selection = place.selection
+    for index, key in enumerate(CARD_KEYS[: len(place.view.hand)]):
+        yield Binding(key, actions[f"card:{index}"].run)
+    cursor = selection.cursor
+    yield Binding(" ", actions["draw" if cursor is None else f"card:{cursor}"].run)
+    yield Binding("s-tab", partial(selection.suggest, -1))
+    yield Binding("left", partial(selection.move_cursor, -1))
+    yield Binding("right", partial(selection.move_cursor, 1))
+
+
+def _menu(client: Client, menu: Menu, cursors: Cursors) -> Iterator[Binding]:
+    items, at = menu.items(), cursors.item(menu)
+    here = items[at]
+
+    def point(index: int) -> None:
+        cursors.positions[menu] = index % len(items)
+
+    def choose(index: int, step: int = 1) -> None:
+        point(index)
+        adjust = items[index].adjust
+        adjust(step) if adjust else client.choose(menu, items[index])
+
+    def start_typing(question: Question) -> None:
+        client.question = question
+
+    if menu.submit and here.adjust:
+        yield Binding("enter", partial(client.choose, menu, menu.submit), menu.submit.label)
+    if typed := here.set_typed:
+        for digit in digits:
+            yield Binding(digit, partial(start_typing, Question(here.label, typed, typed=digit)))
+    yield Binding("enter", partial(choose, at), Phrase("action.choose"))
+    yield Binding("up", partial(point, at - 1), Phrase("action.up"))
+    yield Binding("down", partial(point, at + 1), Phrase("action.down"))
+    for key, step in (("tab", 1), ("s-tab", -1), ("wheel-down", 1), ("wheel-up", -1)):
+        yield Binding(key, partial(point, at + step))
+    if here.adjust:
+        yield Binding("right", partial(here.adjust, 1), Phrase("action.change"))
+        yield Binding("left", partial(here.adjust, -1))
+    for index, item in enumerate(items):
+        yield Binding(f"item:{index}", partial(choose, index))
+        yield Binding(f"less:{index}", partial(choose, index, -1))
+        yield Binding(item_key(menu, item, index), partial(choose, index))
+
+
+def _page(page: Page, cursors: Cursors) -> Iterator[Binding]:
+    top, scroll = cursors.top(page, cursors.hidden_lines), partial(cursors.scroll_page, page)
+    more = top < cursors.hidden_lines
+    yield Binding("pagedown", partial(scroll, _PAGE_LINES), Phrase("action.down") if more else None)
+    yield Binding("pageup", partial(scroll, -_PAGE_LINES), Phrase("action.up") if top else None)
+    steps = {"down": 1, "up": -1, "wheel-down": 3, "wheel-up": -3, " ": _PAGE_LINES}
+    yield from (Binding(key, partial(scroll, step)) for key, step in steps.items())

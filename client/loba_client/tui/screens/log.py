@@ -1,0 +1,39 @@
+"""Talk and moves."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from loba_client.model.narration import Entry
+from loba_client.texts import Phrase
+from loba_client.tui.screens.canvas import Area, Canvas, wrap
+
+_STYLES = {"move": "", "news": "class:dim", "chat": "class:chat", "alarm": "class:refusal"}
+
+
+class Line(NamedTuple):
+    text: str
+    style: str = ""
+
+
+def entry_lines(canvas: Canvas, entry: Entry, width: int) -> list[Line]:
+    text = canvas.say(entry.words)
+    if entry.kind == "chat":
+        text = f"» {canvas.say(entry.speaker)}: {text}"
+    # Only an entry's first line starts at the margin, so no text can fake another entry.
+    return [Line(line, _STYLES[entry.kind]) for line in wrap(text, width, "  ")]
+
+
+def draw_log(
+    canvas: Canvas, area: Area, log: Sequence[Entry], scroll: int = 0, *, joined: bool = False
+) -> None:
+    inside = canvas.box(area, Phrase("panel.log"), joined=joined, click="l")
+    lines: list[Line] = []
+    for entry in islice(reversed(log), scroll, None):
+        if len(lines) >= inside.height:
+            break
+        lines[:0] = entry_lines(canvas, entry, inside.width)
+    for y, line in enumerate(lines[-inside.height :], inside.y):
+        canvas.put_rich(inside.x, y, line.text, line.style, "l")
+    if scroll:
+        canvas.put_right(inside.right, area.bottom - 1, f" ↓ {scroll} ", "class:key", "pagedown")

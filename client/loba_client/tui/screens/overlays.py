@@ -1,0 +1,106 @@
+"""What is drawn over a screen: a menu, or a page to read."""
+
+from collections.abc import Iterator, Sequence
+
+from loba_client.model.actions import Action
+from loba_client.model.dialogs import Menu, Page, Section
+from loba_client.model.narration import Entry
+from loba_client.texts import Phrase
+from loba_client.tui.bindings import item_key
+from loba_client.tui.cursors import Cursors
+from loba_client.tui.screens.canvas import Area, Canvas, cells, wrap
+from loba_client.tui.screens.log import Line, entry_lines
+from loba_protocol.limits import NAME_CELLS
+
+_VALUE_WIDTH = 24
+_KEYS_HELP = (
+    ("s, Space", "stock"),
+    ("d", "take"),
+    ("1…9 0", "cards"),
+    ("Tab", "suggest"),
+    ("Enter", "play"),
+    ("x", "discard"),
+    ("u, Esc", "undo"),
+    ("o, < >", "order"),
+    ("h, t, p", "more"),
+    ("l, PgUp", "log"),
+)
+
+
+def draw_menu(canvas: Canvas, area: Area, menu: Menu, cursor: int) -> None:
+    items = menu.items()
+    labels = [canvas.say(item.label) for item in items]
+    values = _VALUE_WIDTH if any(item.adjust for item in items) else 0
+    wanted = max(cells(canvas.say(menu.title)), *map(cells, labels)) + values + 8
+    width = min(max(wanted, 44), area.width)
+    rows = [
+        (index, line, not part)
+        for index, label in enumerate(labels)
+        for part, line in enumerate(wrap(label, width - 7 - values, "  "))
+    ]
+    height = min(len(rows) + 2, area.height)
+    frame = Area((area.width - width) // 2, area.y + (area.height - height) // 3, width, height)
+    inside = canvas.box(frame, menu.title)
+    cursor_end = max(at for at, row in enumerate(rows, 1) if row[0] == cursor)
+    first = max(0, cursor_end - inside.height)
+    for y, (index, line, starts) in enumerate(rows[first : first + inside.height], inside.y):
+        style, click = "class:lit" if index == cursor else "", f"item:{index}"
+        canvas.put(inside.x, y, " " * inside.width, style, click)
+        (canvas.put if style else canvas.put_rich)(inside.x + 3, y, line, style, click)
+        if starts:
+            canvas.put(inside.x - 1, y, "▶" if style else " ", "class:key", click)
+            canvas.put(
+                inside.x + 1, y, item_key(menu, items[index], index), style or "class:key", click
+            )
+            _draw_value(canvas, inside._replace(y=y), items[index], index, style)
+    if first + inside.height < len(rows):
+        canvas.put_right(inside.right, frame.bottom - 1, " ↓ ", "class:key", "down")
+
+
+def _draw_value(canvas: Canvas, row: Area, item: Action, index: int, style: str) -> None:
+    if item.value is None:
+        return
+    x, value = row.right - _VALUE_WIDTH + 1, canvas.say(item.value)
+    canvas.put(x, row.y, " ◀ ", style or "class:dim", f"less:{index}")
+    canvas.put(x + 3, row.y, value, style, f"item:{index}", row.right - 3)
+    canvas.put(row.right - 3, row.y, " ▶ ", style or "class:dim", f"item:{index}")
+
+
+def draw_page(
+    canvas: Canvas, area: Area, page: Page, cursors: Cursors, log: Sequence[Entry]
+) -> None:
+    inside = canvas.box(area, page.title)
+    lines = list(_key_help(canvas, inside.width)) if page.name == "help" else []
+    if page.name == "log":
+        lines += (line for entry in log for line in entry_lines(canvas, entry, inside.width))
+    for section in page.sections():
+        lines += _section(canvas, inside.width, section)
+    canvas.hidden_lines = max(0, len(lines) - inside.height)
+    top = cursors.top(page, canvas.hidden_lines)
+    for y, line in enumerate(lines[top : top + inside.height], inside.y):
+        canvas.put_rich(inside.x, y, line.text, line.style, stop=inside.right)
+    if top < canvas.hidden_lines:
+        more = f" ↓ {canvas.say(Phrase('panel.more'))} "
+        canvas.put_right(inside.right, area.bottom - 1, more, "class:key", "pagedown")
+
+
+def _key_help(canvas: Canvas, width: int) -> Iterator[Line]:
+    yield Line(canvas.say(Phrase("help.keys")), "class:key")
+    for keys, topic in _KEYS_HELP:
+        for part, line in enumerate(wrap(canvas.say(Phrase(f"help.{topic}")), width - 10)):
+            yield Line(f"{'' if part else keys:<10}{line}")
+    yield Line("")
+
+
+def _section(canvas: Canvas, width: int, section: Section) -> Iterator[Line]:
+    column = min(15, (width - NAME_CELLS) // (len(section.columns) or 1))
+
+    def row(first: str, *rest: str) -> str:
+        padded = (" " * (column - cells(text)) + text for text in rest)
+        return first + " " * (NAME_CELLS - cells(first)) + "".join(padded)
+
+    yield Line(row(*map(canvas.say, (section.title, *section.columns))), "class:key")
+    yield from (Line(row(*map(canvas.say, each))) for each in section.rows)
+    for words in section.lines:
+        yield from map(Line, wrap(canvas.say(words), width, "  "))
+    yield Line("")

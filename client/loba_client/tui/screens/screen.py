@@ -1,0 +1,167 @@
+"""The whole screen: the heading, the place's own part, the status line and the key bar."""
+
+import math
+
+from loba_client.model.dialogs import Menu, Page
+from loba_client.model.hand import in_order
+from loba_client.model.places import InLobby, WaitingRoom
+from loba_client.model.playing import Playing
+from loba_client.model.replay import Replay
+from loba_client.model.scores import Scores
+from loba_client.model.session import Session
+from loba_client.model.wording import table_facts
+from loba_client.texts import Phrase, Words
+from loba_client.tui.keyboard import Keyboard
+from loba_client.tui.screens.canvas import Area, Canvas, cells
+from loba_client.tui.screens.hand import draw_hand, hand_height
+from loba_client.tui.screens.overlays import draw_menu, draw_page
+from loba_client.tui.screens.rooms import draw_entrance, draw_lobby, draw_waiting
+from loba_client.tui.screens.scores import draw_scores
+from loba_client.tui.screens.table import Scene, draw_table
+from loba_client.tui.status_line import status_line
+from loba_common.rules import MAX_SEATS
+from loba_common.view import View, view_of
+from loba_protocol.limits import NAME_CELLS
+from loba_protocol.messages import Player
+
+MIN_WIDTH, MIN_HEIGHT = 80, 24
+_KEY_NAMES = {
+    "enter": "Enter",
+    "escape": "Esc",
+    "tab": "Tab",
+    "left": "←",
+    "right": "→",
+    "up": "↑",
+    "down": "↓",
+    "pageup": "PgUp",
+    "pagedown": "PgDn",
+}
+
+
+def fits(area: Area) -> bool:
+    return area.width >= MIN_WIDTH and area.height >= MIN_HEIGHT
+
+
+def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
+    area = canvas.area
+    if not fits(area):
+        size = Phrase("panel.too_small", width=area.width, height=area.height)
+        canvas.paragraph(area._replace(width=max(area.width, 4)), canvas.say(size))
+        return
+    body, foot = area.top_and_rest(1)[1].top_and_rest(area.height - 5)
+    status, keys = foot._replace(x=1, width=area.width - 2).top_and_rest(2)
+    client, cursors, dialog = keyboard.client, keyboard.cursors, keyboard.client.dialog
+    if client.question and client.question.required:
+        draw_entrance(canvas, body, client)
+    elif isinstance(dialog, Replay):
+        _draw_replay(canvas, body, dialog)
+    else:
+        _draw_heading(canvas, _facts(client.session))
+        _draw_timer(canvas, client.session, keyboard.clock())
+        if isinstance(dialog, Page):
+            draw_page(canvas, body, dialog, cursors, client.session.log)
+        else:
+            _draw_place(canvas, body, keyboard)
+        if isinstance(dialog, Menu):
+            canvas.forget_clicks()  # what lies under it would be taken for its own keys
+            draw_menu(canvas, body, dialog, cursors.item(dialog))
+    _draw_status(canvas, status, keyboard)
+    _draw_keys(canvas, keys, keyboard)
+
+
+def _facts(session: Session) -> list[Words]:
+    if session.table:
+        return list(table_facts(session.table, session.view))
+    return [session.welcome.server, session.welcome.name] if session.welcome else []
+
+
+def _draw_heading(canvas: Canvas, facts: list[Words]) -> None:
+    x = canvas.put(1, 0, "Loba", "class:key")
+    canvas.put(x + 2, 0, "  ".join(map(canvas.say, facts)))
+
+
+def _draw_timer(canvas: Canvas, session: Session, now: float) -> None:
+    if session.turn_ends:
+        left = max(0, math.ceil(session.turn_ends - now))
+        style = "class:alarm" if left <= 10 and session.awaited else "class:title"
+        canvas.put_right(canvas.area.width, 0, f" {left // 60}:{left % 60:02} ", style)
+
+
+def _draw_place(canvas: Canvas, area: Area, keyboard: Keyboard) -> None:
+    match place := keyboard.client.place:
+        case InLobby():
+            draw_lobby(canvas, area, place, keyboard.cursors)
+        case WaitingRoom():
+            draw_waiting(canvas, area, place, keyboard.cursors)
+        case Playing():
+            selection = place.selection
+            hand_rows = hand_height(canvas.area) if place.view.hand else 0
+            table, hand = area.top_and_rest(area.height - hand_rows)
+            lit = {option.onto for option in selection.possible()}
+            draw_table(
+                canvas,
+                table,
+                _scene(keyboard, place.view)._replace(lit=lit, taking=selection.taking),
+            )
+            draw_hand(canvas, hand, selection)
+        case Scores():
+            if place.showing_melds:
+                draw_table(canvas, area, _scene(keyboard, place.view))
+            else:
+                draw_scores(canvas, area, place.table.rules, _scene(keyboard, place.view))
+        case _:
+            draw_entrance(canvas, area, keyboard.client)
+
+
+def _scene(keyboard: Keyboard, view: View) -> Scene:
+    session, taught = keyboard.client.session, keyboard.client.lesson
+    assert session.table
+    lesson = Phrase(f"lesson.{taught.topic}") if taught else None
+    return Scene(
+        view,
+        session.table.players,
+        session.events,
+        session.log,
+        keyboard.cursors.log_scroll,
+        lesson=lesson,
+    )
+
+
+def _draw_replay(canvas: Canvas, area: Area, replay: Replay) -> None:
+    game = replay.game
+    _draw_heading(canvas, [Phrase("replay.title", game=replay.number, n=game.hand_no)])
+    table, hands = area.top_and_rest(area.height - MAX_SEATS)
+    players = [Player(name, bot=False, connected=True) for name in replay.names]
+    draw_table(
+        canvas, table, Scene(view_of(game, None), players, game.log, replay.story(area.height))
+    )
+    for seat, (name, hand) in enumerate(zip(replay.names, game.hands, strict=True)):
+        style = "class:mine" if seat == game.turn else ""
+        canvas.put(2, hands.y + seat, canvas.say(name), style, stop=2 + NAME_CELLS)
+        canvas.put_rich(
+            4 + NAME_CELLS, hands.y + seat, canvas.cards(in_order(game.rules, hand, "suit"))
+        )
+
+
+def _draw_status(canvas: Canvas, area: Area, keyboard: Keyboard) -> None:
+    client = keyboard.client
+    if client.notice or (client.session.trouble and not client.dialog):
+        style = "class:refusal"
+    elif client.warning and not client.advice:
+        style = "class:alarm"
+    else:
+        style = "class:mine" if client.session.awaited else ""
+    canvas.paragraph(area, " ".join(map(canvas.say, status_line(client, keyboard.cursors))), style)
+
+
+def _draw_keys(canvas: Canvas, area: Area, keyboard: Keyboard) -> None:
+    x, y, question = area.x, area.y, keyboard.client.question
+    if question and not question.required:
+        x = canvas.put(x, y, f"{canvas.say(question.prompt)}: ", "class:title")
+        canvas.field = Area(x, y, area.right - x, 1)
+        x, y = area.x, y + 1
+    for key, label in keyboard.key_bar():
+        name, text = _KEY_NAMES.get(key, key), f" {canvas.say(label)}"
+        if x + cells(name + text) > area.right:
+            x, y = area.x, y + 1
+        x = canvas.put(canvas.put(x, y, name, "class:key", key), y, text, "", key) + 2

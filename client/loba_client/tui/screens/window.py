@@ -1,0 +1,49 @@
+"""Put a canvas on prompt-toolkit's screen, and turn clicks on it into keys."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import starmap
+
+from prompt_toolkit.layout import FormattedTextControl, Window
+from prompt_toolkit.layout.mouse_handlers import MouseHandlers
+from prompt_toolkit.layout.screen import Char, Screen, WritePosition
+from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
+
+from loba_client.tui.screens.canvas import Canvas
+
+_WHEEL = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "wheel-down"}
+_char = lru_cache(maxsize=4096)(Char)
+
+
+class CanvasWindow(Window):
+    """Fills the terminal. A canvas is already cells, so laying it out as text would be a waste."""
+
+    def __init__(self, draw: Callable[[int, int], Canvas], press: Callable[[str], None]) -> None:
+        super().__init__(FormattedTextControl(focusable=True))
+        self._draw = draw
+        self._press = press
+        self.canvas: Canvas | None = None
+
+    def write_to_screen(
+        self,
+        screen: Screen,
+        mouse_handlers: MouseHandlers,
+        write_position: WritePosition,
+        parent_style: str,
+        erase_bg: bool,
+        z_index: int | None,
+    ) -> None:
+        width, height = write_position.width, write_position.height
+        canvas = self.canvas = self._draw(width, height)
+        for y in range(height):
+            screen.data_buffer[y].update(enumerate(starmap(_char, canvas.row(y))))
+        screen.height = height
+        screen.visible_windows_to_write_positions[self] = write_position
+        mouse_handlers.set_mouse_handler_for_range(0, width, 0, height, self._clicked)
+
+    def _clicked(self, event: MouseEvent) -> None:
+        key = _WHEEL.get(event.event_type)
+        if event.event_type == MouseEventType.MOUSE_UP and self.canvas:
+            key = self.canvas.click_at(*event.position)
+        if key:
+            self._press(key)

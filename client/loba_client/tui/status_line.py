@@ -1,0 +1,33 @@
+"""The model's status, with what only the terminal knows: its cursors and its keys."""
+
+from loba_client.model.client import Client
+from loba_client.model.dialogs import Menu, Page
+from loba_client.model.places import InLobby
+from loba_client.model.playing import Playing
+from loba_client.texts import Phrase, Words
+from loba_client.tui.bindings import CARD_KEYS
+from loba_client.tui.cursors import Cursors
+
+
+def status_line(client: Client, cursors: Cursors) -> list[Words]:
+    session, dialog, place = client.session, client.dialog, client.place
+    if client.notice or client.advice or client.warning or (session.trouble and not dialog):
+        return client.status()
+    if client.question and client.question.chat and session.awaited:
+        return [Phrase("status.chatting")]
+    if session.stood_in_for:
+        return [Phrase("status.stood_in")]
+    if isinstance(dialog, Menu):
+        return [dialog.items()[cursors.item(dialog)].about or dialog.about]
+    if isinstance(dialog, Page):
+        return [Phrase("status.awaited")] if session.awaited else []
+    if dialog:
+        return dialog.status()
+    if isinstance(place, InLobby) and (row := cursors.pointed(place)):
+        return [Phrase("lobby.join" if place.may_sit(row) else "lobby.watch", n=row.table)]
+    status = place.status()
+    if isinstance(place, Playing) and isinstance(step := status[0], Phrase):
+        held = zip(CARD_KEYS, place.selection.hand.cards, strict=False)
+        if isinstance(missing := step.data.get("missing"), tuple):
+            step.data["keys"] = " ".join(key for key, card in held if card in missing)
+    return status

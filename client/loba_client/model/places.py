@@ -91,7 +91,7 @@ class InLobby(Room):
         yield from super().actions()
 
     def refusal(self, name: str) -> Refusal:
-        return Refusal("no_such_table" if ":" in name else "not_at_a_table")
+        return Refusal("no_such_table") if ":" in name else Refusal("not_at_a_table")
 
     def may_sit(self, row: TableRow) -> bool:
         welcome = self.session.welcome

@@ -13,7 +13,7 @@ import platformdirs
 from loba_protocol import DEFAULT_PORT, PASSWORD_VARIABLE, __version__
 from loba_protocol.text import clean
 from loba_server.config import DEFAULT_BOT_DELAY, DEFAULT_GRACE, Config, HostError, Presets
-from loba_server.logs import logging_to_stderr
+from loba_server.logs import logging_to
 from loba_server.serve import serve
 
 _NAME_CHARS = 32
@@ -126,7 +126,8 @@ def main() -> None:
 
             print(*export(args.data, args.out), sep="\n")
         else:
-            with logging_to_stderr():
+            # The client that runs a child needs its terminal for the game.
+            with logging_to(args.data if args.child else None):
                 serve(_config(args))
     except HostError as error:
         sys.exit(str(error))

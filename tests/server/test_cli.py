@@ -1,5 +1,6 @@
 """The command line, up to the point where serving begins."""
 
+from contextlib import nullcontext
 from unittest.mock import Mock
 
 import pytest
@@ -17,7 +18,7 @@ def run(monkeypatch, capsys):
     def run(*flags):
         served = []
         monkeypatch.setattr(cli, "serve", served.append)
-        monkeypatch.setattr(cli, "logging_to_stderr", monkeypatch.context)
+        monkeypatch.setattr(cli, "logging_to", nullcontext)
         monkeypatch.setattr("sys.argv", ["loba-server", *map(str, flags)])
         try:
             cli.main()

@@ -1,12 +1,10 @@
 """Bots and the coach for an event loop, which never waits for `hard` to think."""
 
 import logging
-import os
-import subprocess
 import sys
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
-from functools import partial
+from contextlib import asynccontextmanager
+from typing import TypeVar
 
 import trio
 from msgspec import DecodeError, json
@@ -18,14 +16,21 @@ from loba_common.rules import Rules
 from loba_common.view import View
 from loba_server.bots import coach, normal
 from loba_server.bots.levels import move_of
+from loba_server.bots.worker import ANSWER_MARK
+from loba_server.children import start_child
 
 THINKING_SECONDS = 1
-# A worker that is only slow to start is worth keeping; one that is silent this long is not.
+# Windows, with a virus scanner, takes seconds to start Python. A client waits 12 for a hint.
+STARTING_SECONDS = 8
+# A worker that is only slow is worth keeping; one that is silent this long is not.
 HUNG_SECONDS = 10
-NICENESS = 10
 WORKER = (sys.executable, "-P", "-m", "loba_server.bots.worker")
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+_MOVE: json.Decoder[Move | None] = json.Decoder(Move | None)
+_ADVICE: json.Decoder[Advice | None] = json.Decoder(Advice | None)
 
 
 class BotRunner:
@@ -37,31 +42,24 @@ class BotRunner:
         self._worker: trio.Process | None = None
         self._asked_at: float | None = None  # while the worker owes an answer
         self._received = b""
+        self._patience = STARTING_SECONDS
         self._falling_back = False
+        self._last_complaint = b""
 
     async def move(self, level: Level, rules: Rules, view: View, log: Events) -> Move:
-        if level == "hard" and view.my_turn:
-            return (await self.advise(rules, view, log)).move
         await trio.lowlevel.checkpoint()
-        return move_of(level, rules, view, log)
+        if level != "hard" or not view.my_turn:
+            return move_of(level, rules, view, log)
+        move = await self._think((rules, view, log, False), _MOVE)
+        return move or move_of("normal", rules, view, log)
 
     async def advise(self, rules: Rules, view: View, log: Events) -> Advice:
         """The move of `hard`, or of `normal` if that does not come in time, and why."""
-        with trio.move_on_after(THINKING_SECONDS):
-            async with self._queue:
-                try:
-                    answer = await self._ask(json.encode((rules, view, log)))
-                    advice = json.decode(answer, type=Advice)
-                    self._falling_back = False
-                    return advice
-                except (OSError, EOFError, DecodeError, trio.BrokenResourceError):
-                    await self.stop_worker()
-        if not self._falling_back:
-            logger.warning("Hard bots got no answer from their worker, and play as normal for now")
-        self._falling_back = True
-        return coach.explain(rules, view, log, normal.turn(rules, view, log))
+        advice = await self._think((rules, view, log, True), _ADVICE)
+        return advice or coach.explain(rules, view, log, normal.turn(rules, view, log))
 
     async def stop_worker(self) -> None:
+        self._log_complaint(self._received)
         worker, self._worker, self._asked_at, self._received = self._worker, None, None, b""
         if worker:
             worker.kill()
@@ -69,6 +67,23 @@ class BotRunner:
             with trio.CancelScope(shield=True):
                 await worker.stdio.aclose()
                 await worker.wait()
+
+    async def _think(self, question: object, answers: json.Decoder[T | None]) -> T | None:
+        answer, died = None, False
+        with trio.move_on_after(self._patience):
+            async with self._queue:
+                try:
+                    answer = answers.decode(await self._ask(json.encode(question)))
+                except (OSError, EOFError, DecodeError, trio.BrokenResourceError) as error:
+                    died = True
+                    self._received = self._received or repr(error).encode()
+                    await self.stop_worker()
+        # The successor of one that hung gets no time to start, or every move might wait as long.
+        self._patience = STARTING_SECONDS if died else THINKING_SECONDS
+        if answer is None and not self._falling_back:
+            logger.warning("Hard bots got no answer from their worker, and play as normal for now")
+        self._falling_back = answer is None
+        return answer
 
     async def _ask(self, question: bytes) -> bytes:
         if self._asked_at is not None and trio.current_time() > self._asked_at + HUNG_SECONDS:
@@ -78,10 +93,12 @@ class BotRunner:
                 await self.stop_worker()
         if self._asked_at is not None:
             await self._answer()  # to someone who gave up waiting
-        self._worker = self._worker or await _start(self._command)
+        self._worker = self._worker or await start_child(self._command, low_priority=True)
         assert self._worker.stdin is not None
         try:
             await self._worker.stdin.send_all(question + b"\n")
+        except trio.BrokenResourceError:
+            pass  # it has died, and its last words are still to be read
         except trio.Cancelled:
             await self.stop_worker()  # it may have got half a line
             raise
@@ -90,30 +107,21 @@ class BotRunner:
 
     async def _answer(self) -> bytes:
         assert self._worker is not None and self._worker.stdout is not None
-        while not self._received.endswith(b"\n"):
+        while b"\n" not in self._received.partition(ANSWER_MARK)[2]:
             if not (more := await self._worker.stdout.receive_some()):
-                raise EOFError
+                raise EOFError("it has ended")
             self._received += more
-        answer, self._received, self._asked_at = self._received, b"", None
+        complaint, _, rest = self._received.partition(ANSWER_MARK)
+        self._log_complaint(complaint)
+        answer, _, self._received = rest.partition(b"\n")
+        self._asked_at = None
         return answer
 
-
-async def _start(command: Sequence[str]) -> trio.Process:
-    start = partial(
-        trio.lowlevel.open_process,
-        command,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        # The server may run from a checkout that is not installed.
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-    )
-    if sys.platform == "win32":
-        return await start(creationflags=subprocess.BELOW_NORMAL_PRIORITY_CLASS)
-    worker = await start()
-    with suppress(OSError):
-        os.setpriority(os.PRIO_PROCESS, worker.pid, max(NICENESS, os.nice(0)))
-    return worker
+    def _log_complaint(self, complaint: bytes) -> None:
+        """A fault tends to come again with every move, and is logged once."""
+        if complaint and complaint != self._last_complaint:
+            self._last_complaint = complaint
+            logger.error("The bots' worker: %s", complaint.decode(errors="replace").strip())
 
 
 @asynccontextmanager

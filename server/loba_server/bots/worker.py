@@ -1,24 +1,41 @@
-"""The process in which `hard` thinks: a line of JSON in, a line of JSON out."""
+"""The process in which `hard` thinks: a line of JSON in, a line of JSON out.
+
+Whatever else it prints, such as a traceback, goes to the server's log.
+"""
 
 import signal
 import sys
+import traceback
 
 from msgspec import json
 
+from loba_common.advice import Advice
 from loba_common.events import Events
+from loba_common.moves import Move
 from loba_common.rules import Rules
 from loba_common.view import View
 from loba_server.bots import coach, hard
 
+ANSWER_MARK = b"\x1e"
+
+
+def _answer(rules: Rules, view: View, log: Events, explained: bool) -> Advice | Move:
+    turn = hard.turn(rules, view, log)
+    return coach.explain(rules, view, log, turn) if explained else turn.moves[0]
+
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    questions = json.Decoder(tuple[Rules, View, Events])
+    questions = json.Decoder(tuple[Rules, View, Events, bool])
     # However the server ends, its end of the pipe closes, and this loop with it.
     for line in sys.stdin.buffer:
-        question = questions.decode(line)
-        advice = coach.explain(*question, hard.turn(*question))
-        sys.stdout.buffer.write(json.encode(advice) + b"\n")
+        try:
+            answer = json.encode(_answer(*questions.decode(line)))
+        except Exception:
+            answer = b"null"
+            traceback.print_exc()
+            sys.stderr.flush()
+        sys.stdout.buffer.write(ANSWER_MARK + answer + b"\n")
         sys.stdout.buffer.flush()
 
 

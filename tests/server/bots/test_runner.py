@@ -13,7 +13,13 @@ import trio
 import trio.testing
 
 from loba_server.bots import choose
-from loba_server.bots.runner import HUNG_SECONDS, NICENESS, THINKING_SECONDS, open_bot_runner
+from loba_server.bots.runner import (
+    HUNG_SECONDS,
+    STARTING_SECONDS,
+    THINKING_SECONDS,
+    open_bot_runner,
+)
+from loba_server.children import NICENESS
 from tests.support.bot_positions import BASIC, asked, moments, position
 
 # The levels differ here, so the move tells which of them made it.
@@ -24,6 +30,10 @@ QUESTION = next(
 )
 OTHER_QUESTION = asked(position("5h 9s", pile="Kc", phase="draw"))
 SILENT = (sys.executable, "-c", "import sys; sys.stdin.read()")
+ANSWERS_ONCE = (
+    "import sys; once = [worker.hard.turn]; "
+    "worker.hard.turn = lambda *asked: once.pop()(*asked) if once else sys.stdin.read()"
+)
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 
@@ -55,6 +65,7 @@ async def test_the_worker_has_low_priority_and_ignores_ctrl_c(mock_clock, worker
         await bot_runner.move("hard", *QUESTION)
         [worker] = workers()
         assert worker.nice() >= NICENESS
+        assert os.getpgid(worker.pid) != os.getpgid(0)
         worker.send_signal(signal.SIGINT)
         assert await bot_runner.move("hard", *QUESTION) == choose("hard", *QUESTION)
 
@@ -94,12 +105,45 @@ async def test_time_runs_out_for_the_whole_queue_and_a_hung_worker_is_replaced(m
             for _ in range(3):
                 nursery.start_soon(ask)
             await until_the_worker_owes_an_answer(bot_runner)
-            mock_clock.jump(THINKING_SECONDS)
+            mock_clock.jump(STARTING_SECONDS)
         [hung] = workers()
         mock_clock.jump(HUNG_SECONDS)
         mock_clock.autojump_threshold = 0
         await ask()
         assert hung not in workers()
+
+
+def worker_after(code):
+    return (sys.executable, "-c", f"from loba_server.bots import worker; {code}; worker.main()")
+
+
+async def test_a_worker_gets_time_to_start_and_then_no_more_than_to_think(mock_clock, tmp_path):
+    async def move_after(seconds, level):
+        async def ask():
+            assert await bot_runner.move("hard", *QUESTION) == choose(level, *QUESTION)
+
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(ask)
+            await until_the_worker_owes_an_answer(bot_runner)
+            mock_clock.jump(seconds)
+
+    async with open_bot_runner(worker_after(ANSWERS_ONCE)) as bot_runner:
+        await move_after(3 * THINKING_SECONDS, "hard")
+        await move_after(THINKING_SECONDS, "normal")
+
+
+async def test_a_fault_in_the_coach_is_logged_once_and_hard_stays_hard(mock_clock, caplog):
+    async with open_bot_runner(worker_after("worker.coach.explain = lambda *_: 1 / 0")) as runner:
+        for _ in range(2):
+            assert (await runner.advise(*QUESTION)).move == choose("normal", *QUESTION)
+            assert await runner.move("hard", *QUESTION) == choose("hard", *QUESTION)
+    assert caplog.text.count("ZeroDivisionError") == 1
+
+
+async def test_why_a_worker_cannot_start_is_logged(mock_clock, caplog):
+    async with open_bot_runner(worker_after("import no_such_módulo")) as bot_runner:
+        assert await bot_runner.move("hard", *QUESTION) == choose("normal", *QUESTION)
+    assert "No module named 'no_such_módulo'" in caplog.text
 
 
 async def test_the_answer_to_a_cancelled_question_goes_to_nobody_else(mock_clock, workers):

@@ -1,0 +1,22 @@
+"""A server that a client runs has no terminal, and logs to its data folder."""
+
+import queue
+import subprocess
+
+from loba_server import logs
+from tests.support.real_server import COMMAND, PATIENCE_SECONDS, environment
+
+
+def test_a_child_server_keeps_its_log(tmp_path):
+    command = [*COMMAND, "--child", "--host=127.0.0.1", "--port=0", f"--data={tmp_path / 'José'}"]
+    subprocess.run(command, input=b"", env=environment(), timeout=PATIENCE_SECONDS, check=True)
+    assert "José" in (tmp_path / "José/server.log").read_text(encoding="utf-8")
+
+
+def test_the_file_stays_small_and_keeps_the_latest_lines(tmp_path):
+    lines = queue.Queue()
+    for line in (*["x" * 100_000 + "\n"] * 40, "last\n", ""):
+        lines.put(line)
+    logs._append(lines, tmp_path / "server.log")
+    assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 2_300_000
+    assert (tmp_path / "server.log").read_text().endswith("last\n")

@@ -8,6 +8,7 @@
     python3 run.py picture          the README's picture
     python3 run.py arena [FLAGS]    bots against bots
     python3 run.py tune [FLAGS]     train the hard bot
+    python3 run.py wine             check Windows' Python under Wine
     python3 run.py ruff|mypy|lint-imports [FLAGS]
 
 The first run makes an environment in .run-env and installs what is needed there.
@@ -40,6 +41,7 @@ COMMANDS = {
     "benchmark": ("test", "python -m tests.tools.benchmark"),
     "tune": ("tune", "python -m tests.tools.tune"),
     "picture": ("test", "python -m tests.tools.picture"),
+    "wine": ("test", "python -m tests.tools.wine"),
     **{tool: ("lint", tool) for tool in ("ruff", "mypy", "lint-imports")},
 }
 
@@ -60,9 +62,23 @@ def prepare(extra: str) -> None:
             sys.exit(f"No environment could be made: {error}\nOn Debian, install python3-venv.")
         made.mkdir()
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--editable", f".[{extra}]" if extra else "."], cwd=ROOT):
+    make_paths_relative()  # an install that was cut short may have left them
+    failed = subprocess.call([*pip, "--editable", f".[{extra}]" if extra else "."], cwd=ROOT)
+    make_paths_relative()
+    if failed:
         sys.exit("The install failed; see above. The first run needs the internet.")
     installed.touch()
+
+
+def make_paths_relative() -> None:
+    """The install lists our folders in UTF-8, which Python 3.11 reads in the system's encoding.
+
+    On Windows that loses a folder such as José. Relative paths are all ASCII.
+    """
+    for listing in ENVIRONMENT.glob("**/site-packages/*loba.pth"):
+        folders = listing.read_text(encoding="utf-8").splitlines()
+        relative = (os.path.relpath(listing.parent / each, listing.parent) for each in folders)
+        listing.write_text("\n".join(relative), encoding="utf-8")
 
 
 def main(arguments: list[str]) -> int:

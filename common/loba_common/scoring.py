@@ -59,6 +59,7 @@ def end_hand(game: Game, went_out: Seat | None, *, by_play: bool = False) -> Gam
         scores=scores,
         out=tuple(out or seat in fallen for seat, out in enumerate(game.out)),
         sheet=(*game.sheet, row),
+        went_out=(*game.went_out, went_out),
         result=Result(went_out, game.hands, points),
         drawn=None,
         undo_to=None,

@@ -36,6 +36,7 @@ class Game(Struct, frozen=True, kw_only=True):
     out: tuple[bool, ...]
     reentries: tuple[int, ...]
     sheet: tuple[SheetRow, ...] = ()
+    went_out: tuple[Seat | None, ...] = ()  # in each hand of the sheet
 
     hand_no: int = 0
     dealer: Seat

@@ -12,6 +12,7 @@ from loba_common.melds import Kind, Meld, Seat
 from loba_common.moves import Move
 from loba_common.refusal import Detail, Refusal
 from loba_common.rules import MAX_SEATS, Rules
+from loba_common.state import SheetRow
 from loba_common.view import View
 from loba_protocol.framing import Frame
 from loba_protocol.tolerance import softened
@@ -131,6 +132,7 @@ class TableInfo(_Message, frozen=True, tag="table"):
     game: int | None = None
     hosted: bool = True  # if not, `host` means nothing
     unknown_rules: tuple[str, ...] = ()  # options that the parser could not read into `rules`
+    memory_aids: bool = True
 
     def __post_init__(self) -> None:
         if max(self.host, self.you or 0) >= len(self.players):
@@ -149,6 +151,8 @@ class SeatGiven(_Message, frozen=True, tag="seat_given"):
 class Recap(_Message, frozen=True, tag="recap"):
     hand_no: int
     events: Events
+    sheet: tuple[SheetRow, ...] = ()
+    went_out: tuple[Seat | None, ...] = ()
 
 
 class Clock(_Message, frozen=True, tag="clock"):

@@ -11,7 +11,7 @@ from loba_common.melds import MAX_ESCALERA, Meld, kind_of, places
 from loba_common.refusal import Refusal
 from loba_common.rules import HAND_SIZE, MAX_SEATS, Rules
 from loba_common.view import View
-from loba_protocol.messages import TableInfo
+from loba_protocol.messages import Recap, TableInfo
 
 MOST_CARDS_IN_HAND = 24  # room for rules of a later release
 
@@ -38,6 +38,12 @@ def check_view(table: TableInfo | None, view: View) -> TableInfo:
         raise Refusal("bad_field", field="state")
     check_events(table, view.events)
     return table
+
+
+def check_recap(table: TableInfo, recap: Recap) -> None:
+    check_events(table, recap.events)
+    if any(len(row.points) != len(row.totals) for row in recap.sheet):
+        raise Refusal("bad_field", field="recap")
 
 
 def check_events(table: TableInfo, events: Iterable[Event]) -> None:

@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from loba_client.model import narration
 from loba_client.model.audit import Audit, Verdict
-from loba_client.model.consistency import as_understood, check_events, check_view
+from loba_client.model.consistency import as_understood, check_recap, check_view
 from loba_client.model.listing import Listing
+from loba_client.model.memory_aids import MemoryAids, memory_aids
 from loba_client.model.narration import Entry
 from loba_client.model.outbox import Outbox, Wire
+from loba_client.model.score_sheet import ScoreSheet
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_common.events import Dealt, Event
 from loba_common.legality import check
@@ -54,6 +56,7 @@ class Session:
         self.table: ms.TableInfo | None = None
         self.view: View | None = None
         self.events: list[Event] = []  # of this hand
+        self.sheet = ScoreSheet()
         self.turn_ends: float | None = None
         self.audit = Audit("")
         self.moving = False
@@ -85,6 +88,11 @@ class Session:
         if table is None or view is None:
             return True
         return not table.unknown_rules and as_understood(table.rules, view) is view
+
+    @property
+    def aids(self) -> MemoryAids:
+        """Empty at a table whose players count the cards themselves."""
+        return memory_aids(self.events if self.table and self.table.memory_aids else ())
 
     def note(self, entry: Entry) -> None:
         self.log.append(entry)
@@ -222,6 +230,7 @@ class Session:
                 self.note(Entry(news))
         if before is None or _game_at(before) != _game_at(table):
             self.view, self.events, self.turn_ends = None, [], None
+            self.sheet = ScoreSheet()
             self.outbox.resume(None)
         # A commitment that changes in mid-game must not wipe out what we hold against the old one.
         same_game = self.audit.at_start and table.game == self.audit.at_start.game
@@ -242,11 +251,13 @@ class Session:
         recap, self._recap = self._recap, None
         news: Iterable[Event] = view.events
         if recap:
-            check_events(table, recap.events)
+            check_recap(table, recap)
+            self.sheet.recall(recap)
             if self.view is None or self.view.hand_no != recap.hand_no:
                 self.events = []
             news = recap.events[len(self.events) :]
         self.view = view
+        self.sheet.follow(view)
         for event in news:
             self.events = [event] if isinstance(event, Dealt) else [*self.events, event]
             drawn = None if recap else view.drawn

@@ -1,0 +1,30 @@
+"""What a player with a perfect memory would know of the hand so far."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from loba_common import events as ev
+from loba_common.cards import Card, Cards
+
+
+class MemoryAids(NamedTuple):
+    taken: dict[int, Cards]  # from the discard pile, by seat, oldest first
+    under_the_top: Cards  # the rest of the discard pile, newest first
+
+
+def memory_aids(events: Iterable[ev.Event]) -> MemoryAids:
+    taken: dict[int, Cards] = {}
+    pile: list[Card] = []
+    for event in events:
+        match event:
+            case ev.Dealt() | ev.Discarded():
+                pile.append(event.card)
+            case ev.Took():
+                taken[event.seat] = (*taken.get(event.seat, ()), event.card)
+                del pile[-1:]
+            case ev.Undid() if event.returned:
+                taken[event.seat] = taken.get(event.seat, ())[:-1]
+                pile.append(event.returned)
+            case ev.Restocked():
+                del pile[:-1]
+    return MemoryAids(taken, tuple(reversed(pile[:-1])))

@@ -29,6 +29,10 @@ def mask_of(cards: Iterable[Card]) -> Mask:
     return 15 * bag_of(set(cards))
 
 
+def mask_in(bag: Bag) -> Mask:
+    return 15 * ((bag | bag >> 1 | bag >> 2) & OVERDRAWN >> 3)
+
+
 def size_of(hand: Bag) -> int:
     """Casting out fifteens adds up the counts of anything as small as a hand."""
     return hand % 15

@@ -2,17 +2,28 @@
 
 from functools import lru_cache
 
-from loba_common.cards import JOKER, Card, Cards, without
+from loba_common.cards import JOKER, RANK, Card, Cards, without
 from loba_common.rules import HAND_SIZE, Rules
 from loba_common.scoring import card_points
 from loba_common.view import View
-from loba_server.bots.card_bits import ANY_CARD, MASK, ONE, OVERDRAWN, Mask, bag_of, mask_of
+from loba_server.bots.card_bits import (
+    ANY_CARD,
+    MASK,
+    ONE,
+    OVERDRAWN,
+    Mask,
+    bag_of,
+    mask_in,
+    mask_of,
+)
 from loba_server.bots.memory import Memory, SeatMemory
 from loba_server.bots.outlook import prospects
 from loba_server.bots.pairs import pairs_for, partner_mask, partners, thirds
 from loba_server.bots.planner import Table, fitting
 
-_NO_DISCARD = (0.0,) * 8
+_NO_DISCARD = (0.0,) * 15
+RECENT = 5  # turns for which a card thrown or passed over says something of a hand
+WAITS_TOLD = 4
 
 
 @lru_cache(maxsize=8)
@@ -37,6 +48,10 @@ class Situation:
         self.next = memory.players[self.rivals[0]]
         unseen_points = sum(cost * memory.live(cards) for cost, cards in costing.items())
         self._dangers: dict[Card, tuple[float, ...]] = {}
+        self.next_count = view.counts[self.rivals[0]]
+        # Whoever lets a card go by is unlikely to hold a pair that it completes.
+        spurned = {*self.next.threw[-RECENT:], *self.next.passed[-RECENT:]}
+        self._unlikely = {pair for card in spurned for pair in pairs_for(rules, card)}
 
         each = [self._rival(seat) for seat in self.rivals]
         self.features = (
@@ -49,8 +64,10 @@ class Situation:
             memory.live(MASK[JOKER]) / 4,
             *(sum(column) / len(each) for column in zip(*each, strict=True)),
             min(view.counts[seat] for seat in self.rivals) / HAND_SIZE,
-            view.counts[self.rivals[0]] / HAND_SIZE,
+            self.next_count / HAND_SIZE,
             self.rivals[0] in self.melded,
+            len(self.next.took) / 3,
+            JOKER in self.next.holds,
         )
 
     def _rival(self, seat: int) -> tuple[float, ...]:
@@ -77,22 +94,32 @@ class Situation:
         """Signs that the next player can use the card in a new meld."""
         if card not in self._dangers:
             friends = partners(self.rules, card)
+            chances = self._pair_chances(card)
+            likely = min(1.0, sum(p for pair, p in chances.items() if pair not in self._unlikely))
             self._dangers[card] = (
                 self.points[card] / 10,
-                self.meld_chance(card) * 4,
+                min(1.0, sum(chances.values())) * 4,
                 len(friends.intersection(self.next.holds)),
                 len(friends.intersection(self.next.threw[-6:])) / 2,
                 len(friends.intersection(self.next.passed[-6:])) / 2,
                 card in self.next.threw or card in self.next.passed,
+                min(likely * 6, 2),
+                min(likely * 30, 2) * (self.next_count <= 3),
+                1 in chances.values(),
+                self.memory.live(self.friends[card]) / 12,
+                any(RANK.get(held) == RANK.get(card) for held in self.next.holds),
             )
         return self._dangers[card]
 
     def meld_chance(self, card: Card) -> float:
         """Roughly, the chance that the next player holds a pair that the card completes."""
+        return min(1.0, sum(self._pair_chances(card).values()))
+
+    def _pair_chances(self, card: Card) -> dict[Cards, float]:
         known, live, pairs = self.next.holds, self.memory.live, pairs_for(self.rules, card)
-        share = (self.view.counts[self.rivals[0]] - len(known)) / self.memory.unseen_count
+        share = (self.next_count - len(known)) / self.memory.unseen_count
         holds = {c: 1 if c in known else share * live(MASK[c]) for c in thirds(self.rules, card)}
-        return min(1.0, sum(holds[first] * holds[second] for first, second in pairs))
+        return {pair: holds[pair[0]] * holds[pair[1]] for pair in pairs}
 
 
 class Position:
@@ -105,13 +132,16 @@ class Position:
         self._prospects = prospects(rules, hand, table, has_melded)
         self._fits = fitting(rules, table)
         open_ends = memory.live(mask_of(self._fits)) / memory.unseen_count
+        self._whole_hand = rules.bonus == "whole_hand" and not has_melded
         self._table_features = (
             has_melded,
-            rules.bonus == "whole_hand" and not has_melded,
+            self._whole_hand,
             len(table) / 5,
             open_ends * 4,
             open_ends * 4 * (situation.rivals[0] in situation.melded),
             sum(card in self._fits for s in situation.rivals for card in memory.players[s].holds),
+            open_ends * 4 * (situation.next_count <= 3),
+            JOKER in self._fits,
         )
 
     def before_draw(self) -> tuple[float, ...]:
@@ -129,6 +159,8 @@ class Position:
             fits,
             feeds,
             *situation.danger(card),
+            feeds and situation.next_count == 1,
+            feeds and situation.next_count <= 3,
             *self._holding(without(self._hand, [card])),
         )
 
@@ -148,6 +180,7 @@ class Position:
         # By the cards left after the next draw and its plays, the chance of that.
         chance = [0.0] * (HAND_SIZE + 3)
         undecided, points_shed, cards_shed, big_step = unseen, 0.0, 0.0, 0.0
+        likeliest, first_step = 0.0, 0
         for prospect in lucky:
             if outs := undecided & prospect.outs:
                 undecided ^= outs
@@ -156,12 +189,22 @@ class Position:
                 points_shed += share * (prospect.points - ready.points)
                 cards_shed += share * (prospect.shed - ready.shed)
                 big_step += share * (prospect.shed - ready.shed > 2)
+                if (step := share * (prospect.shed - ready.shed)) > likeliest:
+                    likeliest, first_step = step, prospect.cards
         stuck = len(hand) - ready.shed
         no_luck = undecided.bit_count() / draws
         chance[stuck + 1] += no_luck
 
-        loose = held - ready.cards
-        lonely = lonely_points = waits = worst_wait = risk = company = fitting_cards = 0.0
+        # Two pairs that share a card make one meld, and two that do not make two.
+        used, second_outs = mask_in(first_step) & ~mask_in(ready.cards), 0
+        for prospect in lucky:
+            if prospect.shed - ready.shed > 2 and not prospect.cards & used:
+                second_outs |= prospect.outs
+        second_step = (second_outs & unseen).bit_count() / draws
+
+        loose, waits = held - ready.cards, []
+        twins = (loose & OVERDRAWN >> 2).bit_count()
+        lonely = lonely_points = risk = company = fitting_cards = 0.0
         for card in hand:
             if not loose & MASK[card]:
                 continue
@@ -174,8 +217,7 @@ class Position:
             live = (outs & unseen).bit_count()
             friends = (situation.friends[card] & unseen).bit_count()
             wait = 4 / (2 + live + friends / 6)
-            waits += wait
-            worst_wait = max(worst_wait, wait)
+            waits.append(wait)
             risk += wait * points[card]
             company += friends
             fitting_cards += card in self._fits
@@ -183,6 +225,7 @@ class Position:
                 lonely += 1
                 lonely_points += points[card]
 
+        longest = [*sorted(waits, reverse=True), *[0.0] * WAITS_TOLD]
         total = sum(map(points.__getitem__, hand))
         return (
             *self._table_features,
@@ -209,9 +252,17 @@ class Position:
             points_shed / 4,
             lonely / 3,
             lonely_points / 20,
-            waits / 4,
-            worst_wait,
+            sum(waits) / 4,
+            longest[0],
             risk / 25,
             company / 50,
             fitting_cards / 2,
+            *longest[1:WAITS_TOLD],
+            min(waits, default=0),
+            second_step * 8,
+            twins,
+            chance[4] * 2,
+            (chance[0] + chance[1]) * 4 * self._whole_hand,
+            stuck == 4,
+            len(hand) == 3,
         )

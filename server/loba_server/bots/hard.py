@@ -1,9 +1,9 @@
 """`hard` forecasts the end of the hand after each way to play the turn, and takes the best."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from loba_common.cards import JOKER
+from loba_common.cards import JOKER, Card
 from loba_common.events import Events
 from loba_common.rules import Rules
 from loba_common.scoring import hand_points
@@ -23,57 +23,80 @@ THROWS_RETRIED = 3
 class Choice(NamedTuple):
     turn: Turn
     features: tuple[float, ...]
+    forecast: Forecast
     worth: float
 
 
-def turn(rules: Rules, view: View, log: Events) -> Turn:
-    situation, network = (
-        Situation(rules, view, Memory(view, log)),
-        tuned_network(rules.number_cards),
-    )
-    found = choices(situation, network, WinChance(rules, view).worth)
-    return max(found, key=lambda choice: choice.worth).turn
+class Scales:
+    """Weighs the turns that are open in one situation."""
 
+    def __init__(
+        self, situation: Situation, network: Network, worth: Callable[[Forecast], float]
+    ) -> None:
+        self.situation, self._network, self._worth = situation, network, worth
 
-def choices(
-    situation: Situation, network: Network, worth: Callable[[Forecast], float]
-) -> list[Choice]:
-    """The turns that deserve a look, each with what its forecast is worth."""
-    rules, view = situation.rules, situation.view
-    found: list[Choice] = []
+    def choices(self) -> list[Choice]:
+        """The turns that deserve a look, best first."""
+        situation, view = self.situation, self.situation.view
+        options, found = plans(situation.rules, view), []
+        if out := way_out(options):
+            found.append(self.going_out(out))
+            if found[0].forecast.bonus:
+                return found
+        if view.phase == "draw":
+            found.append(self.drawing())
+            if not any(_uses_discard(situation, plan) for plan in options):
+                options = []
+        for index, plan in enumerate(_shortlist(situation.rules, options)):
+            throws = self._throws(plan)
+            if index > 1:
+                ranked = dict.fromkeys(choice.turn.throw for choice in found)
+                proven = [card for card in ranked if card and card in throws]
+                throws = proven[:THROWS_RETRIED] or throws
+            found += self.throwing(plan, throws)
+            found.sort(key=lambda choice: -choice.worth)
+        return sorted(found, key=lambda choice: -choice.worth)
 
-    def weigh(turn: Turn, position: tuple[float, ...]) -> None:
-        features = situation.features + position
-        found.append(Choice(turn, features, worth(network.forecast(features))))
+    def drawing(self) -> Choice:
+        view = self.situation.view
+        position = Position(self.situation, view.hand, view.melds)
+        return self._weighed({from_stock(view): position.before_draw()})[0]
 
-    options = plans(rules, view)
-    if out := way_out(options):
+    def throwing(self, plan: Plan, cards: Iterable[Card]) -> list[Choice]:
+        table = table_after(self.situation.rules, self.situation.view, plan)
+        position = Position(self.situation, plan.hand, table)
+        return self._weighed({Turn(plan, card): position.after_throwing(card) for card in cards})
+
+    def going_out(self, turn: Turn) -> Choice:
+        situation, view = self.situation, self.situation.view
         features = situation.features + Position(situation, (), view.melds).gone_out()
-        bonus = earns_bonus(rules, view, situation.memory, by_play=not out.throw)
-        gain = max(0.0, network.forecast(features).gain)
-        found.append(Choice(out, features, worth(Forecast(bonus, not bonus, gain, 0, 0))))
-        if bonus:
-            return found
-    taken = situation.memory.taken
-    if view.phase == "draw":
-        taken = view.discard
-        weigh(from_stock(view), Position(situation, view.hand, view.melds).before_draw())
-        if not any(_uses_discard(situation, plan) for plan in options):
-            return found
+        bonus = earns_bonus(situation.rules, view, situation.memory, by_play=not turn.throw)
+        gain = max(0.0, self._network.forecasts([features])[0].gain)
+        forecast = Forecast(bonus, not bonus, gain, 0, 0)
+        return Choice(turn, features, forecast, self._worth(forecast))
 
-    for index, plan in enumerate(_shortlist(rules, options)):
-        throws = list(throwable(plan.hand))
+    def _weighed(self, positions: dict[Turn, tuple[float, ...]]) -> list[Choice]:
+        rows = [self.situation.features + position for position in positions.values()]
+        forecasts = self._network.forecasts(rows)
+        return list(map(Choice, positions, rows, forecasts, map(self._worth, forecasts)))
+
+    def _throws(self, plan: Plan) -> list[Card]:
+        view, throws = self.situation.view, list(throwable(plan.hand))
+        taken = view.discard if view.phase == "draw" else self.situation.memory.taken
         # Throwing back the card just taken gains nothing, and could go on for ever.
         if taken and taken in throws and (len(throws) > 1 or view.phase == "draw"):
             throws.remove(taken)
-        if index > 1:
-            ranked = (choice.turn.throw for choice in sorted(found, key=lambda c: -c.worth))
-            proven = [card for card in dict.fromkeys(ranked) if card and card in throws]
-            throws = proven[:THROWS_RETRIED] or throws
-        position = Position(situation, plan.hand, table_after(rules, view, plan))
-        for card in throws:
-            weigh(Turn(plan, card), position.after_throwing(card))
-    return found
+        return throws
+
+
+def scales(rules: Rules, view: View, log: Events) -> Scales:
+    """Those that weigh a turn by the chance of winning the game."""
+    situation = Situation(rules, view, Memory(view, log))
+    return Scales(situation, tuned_network(rules.number_cards), WinChance(rules, view).worth)
+
+
+def turn(rules: Rules, view: View, log: Events) -> Turn:
+    return scales(rules, view, log).choices()[0].turn
 
 
 def _shortlist(rules: Rules, options: list[Plan]) -> list[Plan]:

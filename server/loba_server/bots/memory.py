@@ -14,6 +14,7 @@ _WHOLE_DECK = bag_of(DECK)
 @dataclass
 class SeatMemory:
     holds: list[Card] = field(default_factory=list)  # seen going into the hand, and still there
+    took: list[Card] = field(default_factory=list)
     threw: list[Card] = field(default_factory=list)
     passed: list[Card] = field(default_factory=list)  # discards left for a draw from the stock
     last_played: int = 0  # counted in this player's turns
@@ -59,6 +60,7 @@ class Memory:
             case events.Took(seat=seat):
                 self.taken = self.pile.pop()
                 self.players[seat].holds.append(self.taken)
+                self.players[seat].took.append(self.taken)
             case events.Melded(seat=seat, meld=index, cards=cards):
                 self.players[seat].plays(cards)
                 self.melds_before_turn = min(self.melds_before_turn, index)
@@ -67,6 +69,7 @@ class Memory:
             case events.Undid(seat=seat, cards=cards, returned=returned):
                 if returned:
                     self.players[seat].parts_with((returned,))
+                    del self.players[seat].took[-1:]
                     self.pile.append(returned)
                     self.taken = None
                 self.players[seat].holds += cards

@@ -38,7 +38,10 @@ class Network:
             for layer in layers
         ]
 
-    def forecast(self, features: Sequence[float]) -> Forecast:
+    def forecasts(self, positions: Sequence[Sequence[float]]) -> list[Forecast]:
+        return [self._forecast(features) for features in positions]
+
+    def _forecast(self, features: Sequence[float]) -> Forecast:
         values = tuple(map(float, features))
         for layer in self._layers:
             # 2 w·x = |w|² + |x|² − |w − x|², and `dist` is far faster than a sum of products.

@@ -12,7 +12,7 @@ from tests.support.bot_positions import ARGENTINA, BASIC, after_turn, asked, pos
 def test_the_network_is_weighted_sums_with_negatives_cut_off_inside():
     hidden = [[1, 2, -1], [0, -1, -1]]
     last = [[bias, 1, 5] for bias in (0, 1, 2, 3, -9)]
-    assert Network([hidden, last]).forecast((3, 4)) == pytest.approx((3, 4, 5, 6, -6))
+    assert Network([hidden, last]).forecasts([(3, 4)]) == [pytest.approx((3, 4, 5, 6, -6))]
 
 
 @pytest.mark.parametrize("feeds", ["4", "8"])

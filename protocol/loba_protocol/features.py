@@ -12,6 +12,7 @@ CLAIMS = "claims"
 ORGANIZER = "organizer"
 SCREEN = "screen"
 CHAT_HISTORY = "chat_history"
+MEMORY_AIDS = "memory_aids"
 
 # What the first release reads. Never edit these two: the features of rules follow from them.
 _FIRST_MOVES = ("draw", "meld", "lay_off", "discard", "undo", "ready", "reenter")
@@ -67,5 +68,6 @@ FEATURES: tuple[str, ...] = (
     ORGANIZER,
     SCREEN,
     CHAT_HISTORY,
+    MEMORY_AIDS,
     *sorted(_OF_OPTIONS | moves_need(get_args(Move))),
 )

@@ -53,6 +53,7 @@ class Create(_Request, frozen=True, tag="create"):
     rules: dict[str, Any] | None = None
     hints: bool = True
     turn_seconds: int = 0
+    memory_aids: bool = True
 
 
 class Join(_Request, frozen=True, tag="join"):

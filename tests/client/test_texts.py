@@ -76,6 +76,7 @@ def keys_that_the_code_needs():
     events = {event.__struct_config__.tag for event in get_args(Event)} - {"restocked", "blocked"}
     values = [(option, value) for option, all_of in OPTIONS.items() for value in list(all_of)[:3]]
     values += [("hints", "on"), ("hints", "off"), ("seats", 2)]
+    values += [("memory_aids", "on"), ("memory_aids", "off")]
     values += [("turn_seconds", 0), ("turn_seconds", 30)]
     phrases = [say(*each) for each in values for say in (rule_sentence, value_words)]
     families = {

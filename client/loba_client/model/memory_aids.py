@@ -1,8 +1,10 @@
 """What a player with a perfect memory would know of the hand so far."""
 
+from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from loba_client.model.narration import Entry
 from loba_common import events as ev
 from loba_common.cards import Card, Cards
 
@@ -28,3 +30,14 @@ def memory_aids(events: Iterable[ev.Event]) -> MemoryAids:
             case ev.Restocked():
                 del pile[:-1]
     return MemoryAids(taken, tuple(reversed(pile[:-1])))
+
+
+def forget_moves(log: deque[Entry], keep: int) -> None:
+    """Without memory aids, the log must not be one either. Talk and news stay."""
+    kept = []
+    while log:
+        entry = log.pop()
+        keep -= entry.kind == "move"
+        if entry.kind != "move" or keep >= 0:
+            kept.append(entry)
+    log.extendleft(kept)

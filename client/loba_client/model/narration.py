@@ -70,14 +70,20 @@ def _change(before: Player | None, after: Player) -> str | None:
     return None
 
 
+def last_round(events: Sequence[ev.Event], players: int) -> Sequence[ev.Event]:
+    """What has happened since the player on turn last threw a card."""
+    turns = 0
+    for at in reversed(range(len(events))):
+        turns += isinstance(events[at], ev.Discarded)
+        if turns >= players:
+            return events[at + 1 :]
+    return events
+
+
 def fresh_cards(events: Sequence[ev.Event], players: int) -> set[tuple[int, Card]]:
     """The cards that reached each meld within the last round of turns."""
     fresh: set[tuple[int, Card]] = set()
-    turns = 0
-    for event in reversed(events):
-        turns += isinstance(event, ev.Discarded)
-        if turns >= players:
-            break
+    for event in last_round(events, players):
         if isinstance(event, ev.Melded):
             fresh.update((event.meld, card) for card in event.cards)
         elif isinstance(event, ev.LaidOff):

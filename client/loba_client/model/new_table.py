@@ -5,7 +5,7 @@ from functools import partial
 from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Menu
-from loba_client.model.table_form import MAIN_FIELDS, MORE_FIELDS, TableForm, number_or_word
+from loba_client.model.table_form import MAIN_FIELDS, TableForm, number_or_word
 from loba_client.model.wording import rule_sentence, value_words
 from loba_client.texts import Phrase
 from loba_common.rules import PRESETS
@@ -36,4 +36,4 @@ class NewTable:
         return item._replace(value=value_words(field, value), about=rule_sentence(field, value))
 
     def _more(self) -> None:
-        self._fields = MAIN_FIELDS + MORE_FIELDS
+        self._fields = MAIN_FIELDS + self.form.more_fields

@@ -11,7 +11,7 @@ from loba_client.model import narration
 from loba_client.model.audit import Audit, Verdict
 from loba_client.model.consistency import as_understood, check_recap, check_view
 from loba_client.model.listing import Listing
-from loba_client.model.memory_aids import MemoryAids, memory_aids
+from loba_client.model.memory_aids import MemoryAids, forget_moves, memory_aids
 from loba_client.model.narration import Entry
 from loba_client.model.outbox import Outbox, Wire
 from loba_client.model.score_sheet import ScoreSheet
@@ -262,6 +262,8 @@ class Session:
             self.events = [event] if isinstance(event, Dealt) else [*self.events, event]
             drawn = None if recap else view.drawn
             self.note(narration.told(event, self.names, view.seat, drawn))
+        if not table.memory_aids:
+            forget_moves(self.log, len(narration.last_round(self.events, view.out.count(False))))
         self.outbox.resume(view.seq)
         self.audit.saw(table, view)
         if view.phase == "game_over":

@@ -4,6 +4,7 @@ from msgspec import structs
 
 from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS, MIN_SEATS, OPTIONS, PRESETS, Rules, with_options
+from loba_protocol.features import MEMORY_AIDS
 from loba_protocol.messages import Welcome
 from loba_protocol.requests import Create, check_turn_seconds
 
@@ -11,7 +12,13 @@ from loba_protocol.requests import Create, check_turn_seconds
 PROPOSED_HANDS = 8
 
 MAIN_FIELDS = ("preset", "max_hands", "stake")
-MORE_FIELDS = ("seats", "hints", "turn_seconds", *(o for o in OPTIONS if o not in MAIN_FIELDS))
+_TABLE_DEFAULTS: dict[str, int | str] = {
+    "seats": MAX_SEATS,
+    "hints": "on",
+    "memory_aids": "on",
+    "turn_seconds": 0,
+}
+MORE_FIELDS = (*_TABLE_DEFAULTS, *(o for o in OPTIONS if o not in MAIN_FIELDS))
 
 # What the arrows step through. Any other number in range can be typed.
 _STOPS = {
@@ -24,6 +31,7 @@ _STOPS = {
     "turn_seconds": (0, 15, 30, 45, 60, 90, 120, 300, 600),
     "seats": tuple(range(MIN_SEATS, MAX_SEATS + 1)),
     "hints": ("on", "off"),
+    "memory_aids": ("on", "off"),
 }
 
 
@@ -33,7 +41,14 @@ class TableForm:
         known = welcome.default_preset in self._presets
         self.preset = welcome.default_preset if known else next(iter(self._presets))
         self._changes: dict[str, int | str] = {}
-        self._table: dict[str, int | str] = {"seats": MAX_SEATS, "hints": "on", "turn_seconds": 0}
+        self._table = dict(_TABLE_DEFAULTS)
+        if MEMORY_AIDS not in welcome.features:
+            del self._table["memory_aids"]
+
+    @property
+    def more_fields(self) -> tuple[str, ...]:
+        """Those that this server has."""
+        return tuple(field for field in MORE_FIELDS if field in self._table or field in OPTIONS)
 
     @property
     def rules(self) -> Rules:
@@ -74,6 +89,7 @@ class TableForm:
             rules=structs.asdict(self.rules),
             hints=self._table["hints"] == "on",
             turn_seconds=int(self._table["turn_seconds"]),
+            memory_aids=self._table.get("memory_aids") != "off",
         )
 
 

@@ -40,6 +40,8 @@ def rule_sentences(table: TableInfo) -> Iterator[Phrase]:
         del values["reentry"], values["reentry_score"]
         values["max_reentries"] = 0
     values |= {"hints": "on" if table.hints else "off", "turn_seconds": table.turn_seconds}
+    if not table.memory_aids:
+        values["memory_aids"] = "off"
     if table.unknown_rules:
         yield Phrase("rule.unknown", names=table.unknown_rules)
     yield from (

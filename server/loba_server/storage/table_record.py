@@ -34,6 +34,7 @@ class TableRecord(Struct, frozen=True, kw_only=True):
     seats: int
     hints: bool
     turn_seconds: int
+    memory_aids: bool = True
     host: str  # a player, or "" at a table that the server runs
     chairs: tuple[Chair, ...]
     secret: str = field(default_factory=new_secret)

@@ -29,6 +29,7 @@ def opened(request: Create, presets: Presets, player: str, name: str) -> TableRe
         rules=with_options(presets.by_name[preset], request.rules or {}),
         seats=seats,
         hints=request.hints,
+        memory_aids=request.memory_aids,
         turn_seconds=request.turn_seconds,
         host=player,
         chairs=(Chair(name, player),),

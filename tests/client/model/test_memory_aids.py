@@ -1,8 +1,15 @@
+import pytest
 from hypothesis import given
+from msgspec.structs import replace
 
 from loba_client.model.memory_aids import memory_aids
+from loba_client.model.table_form import TableForm
+from loba_common import Discard, Draw, Refusal, apply, view_of
 from loba_common import events as ev
+from loba_protocol.features import FEATURES
+from loba_protocol.messages import Chat
 from tests.support.random_games import any_game, play, some_games
+from tests.support.stage import WELCOME, Deaf, offline_client, position, table_for
 
 
 @some_games
@@ -16,3 +23,27 @@ def test_a_take_that_is_undone_is_forgotten():
     first = [ev.Dealt(0, 1, "4c"), ev.Took(1, "4c"), ev.Discarded(1, "9d")]
     aids = memory_aids([*first, ev.Took(0, "9d"), ev.Undid(0, (), "9d")])
     assert aids.taken == {1: ("4c",), 0: ()}
+
+
+@pytest.mark.parametrize(("shown", "moves"), [(True, 9), (False, 3)])
+def test_a_table_can_hide_them_and_all_but_the_last_round_of_the_log(shown, moves):
+    game, session = position("6s 7s 8s"), offline_client().session
+    session.connected(Deaf())
+    table = table_for(game, memory_aids=shown)
+    for message in (replace(WELCOME, table=1), table, view_of(game, 0), Chat("Beto", "hola")):
+        session.receive(message)
+    for seat in (0, 1, 0, 1):
+        session.receive(view_of(game := apply(game, seat, Draw("discard")), 0))
+        session.receive(view_of(game := apply(game, seat, Discard("Kd")), 0))
+    session.receive(view_of(apply(game, 0, Draw("stock")), 0))
+    assert bool(session.aids.taken) == shown
+    assert [entry.kind for entry in session.log] == ["chat", *["move"] * moves]
+
+
+def test_the_option_is_offered_only_by_a_server_that_has_it():
+    form, older = TableForm(replace(WELCOME, features=FEATURES)), TableForm(WELCOME)
+    form.set("memory_aids", "off")
+    assert not form.request().memory_aids
+    assert set(form.more_fields) - set(older.more_fields) == {"memory_aids"}
+    with pytest.raises(Refusal):
+        older.set("memory_aids", "off")

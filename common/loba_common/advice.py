@@ -4,11 +4,13 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from loba_common.cards import Cards
+from loba_common.cards import Card, Cards
+from loba_common.melds import Seat
 from loba_common.moves import Move
 
 Level: TypeAlias = Literal["easy", "normal", "hard"]
 
+# All that the first release is told. Later ones prefer an advice's facts.
 Why: TypeAlias = Literal[
     "draw_stock",  # the discard does not help
     "take_melds",  # the discard makes a meld with `cards`
@@ -31,8 +33,22 @@ Why: TypeAlias = Literal[
 ]
 
 
+class Fact(Struct, frozen=True, omit_defaults=True):
+    """Something that a player can check. A client leaves out a kind that it does not know."""
+
+    kind: str
+    card: Card | None = None
+    cards: Cards = ()
+    n: int = 0
+    of: int = 0
+    seat: Seat | None = None
+
+
 class Advice(Struct, frozen=True):
     move: Move
     why: Why
     cards: Cards = ()
     points: int = 0
+    facts: tuple[Fact, ...] = ()
+    runner_up: Move | None = None
+    close: bool = False  # the runner-up is about as good

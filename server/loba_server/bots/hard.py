@@ -1,6 +1,6 @@
 """`hard` forecasts the end of the hand after each way to play the turn, and takes the best."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from loba_common.cards import JOKER, Card
@@ -18,6 +18,7 @@ from loba_server.bots.win_chance import WinChance
 
 PLANS_WEIGHED = 10
 THROWS_RETRIED = 3
+PLANS_REVIEWED = 40
 
 
 class Choice(NamedTuple):
@@ -56,6 +57,22 @@ class Scales:
             found += self.throwing(plan, throws)
             found.sort(key=lambda choice: -choice.worth)
         return sorted(found, key=lambda choice: -choice.worth)
+
+    def every_choice(self) -> Iterator[Choice]:
+        """Also those that deserve no look, up to a limit."""
+        rules, view = self.situation.rules, self.situation.view
+        if view.phase == "draw":
+            yield self.drawing()
+        for plan in plans(rules, view)[:PLANS_REVIEWED]:
+            if plan.goes_out:
+                yield self.going_out(Turn(plan, *plan.hand))
+            else:
+                yield from self.throwing(plan, throwable(plan.hand))
+
+    def weigh(self, turn: Turn) -> Choice:
+        if turn.goes_out:
+            return self.going_out(turn)
+        return self.throwing(turn.plan, [turn.throw])[0] if turn.throw else self.drawing()
 
     def drawing(self) -> Choice:
         view = self.situation.view

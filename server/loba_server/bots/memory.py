@@ -30,13 +30,16 @@ class SeatMemory:
 
 
 class Memory:
-    def __init__(self, view: View, log: events.Events) -> None:
+    def __init__(self, view: View, log: events.Events, span: int | None = None) -> None:
+        """With a `span`, all is forgotten but that many discards, and each player's last take."""
         self.players = [SeatMemory() for _ in view.counts]
         self.pile: list[Card] = []
         self.taken: Card | None = None  # from the pile in this turn
         self.melds_before_turn = self._melds_now = len(view.melds)
         for event in log:
             self._note(event)
+        if span:
+            self._forget(span)
         seen = [*view.hand, *self.pile]
         seen += (card for meld in view.melds for card in meld.cards)
         seen += (c for seat, p in enumerate(self.players) if seat != view.seat for c in p.holds)
@@ -46,6 +49,11 @@ class Memory:
     def live(self, cards: Mask) -> int:
         """How many copies of the cards may still be in the stock."""
         return (self.unseen & cards).bit_count()
+
+    def _forget(self, span: int) -> None:
+        del self.pile[:-span]
+        for player in self.players:
+            del player.holds[:-1], player.passed[:]
 
     def _note(self, event: events.Event) -> None:
         match event:

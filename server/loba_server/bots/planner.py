@@ -40,6 +40,14 @@ class Turn(NamedTuple):
     throw: Card | None = None
 
     @property
+    def kept(self) -> Cards:
+        return without(self.plan.hand, (self.throw,)) if self.throw else self.plan.hand
+
+    @property
+    def goes_out(self) -> bool:
+        return not self.kept
+
+    @property
     def moves(self) -> tuple[TurnMove, ...]:
         return (*self.plan.steps, Discard(self.throw)) if self.throw else self.plan.steps
 

@@ -48,14 +48,14 @@ class BotRunner:
 
     async def move(self, level: Level, rules: Rules, view: View, log: Events) -> Move:
         await trio.lowlevel.checkpoint()
-        if level != "hard" or not view.my_turn:
+        if level in ("easy", "normal") or not view.my_turn:
             return move_of(level, rules, view, log)
-        move = await self._think((rules, view, log, False), _MOVE)
+        move = await self._think((rules, view, log, level), _MOVE)
         return move or move_of("normal", rules, view, log)
 
     async def advise(self, rules: Rules, view: View, log: Events) -> Advice:
         """The move of `hard`, or of `normal` if that does not come in time, and why."""
-        advice = await self._think((rules, view, log, True), _ADVICE)
+        advice = await self._think((rules, view, log, None), _ADVICE)
         return advice or coach.explain(rules, view, log, normal.turn(rules, view, log))
 
     async def stop_worker(self) -> None:

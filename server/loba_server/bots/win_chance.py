@@ -10,6 +10,8 @@ from loba_server.bots.network import Forecast
 # By what number cards cost: how far one hand swings a lead, and how fast a total rises.
 SWING = {"zero": 13, "face": 26}
 PACE = {"zero": 3, "face": 11}
+LEFT_IN_HAND = {"zero": 4, "face": 24}
+BONUS_SHARE = {"last_card": 0.8, "whole_hand": 0.3, "none": 0}  # of the hands that are won
 LOGISTIC_PER_SD = 1.7  # fits the logistic curve to the normal one
 COMEBACK_WORTH = 0.7
 POINT_WORTH = 0.0005  # keeps the play sound where the game looks decided
@@ -25,6 +27,18 @@ class WinChance:
         self._comeback = comeback_total(rules, view)
 
     def worth(self, forecast: Forecast) -> float:
+        return self.chance(forecast) + POINT_WORTH * forecast.margin
+
+    def at_the_deal(self) -> float:
+        """Going by the totals alone."""
+        won, points = 1 / (1 + len(self._rivals)), LEFT_IN_HAND[self._rules.number_cards]
+        bonus = won * BONUS_SHARE[self._rules.bonus]
+        loss = points * won / (1 - won)  # one of the rivals has none
+        return self.chance(
+            Forecast(bonus, won - bonus, won * points, (1 - won) * loss, (1 - won) * points)
+        )
+
+    def chance(self, forecast: Forecast) -> float:
         won = forecast.bonus + forecast.plain
         if won != 1:  # the network's chances can stray out of range
             won = min(0.99, max(0.01, won))
@@ -34,7 +48,7 @@ class WinChance:
         if lost := 1 - won:
             points = forecast.points / lost
             chance += lost * self._chance(points, points - forecast.loss / lost)
-        return chance + POINT_WORTH * forecast.margin
+        return chance
 
     def _chance(self, points: float, rival_points: float) -> float:
         """Of winning the game, after a hand that adds about these points."""

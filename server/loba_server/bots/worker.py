@@ -1,4 +1,4 @@
-"""The process in which `hard` thinks: a line of JSON in, a line of JSON out.
+"""The process in which the network thinks: a line of JSON in, a line of JSON out.
 
 Whatever else it prints, such as a traceback, goes to the server's log.
 """
@@ -9,24 +9,25 @@ import traceback
 
 from msgspec import json
 
-from loba_common.advice import Advice
+from loba_common.advice import Advice, Level
 from loba_common.events import Events
 from loba_common.moves import Move
 from loba_common.rules import Rules
 from loba_common.view import View
-from loba_server.bots import coach, hard
+from loba_server.bots import coach
+from loba_server.bots.levels import move_of
 
 ANSWER_MARK = b"\x1e"
 
 
-def _answer(rules: Rules, view: View, log: Events, explained: bool) -> Advice | Move:
-    turn = hard.turn(rules, view, log)
-    return coach.explain(rules, view, log, turn) if explained else turn.moves[0]
+def _answer(rules: Rules, view: View, log: Events, level: Level | None) -> Advice | Move:
+    """With no level, the question is for the coach."""
+    return move_of(level, rules, view, log) if level else coach.advise(rules, view, log)
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    questions = json.Decoder(tuple[Rules, View, Events, bool])
+    questions = json.Decoder(tuple[Rules, View, Events, Level | None])
     # However the server ends, its end of the pipe closes, and this loop with it.
     for line in sys.stdin.buffer:
         try:

@@ -2,6 +2,7 @@ from collections import Counter
 from typing import get_args
 
 import pytest
+from msgspec.structs import replace
 
 from loba_common import Discard, Draw, LayOff, PutDown, apply
 from loba_common.advice import Advice, Why
@@ -61,13 +62,13 @@ def test_each_reason(game, advice):
         turn = Turn(Plan((), game.hands[0]), advice.move.card)
     elif advice.why == "take_cheap":
         turn = Turn(Plan((TAKE,), (*game.hands[0], "2c")), "Ks")
-    assert coach.explain(*asked(game), turn) == advice
+    assert replace(coach.explain(*asked(game), turn), facts=()) == advice
 
 
 def test_a_take_that_fits_the_table_is_for_laying_off_even_while_the_first_meld_is_held():
     game = position("3c 3h 3s 9c Kh", theirs=["Jc Jd Js"], pile="Jh", phase="draw")
     turn = Turn(Plan((TAKE,), (*game.hands[0], "Jh")), "9c")
-    assert coach.explain(*asked(game), turn) == Advice(TAKE, "take_lays_off")
+    assert replace(coach.explain(*asked(game), turn), facts=()) == Advice(TAKE, "take_lays_off")
 
 
 def test_a_card_is_not_called_the_weakest_beside_a_lonely_one():

@@ -1,0 +1,58 @@
+"""Each seat's chance of winning, through a game between equals."""
+
+from msgspec.structs import replace
+
+from loba_common.state import Game
+from loba_common.view import view_of
+from loba_server.bots.network import Forecast
+from loba_server.bots.win_chance import WinChance
+
+# All see the same table, so their forecasts partly repeat each other.
+TRUST = 0.7
+_LEAST = 0.001
+
+
+class Chart:
+    """The totals give the odds at the deal, and each seat's own forecast then shifts its odds."""
+
+    def __init__(self, seats: int) -> None:
+        self.hand_no = 0
+        self.moments: list[tuple[int, list[float]]] = []
+        self._at_deal = [0.0] * seats
+        self._weights = [0.0] * seats
+
+    def deal(self, game: Game) -> None:
+        self.hand_no = game.hand_no
+        self._at_deal = [0.0] * len(self._weights)
+        for seat in game.seats_in:
+            view = replace(view_of(game, None), turn=seat)
+            self._at_deal[seat] = _bounded(WinChance(game.rules, view).at_the_deal())
+        self._weights = self._at_deal.copy()
+        self._note()
+
+    def follow(self, game: Game, forecast: Forecast) -> None:
+        before = self._at_deal[game.turn]
+        now = _bounded(WinChance(game.rules, view_of(game, game.turn)).chance(forecast))
+        self._weights[game.turn] = before * (now / (1 - now) * (1 - before) / before) ** TRUST
+        self._note()
+
+    def finish(self, game: Game) -> None:
+        self.hand_no = game.hand_no
+        self._weights = [float(seat == game.winner) for seat in range(len(self._weights))]
+        self._note()
+
+    def start(self, seat: int) -> float:
+        return next((chances[seat] for _, chances in self.moments if chances[seat]), 0)
+
+    def heirs(self, seat: int) -> list[float]:
+        """By seat, the share that it gains of a chance that this seat throws away."""
+        others = sum(self._weights) - self._weights[seat]
+        return [-1 if each == seat else w / others for each, w in enumerate(self._weights)]
+
+    def _note(self) -> None:
+        total = sum(self._weights)
+        self.moments.append((self.hand_no, [weight / total for weight in self._weights]))
+
+
+def _bounded(chance: float) -> float:
+    return min(1 - _LEAST, max(_LEAST, chance))

@@ -1,0 +1,143 @@
+"""Go through a finished game, and judge each decision on what its player could see."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+from loba_common.moves import Discard, Draw, Move, Play, TurnMove, Undo
+from loba_common.review import Mistake, Moment, Performance, Review, outcome
+from loba_common.state import Game
+from loba_common.view import view_of
+from loba_server.bots import coach, hard
+from loba_server.bots.chart import Chart
+from loba_server.bots.hard import Choice, Scales
+from loba_server.bots.judging import BIG, Cost, cost, unfamiliar
+from loba_server.bots.planner import Plan, Turn
+
+# Stored reviews of another edition are made again. Raise it with any change of weights or judging.
+EDITION = 1
+MISTAKES_SHOWN = 3
+MOMENTS_SHOWN = 200
+
+
+class Judged(NamedTuple):
+    game: Game  # as it stood
+    best: Choice
+    played: Choice
+    cost: Cost
+    forced: bool
+
+
+@dataclass
+class _Account:
+    accuracies: list[float] = field(default_factory=list)
+    mistakes: list[tuple[Judged, int]] = field(default_factory=list)  # each with its moment
+    play: float = 0
+
+
+def decisions(games: Sequence[Game], moves: Iterable[Move]) -> Iterator[tuple[Game, Turn]]:
+    """Choosing the stock is one decision, and the rest of a turn another. Undone moves are none."""
+    start, steps = games[0], list[Draw | Play]()
+    for (before, after), move in zip(pairwise(games), moves, strict=True):
+        start = start if steps else before
+        if isinstance(move, Undo):
+            del steps[-1:]
+        elif isinstance(move, Discard):
+            yield start, Turn(Plan(tuple(steps), before.hands[before.turn]), move.card)
+            steps = []
+        elif isinstance(move, TurnMove):
+            steps.append(move)
+            if move == Draw("stock") or after.result:
+                kept = () if after.result else before.hands[before.turn]
+                yield start, Turn(Plan(tuple(steps), kept))
+                steps = []
+
+
+def judged(game: Game, turn: Turn) -> Judged:
+    scales = _scales(game)
+    choices = scales.choices()
+    best = choices[0]
+    played = best if turn == best.turn else scales.weigh(turn)
+    lost = cost(game.rules, best, played)
+    return Judged(game, best, played, lost, forced=len(choices) == 1 and not lost.size)
+
+
+def review(
+    games: Sequence[Game], moves: Iterable[Move], on_hand: Callable[[int], None] = lambda _: None
+) -> Review:
+    """`games` is the game at its deal and after each move. `on_hand` is told of the progress."""
+    last, chart = games[-1], Chart(len(games[-1].scores))
+    accounts = [_Account() for _ in last.scores]
+    for game, turn in decisions(games, moves):
+        if game.hand_no != chart.hand_no:
+            on_hand(game.hand_no)
+            chart.deal(game)
+        verdict, account = judged(game, turn), accounts[game.turn]
+        if not verdict.forced:
+            account.accuracies.append(verdict.cost.accuracy)
+        if not verdict.cost.close:
+            account.mistakes.append((verdict, len(chart.moments)))
+            for each, share in zip(accounts, chart.heirs(game.turn), strict=True):
+                each.play += share * verdict.cost.chance
+        chart.follow(game, verdict.played.forecast)
+    chart.finish(last)
+
+    stride = len(chart.moments) // MOMENTS_SHOWN + 1
+    shown = [*chart.moments[:-1:stride], chart.moments[-1]]
+    worst = (
+        each
+        for account in accounts
+        for each in sorted(account.mistakes, key=_rank)[:MISTAKES_SHOWN]
+    )
+    return Review(
+        chart=tuple(Moment(at, tuple(map(_percent, chances))) for at, chances in shown),
+        seats=tuple(_performance(each, seat, chart) for seat, each in enumerate(accounts)),
+        mistakes=tuple(_mistake(verdict, moment // stride) for verdict, moment in worst),
+        unfamiliar=unfamiliar(last.rules),
+    )
+
+
+def _scales(game: Game) -> Scales:
+    return hard.scales(game.rules, view_of(game, game.turn), game.log)
+
+
+def _rank(mistake: tuple[Judged, int]) -> float:
+    return mistake[0].played.worth - mistake[0].best.worth
+
+
+def _percent(chance: float) -> float:
+    return round(100 * chance, 1)
+
+
+def _performance(account: _Account, seat: int, chart: Chart) -> Performance:
+    """Whatever play does not explain is luck."""
+    start, end = chart.start(seat), chart.moments[-1][1][seat]
+    return Performance(
+        accuracy=_percent(fmean(account.accuracies)) if account.accuracies else None,
+        decisions=len(account.accuracies),
+        mistakes=len(account.mistakes),
+        start=_percent(start),
+        play=_percent(account.play),
+        luck=_percent(end - start - account.play),
+    )
+
+
+def _mistake(verdict: Judged, moment: int) -> Mistake:
+    game, best, played, lost, _ = verdict
+    scales = _scales(game)
+    good = [best, *(each for each in scales.every_choice() if cost(game.rules, best, each).close)]
+    return Mistake(
+        seat=game.turn,
+        seq=game.seq,
+        hand_no=game.hand_no,
+        moment=moment,
+        played=played.turn.moves,
+        better=best.turn.moves,
+        facts=coach.why_better(scales.situation, best.turn, played.turn),
+        chance=_percent(lost.chance),
+        points=round(lost.points, 1),
+        big=lost.size >= BIG,
+        as_good=tuple(dict.fromkeys(outcome(each.turn.kept, each.turn.throw) for each in good)),
+    )

@@ -1,0 +1,30 @@
+"""`sharp` judges as `hard` does, with a person's failings: it forgets, and it cannot wait."""
+
+from loba_common.events import Events
+from loba_common.rules import Rules
+from loba_common.view import View
+from loba_server.bots.features import Situation
+from loba_server.bots.hard import Scales
+from loba_server.bots.memory import Memory
+from loba_server.bots.network import tuned_network
+from loba_server.bots.planner import Turn, plans, way_out
+
+CARDS_REMEMBERED = 3
+# It waits for the bonus only while no rival is down to this many cards.
+NERVOUS_AT = 3
+
+
+def turn(rules: Rules, view: View, log: Events) -> Turn:
+    memory = Memory(view, log, span=CARDS_REMEMBERED)
+    situation = Situation(rules, view, memory)
+    nervous = any(view.counts[seat] <= NERVOUS_AT for seat in situation.rivals)
+    if nervous and (out := way_out(plans(rules, view))):
+        return out
+    # It plays each hand for its points, whatever the score.
+    scales = Scales(situation, tuned_network(rules.number_cards), lambda forecast: forecast.margin)
+    choices = scales.choices()
+    best = choices[0].turn
+    if view.phase == "draw" or best.goes_out:
+        return best
+    # What can go to the table does, though holding it back may be better.
+    return min(choices, key=lambda each: len(each.turn.plan.hand) + 99 * each.turn.goes_out).turn

@@ -1,6 +1,6 @@
 """What the coach says of a finished game. Chances are of winning it, in percent."""
 
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
@@ -9,12 +9,12 @@ from loba_common.cards import Card, Cards
 from loba_common.melds import Seat
 from loba_common.moves import TurnMove
 
-_Percent = Annotated[float, Meta(ge=0, le=100)]
+Percent: TypeAlias = Annotated[float, Meta(ge=0, le=100)]
 
 
-class Moment(Struct, frozen=True, array_like=True):
+class Moment(Struct, frozen=True):
     hand_no: int
-    chances: tuple[_Percent, ...]  # by seat
+    chances: tuple[Percent, ...]  # by seat
 
 
 class Mistake(Struct, frozen=True):
@@ -34,7 +34,7 @@ class Mistake(Struct, frozen=True):
 class Performance(Struct, frozen=True):
     """`start`, `play` and `luck` add up to the seat's last chance on the chart."""
 
-    accuracy: _Percent | None  # None if it had nothing to decide
+    accuracy: Percent | None  # None if it had nothing to decide
     decisions: int
     mistakes: int
     start: float

@@ -12,6 +12,7 @@ CLAIMS = "claims"
 ORGANIZER = "organizer"
 SCREEN = "screen"
 CHAT_HISTORY = "chat_history"
+REVIEW = "review"
 MEMORY_AIDS = "memory_aids"
 
 # What the first release reads. Never edit these two: the features of rules follow from them.
@@ -68,6 +69,7 @@ FEATURES: tuple[str, ...] = (
     ORGANIZER,
     SCREEN,
     CHAT_HISTORY,
+    REVIEW,
     MEMORY_AIDS,
     *sorted(_OF_OPTIONS | moves_need(get_args(Move))),
 )

@@ -11,6 +11,7 @@ from loba_common.events import Events
 from loba_common.melds import Kind, Meld, Seat
 from loba_common.moves import Move
 from loba_common.refusal import Detail, Refusal
+from loba_common.review import Percent, Review
 from loba_common.rules import MAX_SEATS, Rules
 from loba_common.state import SheetRow
 from loba_common.view import View
@@ -218,6 +219,32 @@ class GameRecord(_Message, frozen=True, tag="game"):
     unknown_rules: tuple[str, ...] = ()  # as in `TableInfo`, and "moves" if those were unreadable
 
 
+class Reviewing(_Message, frozen=True, tag="reviewing"):
+    game: int
+    hand_no: int = 0  # 0 while it waits
+    hands: int = 0
+    ahead: int = 0
+
+
+class GameReview(_Message, frozen=True, tag="review"):
+    game: int
+    players: tuple[str, ...]
+    review: Review
+
+    def __post_init__(self) -> None:
+        review, seats = self.review, len(self.players)
+        if {len(review.seats), *(len(moment.chances) for moment in review.chart)} != {seats}:
+            raise ValueError("a review has figures for each seat")
+        if any((fact.seat or 0) >= seats for each in review.mistakes for fact in each.facts):
+            raise ValueError("a seat that nobody sits in")
+
+
+class Accuracy(_Message, frozen=True, tag="accuracy"):
+    name: str
+    games: tuple[tuple[int, Percent], ...]  # each game's number and accuracy, oldest first
+    pending: int = 0
+
+
 Message: TypeAlias = (
     Ok
     | Error
@@ -237,6 +264,9 @@ Message: TypeAlias = (
     | Recap
     | Clock
     | Hint
+    | Reviewing
+    | GameReview
+    | Accuracy
     | Standings
     | Games
     | GameRecord

@@ -128,6 +128,14 @@ class GetGame(_Request, frozen=True, tag="get_game"):
     start: Annotated[int, Meta(ge=0, lt=2**31)] = 0
 
 
+class GetReview(_Request, frozen=True, tag="get_review"):
+    game: RowId
+
+
+class GetAccuracy(_Request, frozen=True, tag="get_accuracy"):
+    name: str
+
+
 HostRequest: TypeAlias = AddBot | Start | Rematch | Remove | GiveSeat
 SeatRequest: TypeAlias = AddEntropy | StandIn | Back
 ArchiveRequest: TypeAlias = GetStandings | ListGames | GetGame
@@ -137,6 +145,8 @@ Request: TypeAlias = (
     IdentityRequest
     | Ping
     | AskHint
+    | GetReview
+    | GetAccuracy
     | SeatRequest
     | LobbyRequest
     | HostRequest

@@ -41,7 +41,16 @@ def field_names(info):
         for field in info.fields:
             if field.name != "unknown_rules":  # the parser's own note
                 yield field.name
-            if field.name not in ("rules", "events", "move", "row", "lines"):
+            if field.name not in (
+                "rules",
+                "events",
+                "move",
+                "runner_up",
+                "played",
+                "better",
+                "row",
+                "lines",
+            ):
                 yield from field_names(field.type)
     elif isinstance(info, inspect.VarTupleType):
         yield from field_names(info.item_type)
@@ -56,7 +65,7 @@ def field_names(info):
 def test_every_type_has_a_row_with_all_its_fields(title, union):
     for record in get_args(union):
         tag = tag_of(record)
-        text = row(title, tag) + (section(tag) if tag in ("table", "state") else "")
+        text = row(title, tag) + (section(tag) if tag in ("table", "state", "review") else "")
         assert set(field_names(inspect.type_info(record))) <= quoted(text), tag
 
 

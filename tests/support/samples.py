@@ -4,8 +4,9 @@ import msgpack
 
 from loba_common import PRESETS, Discard, Draw, LayOff, PutDown, Ready, Reenter, Undo, View
 from loba_common import events as ev
-from loba_common.advice import Advice
+from loba_common.advice import Advice, Fact
 from loba_common.melds import Meld
+from loba_common.review import Mistake, Moment, Performance, Review
 from loba_common.state import Result, SheetRow
 from loba_protocol import messages as ms
 from loba_protocol import requests as rq
@@ -23,6 +24,14 @@ MOVES = (
     Reenter(accept=False),
 )
 
+FACT = Fact("feeds", "4d", ("4s", "4h", "4c"), 3, 5, 1)
+TURNS = (PutDown(("4s", "4h", "4c")), Discard("4d")), (Draw("stock"),)
+REVIEW = Review(
+    chart=(Moment(1, (50.0, 50.0)), Moment(1, (0.0, 100.0))),
+    seats=(Performance(81.5, 9, 1, 50.0, -6.0, -44.0), Performance(None, 0, 0, 50.0, 6.0, 44.0)),
+    mistakes=(Mistake(0, 2, 1, 0, *TURNS, (FACT,), 6.0, 2.5, True, ("4d/",)),),
+    unfamiliar=("take",),
+)
 REQUESTS = (
     *MOVES,
     rq.Hello(1, "Iñaki", "token", "password", ("web",), "123456", "n", "o", True, "k", "::1"),
@@ -47,6 +56,8 @@ REQUESTS = (
     rq.GetStandings(),
     rq.ListGames(before=9),
     rq.GetGame(9, start=500),
+    rq.GetReview(9),
+    rq.GetAccuracy("Ana"),
 )
 
 EVENTS = (
@@ -122,7 +133,10 @@ MESSAGES = (
     STATE,
     ms.Recap(1, EVENTS),
     ms.Clock(12.5),
-    ms.Hint(7, Advice(Discard("Kc"), "throw_dead", ("Qc",), 10)),
+    ms.Hint(7, Advice(Discard("Kc"), "throw_dead", ("Qc",), 10, (FACT,), Discard("2c"), True)),
+    ms.Reviewing(9, hand_no=2, hands=8, ahead=1),
+    ms.GameReview(9, ("Ana", "Beto"), REVIEW),
+    ms.Accuracy("Ana", ((8, 81.5), (9, 90.0)), pending=1),
     ms.Standings((_STANDING,), (_STANDING,), (ms.Debt("Eva", "Ana", 5),)),
     ms.Games((ms.GameRow(9, 1_700_000_000, "basic", ("Ana", "Eva"), "Ana", 8, 10),), more=True),
     ms.GameRecord(9, RULES, ("Ana",), "secret", ("ab",), 0, tuple((0, m) for m in MOVES), False),

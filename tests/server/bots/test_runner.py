@@ -31,8 +31,8 @@ QUESTION = next(
 OTHER_QUESTION = asked(position("5h 9s", pile="Kc", phase="draw"))
 SILENT = (sys.executable, "-c", "import sys; sys.stdin.read()")
 ANSWERS_ONCE = (
-    "import sys; once = [worker.hard.turn]; "
-    "worker.hard.turn = lambda *asked: once.pop()(*asked) if once else sys.stdin.read()"
+    "import sys; once = [worker.move_of]; "
+    "worker.move_of = lambda *asked: once.pop()(*asked) if once else sys.stdin.read()"
 )
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 

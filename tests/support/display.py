@@ -10,7 +10,7 @@ PATIENCE_SECONDS = 60
 KEYS = {
     "enter": "\r",
     "tab": "\t",
-    "esc": "\x1b",
+    "esc": "\x1b[27u",  # spelt out, as a bare one with a key right behind it is Alt and that key
     "space": " ",
     "up": "\x1b[A",
     "down": "\x1b[B",

@@ -16,6 +16,8 @@ from loba_client.texts import Phrase, Words
 from loba_client.tui.cursors import Cursors
 
 CARD_KEYS = "1234567890"
+# The same keys without Shift, on the AZERTY layouts of France and of Belgium and Macs.
+_UNSHIFTED_CARD_KEYS = ("&é\"'(-è_çà", "&é\"'(§è!çà")
 
 # By action, in the order of the key bar. An open action with no key is listed under `+`.
 KEYS = {
@@ -68,6 +70,7 @@ _EXPLAINED = (
 )
 # Giving up a game has none: no slip may delete one.
 _ITEM_KEYS = {"stay": "n", "leave": "l", "quit": "y", "more": "m"}
+_YES = {"es": "s"}  # shown in place of `y`, which works too
 _PAGE_LINES, _LOG_STEP = 15, 3
 
 
@@ -79,8 +82,9 @@ class Binding(NamedTuple):
     label: Words | None = None
 
 
-def item_key(menu: Menu, item: Action, index: int) -> str:
-    return str(index + 1) if menu.numbered and index < 9 else _ITEM_KEYS.get(item.name, "")
+def item_key(menu: Menu, item: Action, index: int, language: str = "") -> str:
+    key = str(index + 1) if menu.numbered and index < 9 else _ITEM_KEYS.get(item.name, "")
+    return _YES.get(language, key) if key == "y" else key
 
 
 def place_bindings(client: Client, cursors: Cursors) -> Iterator[Binding]:
@@ -125,7 +129,7 @@ def dialog_bindings(client: Client, cursors: Cursors) -> Iterator[Binding]:
     yield Binding("q", close)
     if isinstance(dialog, Page):
         yield from _by_name(client, dialog.actions())
-        yield from _page(dialog, cursors)
+        yield from _log(client, cursors) if dialog.name == "log" else _page(dialog, cursors)
         yield from (Binding(key, close) for key in ("enter", "?"))
 
 
@@ -138,6 +142,9 @@ def _by_name(client: Client, actions: Iterable[Action]) -> Iterator[Binding]:
     for name, key in KEYS.items():
         action = rest.pop(name, None)
         if action and (action.open or name in _EXPLAINED):
+            if key == "y" and (yes := _YES.get(client.settings.language)):
+                yield _bound(yes, action)
+                action = action._replace(open=False)
             yield _bound(key, action)
     yield from (Binding(name, action.run) for name, action in rest.items() if ":" in name)
     if more := [a for n, a in rest.items() if a.open and ":" not in n and n not in _WITHOUT_A_KEY]:
@@ -168,8 +175,9 @@ def _lobby(lobby: InLobby, actions: dict[str, Action], cursors: Cursors) -> Iter
 
 def _hand(place: Playing, actions: dict[str, Action]) -> Iterator[Binding]:
     selection = place.selection
-    for index, key in enumerate(CARD_KEYS[: len(place.view.hand)]):
-        yield Binding(key, actions[f"card:{index}"].run)
+    for row in (CARD_KEYS, *_UNSHIFTED_CARD_KEYS):
+        for index, key in enumerate(row[: len(place.view.hand)]):
+            yield Binding(key, actions[f"card:{index}"].run)
     cursor = selection.cursor
     yield Binding(" ", actions["draw" if cursor is None else f"card:{cursor}"].run)
     yield Binding("s-tab", partial(selection.suggest, -1))
@@ -208,7 +216,8 @@ def _menu(client: Client, menu: Menu, cursors: Cursors) -> Iterator[Binding]:
     for index, item in enumerate(items):
         yield Binding(f"item:{index}", partial(choose, index))
         yield Binding(f"less:{index}", partial(choose, index, -1))
-        yield Binding(item_key(menu, item, index), partial(choose, index))
+        for language in ("", client.settings.language):
+            yield Binding(item_key(menu, item, index, language), partial(choose, index))
 
 
 def _page(page: Page, cursors: Cursors) -> Iterator[Binding]:
@@ -218,3 +227,19 @@ def _page(page: Page, cursors: Cursors) -> Iterator[Binding]:
     yield Binding("pageup", partial(scroll, -_PAGE_LINES), Phrase("action.up") if top else None)
     steps = {"down": 1, "up": -1, "wheel-down": 3, "wheel-up": -3, " ": _PAGE_LINES}
     yield from (Binding(key, partial(scroll, step)) for key, step in steps.items())
+
+
+def _log(client: Client, cursors: Cursors) -> Iterator[Binding]:
+    """It scrolls by entries, so that only those in sight are ever laid out."""
+    length, older = len(client.session.log), cursors.log_step
+
+    def scroll(key: str, entries: int, label: Words | None = None) -> Binding:
+        return Binding(key, partial(cursors.scroll_log, entries, length), label)
+
+    yield scroll(
+        "pagedown", -(older or _LOG_STEP), Phrase("action.down") if cursors.log_scroll else None
+    )
+    yield scroll("pageup", older, Phrase("action.up") if older else None)
+    steps = {"up": min(older, 1), "wheel-up": min(older, _LOG_STEP), "down": -1, " ": -_LOG_STEP}
+    steps |= {"wheel-down": -_LOG_STEP, "end": -length}
+    yield from (scroll(key, entries) for key, entries in steps.items())

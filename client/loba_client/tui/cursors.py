@@ -10,6 +10,7 @@ from loba_protocol.messages import TableRow
 class Cursors:
     def __init__(self) -> None:
         self.log_scroll = 0  # in entries, from the newest
+        self.log_step = 0  # a screenful of entries as last drawn, or 0 if there are no older ones
         self.hidden_lines = 0  # of the page as it was last drawn
         self.table: int | None = None  # a number, not a row: rows move under the cursor
         self.positions: WeakKeyDictionary[Menu | Page, int] = WeakKeyDictionary()
@@ -18,8 +19,7 @@ class Cursors:
         return min(self.positions.get(menu, menu.proposed), len(menu.items()) - 1)
 
     def top(self, page: Page, hidden_lines: int) -> int:
-        start = hidden_lines if page.name == "log" else 0
-        return min(self.positions.get(page, start), hidden_lines)
+        return min(self.positions.get(page, 0), hidden_lines)
 
     def pointed(self, lobby: InLobby) -> TableRow | None:
         return lobby.session.listing.tables.get(self.table or -1) or next(iter(lobby.rows), None)

@@ -10,6 +10,7 @@ from loba_client.model.dialogs import Menu
 from loba_client.model.menus import ways_out
 from loba_client.model.narration import Entry
 from loba_client.model.places import Outside
+from loba_client.model.playing import Playing
 from loba_client.model.scores import Scores
 from loba_client.model.session import SessionListener
 from loba_client.texts import Phrase, Words
@@ -34,6 +35,7 @@ class Keyboard(SessionListener):
         self._sentence = StraySentence()
         self._unseen = UnseenScreen()
         self._typed_ahead: deque[str] = deque()
+        self.take_back_escape: Callable[[], None] = lambda: None
         client.session.listeners.append(self)
 
     def key_bar(self) -> list[tuple[str, Words]]:
@@ -55,16 +57,20 @@ class Keyboard(SessionListener):
         ends, now = self._session.turn_ends, self.clock()
         return self._seconds_until_seen() or ((ends - now) % 1 if ends and ends > now else None)
 
-    def shown(self, hidden_lines: int) -> None:
+    def shown(self, hidden_lines: int, log_step: int) -> None:
         if self.client.dialog is None:
             self._unseen.shown_at = min(self._unseen.shown_at, self.clock())
-        if self.cursors.hidden_lines != hidden_lines:
-            self.cursors.hidden_lines = hidden_lines
+        cursors = self.cursors
+        offered = cursors.hidden_lines, bool(cursors.log_step)
+        cursors.hidden_lines, cursors.log_step = hidden_lines, log_step
+        if offered != (hidden_lines, bool(log_step)) and self.client.dialog:
             self._redraw()  # the key bar offers scrolling only where there is more
 
     def press(self, key: str) -> None:
         """A key or a click, other than typing at a question."""
         client = self.client
+        if key == "escape":
+            self.take_back_escape = self._way_back()
         if self._session.stood_in_for and not self._session.trouble:
             client.do("take_over")
             return
@@ -114,6 +120,26 @@ class Keyboard(SessionListener):
         self._typed_ahead.clear()
         self._follow_the_place()
         self._redraw()
+
+    def _way_back(self) -> Callable[[], None]:
+        """Undoes what Esc is about to do, unless the game moves on first."""
+        client, view = self.client, self._session.view
+        dialog, place, waiting = client.dialog, client.place, len(self._typed_ahead)
+        selection = place.selection if isinstance(place, Playing) else None
+        held = selection and (selection.hand.chosen, selection.taking, selection.cursor)
+
+        def go_back() -> None:
+            if len(self._typed_ahead) > waiting:
+                self._typed_ahead.pop()
+            elif client.place is not place or self._session.view is not view:
+                return
+            elif dialog:
+                client.open(dialog)
+            elif selection and held:
+                chosen, selection.taking, selection.cursor = held
+                selection.hand.choose_only(chosen)
+
+        return go_back
 
     def _follow_the_place(self) -> None:
         if self._place is not self.client.place:

@@ -4,12 +4,13 @@ import asyncio
 import sys
 from functools import partial
 
-from prompt_toolkit.application import Application
+from prompt_toolkit.application import Application, get_app_session
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding.bindings.named_commands import get_by_name
 from prompt_toolkit.layout import (
     BufferControl,
     ConditionalContainer,
@@ -26,14 +27,24 @@ from loba_client.model.dialogs import Question
 from loba_client.tasks import first_of
 from loba_client.texts import Phrase, Texts
 from loba_client.texts.charset import on_latin_layout
+from loba_client.tui.job_control import job_control
 from loba_client.tui.keyboard import Keyboard
 from loba_client.tui.screens.canvas import Canvas
 from loba_client.tui.screens.screen import draw_screen, fits
 from loba_client.tui.screens.theme import THEME
 from loba_client.tui.screens.window import CanvasWindow
+from loba_client.tui.whole_keys import NOT_AN_ESCAPE, WITH_ALT, WholeKeys, joined_surrogates
 from loba_protocol.text import clean
 
 _NAMED_KEYS = ("tab", "s-tab", "left", "right", "up", "down", "home", "end", "pageup", "pagedown")
+_EDITS_WITH_ALT = {
+    "\x7f": "backward-kill-word",
+    "b": "backward-word",
+    "f": "forward-word",
+    "d": "kill-word",
+}
+# How long Esc waits to see whether it begins another key. Where it quits, it had better be sure.
+_ESC_SECONDS, _ESC_TO_QUIT_SECONDS = 0.03, 0.5
 
 
 class Terminal:
@@ -55,8 +66,9 @@ class Terminal:
         self._alerted = False
         self._redraw_in: float | None = None
         self._tick: asyncio.TimerHandle | None = None
+        self._before_escape: tuple[Question, Document] | None = None
 
-        self._line = Buffer(multiline=False)
+        self._line = Buffer(multiline=False, on_text_changed=self._keep_the_line_showable)
         secret = Condition(lambda: bool(self._prompt and self._prompt.secret))
         self._typing = Condition(lambda: self._prompt is not None)
         hidden = ConditionalProcessor(PasswordProcessor(), secret)
@@ -71,10 +83,10 @@ class Terminal:
             mouse_support=True,
             # Elsewhere a signal reports a resize, and an idle client need not wake up.
             terminal_size_polling_interval=0.5 if sys.platform == "win32" else None,
-            input=input,
+            input=WholeKeys(input or get_app_session().input),
             output=output,
         )
-        self.app.ttimeoutlen = self.app.timeoutlen = 0.03
+        self.app.ttimeoutlen = self.app.timeoutlen = _ESC_SECONDS
         self.app.after_render += self._drawn
 
     def quit(self) -> None:
@@ -83,10 +95,11 @@ class Terminal:
     async def run(self) -> None:
         """Until the player quits. However it ends, the terminal is put back."""
         try:
-            await first_of(
-                self.app.run_async(set_exception_handler=False, handle_sigint=False),
-                self._done.wait(),
-            )
+            with job_control(self.app):
+                await first_of(
+                    self.app.run_async(set_exception_handler=False, handle_sigint=False),
+                    self._done.wait(),
+                )
         finally:
             if self._alerted:
                 self.app.output.clear_title()
@@ -103,9 +116,8 @@ class Terminal:
             keys.add(key, filter=while_typing or ~self._typing)(partial(press, key))
         keys.add("enter")(partial(press, "enter"))
         keys.add("c-j")(partial(press, "enter"))
-        # Alt and a key arrive as Esc and that key, which must not leave the chat and make a move.
-        keys.add("escape", eager=~self._typing)(partial(press, "escape"))
-        keys.add("escape", "<any>", filter=self._typing)(lambda _: None)
+        keys.add("escape", eager=True)(partial(press, "escape"))
+        keys.add(NOT_AN_ESCAPE)(self._take_back_escape)
         keys.add("c-c")(partial(press, "interrupt"))
         keys.add("c-d", filter=~self._typing)(partial(press, "interrupt"))
 
@@ -114,15 +126,36 @@ class Terminal:
             # On a Russian layout, the key that gives `?` on a Latin one gives a comma.
             self._press(on_latin_layout(event.data).replace(",", "?"))
 
+        @keys.add(WITH_ALT)
+        def _(event: KeyPressEvent) -> None:
+            if self._prompt and event.data in _EDITS_WITH_ALT:
+                get_by_name(_EDITS_WITH_ALT[event.data]).call(event)
+
         @keys.add("<bracketed-paste>")
         def _(event: KeyPressEvent) -> None:
             if self._prompt:
-                self._line.insert_text(clean(event.data))
+                self._line.insert_text(clean(joined_surrogates(event.data)))
 
         return keys
 
+    def _keep_the_line_showable(self, line: Buffer) -> None:
+        """Terminals disagree on the width of flags and joined emoji; the server drops them too."""
+        if not (self._prompt and self._prompt.secret) and (text := clean(line.text)) != line.text:
+            line.document = Document(text, len(clean(line.document.text_before_cursor)))
+
+    def _take_back_escape(self, _: KeyPressEvent) -> None:
+        """Or an arrow on a slow link would close the chat, and the rest be played as moves."""
+        if self._before_escape is None:
+            self.keyboard.take_back_escape()
+        elif self.client.question is None:
+            self.client.question, typed = self._before_escape
+            self._changed()
+            self._line.document = typed
+        self._changed()
+
     def _press(self, key: str) -> None:
         client, keyboard, canvas = self.client, self.keyboard, self.screen.canvas
+        self._before_escape = None
         blind = canvas is not None and not fits(canvas.area)
         if key == "interrupt":
             (self.quit if blind else keyboard.interrupt)()
@@ -133,6 +166,7 @@ class Terminal:
         elif key == "escape" and client.question.required:
             self.quit()
         elif key == "escape":
+            self._before_escape = client.question, self._line.document
             client.question = client.notice = None
         elif key == "enter" and client.run(partial(client.answer, self._line.text)):
             self._line.reset()
@@ -144,6 +178,8 @@ class Terminal:
             self._prompt = self.client.question
             self._line.reset(Document(self._prompt.typed if self._prompt else ""))
             self.app.layout.focus(self._line if self._prompt else self.screen)
+            quits = self._prompt and self._prompt.required
+            self.app.ttimeoutlen = _ESC_TO_QUIT_SECONDS if quits else _ESC_SECONDS
         self.app.invalidate()
 
     def _draw(self, width: int, height: int) -> Canvas:
@@ -160,7 +196,7 @@ class Terminal:
             self._tick.cancel()
         canvas = self.screen.canvas
         if canvas and fits(canvas.area):
-            self.keyboard.shown(canvas.hidden_lines)
+            self.keyboard.shown(canvas.hidden_lines, canvas.log_step)
             if self._redraw_in is not None:
                 self._tick = asyncio.get_running_loop().call_later(self._redraw_in, self._changed)
         wanted = self.client.session.awaited and self.client.settings.now.alerts

@@ -108,7 +108,8 @@ async def test_the_log_scrolls_back_and_stays_there():
         await stage.press("pageup pageup pageup pageup pageup")
         await stage.hear(*(Chat("Beto", "more") for _ in range(20)))
         assert "line 10." in stage.text
-        await stage.press("l pageup pageup pageup")
+        for key in ("l", "pageup", "pageup", "pageup"):
+            await stage.press(key)
         assert "line 0." in stage.text
 
 

@@ -72,6 +72,8 @@ class Canvas:
         self.cut_off: list[str] = []  # whatever did not fit
         self.field: Area | None = None  # where the line that is being typed goes
         self.hidden_lines = 0  # of a page that is longer than its room
+        self.log_step = 0  # the entries that the log shows, if it has older ones
+        self.language = texts.language
         self._texts = texts
         self._ascii_only = ascii_only
         self._chars = [[" "] * width for _ in range(height)]
@@ -149,10 +151,10 @@ class Canvas:
     def click_at(self, x: int, y: int) -> str:
         return self._clicks[y][x] if y < self.area.height and x < self.area.width else ""
 
-    def row(self, y: int) -> Iterable[tuple[str, str]]:
-        """Each cell's character and style."""
-        chars = map(with_ascii_symbols, self._chars[y]) if self._ascii_only else self._chars[y]
-        return zip(chars, self._styles[y], strict=True)
+    def row(self, y: int) -> tuple[list[str], list[str]]:
+        """Its cells' characters, and their styles."""
+        chars = self._chars[y]
+        return list(map(with_ascii_symbols, chars)) if self._ascii_only else chars, self._styles[y]
 
 
 def _as_cells(text: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from loba_client.model.narration import Entry
 from loba_client.texts import Phrase
@@ -25,15 +25,26 @@ def entry_lines(canvas: Canvas, entry: Entry, width: int) -> list[Line]:
 
 
 def draw_log(
-    canvas: Canvas, area: Area, log: Sequence[Entry], scroll: int = 0, *, joined: bool = False
+    canvas: Canvas,
+    area: Area,
+    log: Sequence[Entry],
+    scroll: int = 0,
+    *,
+    joined: bool = False,
+    part: Literal["log", "moves", "talk"] = "log",
 ) -> None:
-    inside = canvas.box(area, Phrase("panel.log"), joined=joined, click="l")
+    inside = canvas.box(area, Phrase(f"panel.{part}"), joined=joined, click="l")
     lines: list[Line] = []
+    canvas.log_step = shown = 0
     for entry in islice(reversed(log), scroll, None):
-        if len(lines) >= inside.height:
-            break
+        if part != "log" and (entry.kind == "move") != (part == "moves"):
+            continue
         lines[:0] = entry_lines(canvas, entry, inside.width)
+        if len(lines) > inside.height:
+            canvas.log_step = shown or 1
+            break
+        shown += 1
     for y, line in enumerate(lines[-inside.height :], inside.y):
         canvas.put_rich(inside.x, y, line.text, line.style, "l")
     if scroll:
-        canvas.put_right(inside.right, area.bottom - 1, f" ↓ {scroll} ", "class:key", "pagedown")
+        canvas.put_right(inside.right, area.y, f" ↓ {scroll} ", "class:key", "pagedown")

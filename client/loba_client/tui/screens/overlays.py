@@ -1,20 +1,20 @@
 """What is drawn over a screen: a menu, or a page to read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from loba_client.model.actions import Action
 from loba_client.model.dialogs import Menu, Page, Section
-from loba_client.model.narration import Entry
 from loba_client.texts import Phrase
 from loba_client.tui.bindings import item_key
 from loba_client.tui.cursors import Cursors
 from loba_client.tui.screens.canvas import Area, Canvas, cells, wrap
-from loba_client.tui.screens.log import Line, entry_lines
+from loba_client.tui.screens.key_bar import key_name
+from loba_client.tui.screens.log import Line
 from loba_protocol.limits import NAME_CELLS
 
 _VALUE_WIDTH = 24
 _KEYS_HELP = (
-    ("s, Space", "stock"),
+    ("s, {space}", "stock"),
     ("d", "take"),
     ("1…9 0", "cards"),
     ("Tab", "suggest"),
@@ -23,7 +23,7 @@ _KEYS_HELP = (
     ("u, Esc", "undo"),
     ("o, < >", "order"),
     ("h, t, p", "more"),
-    ("l, PgUp", "log"),
+    ("l, {pageup}", "log"),
 )
 
 
@@ -50,7 +50,11 @@ def draw_menu(canvas: Canvas, area: Area, menu: Menu, cursor: int) -> None:
         if starts:
             canvas.put(inside.x - 1, y, "▶" if style else " ", "class:key", click)
             canvas.put(
-                inside.x + 1, y, item_key(menu, items[index], index), style or "class:key", click
+                inside.x + 1,
+                y,
+                item_key(menu, items[index], index, canvas.language),
+                style or "class:key",
+                click,
             )
             _draw_value(canvas, inside._replace(y=y), items[index], index, style)
     if first + inside.height < len(rows):
@@ -66,13 +70,9 @@ def _draw_value(canvas: Canvas, row: Area, item: Action, index: int, style: str)
     canvas.put(row.right - 3, row.y, " ▶ ", style or "class:dim", f"item:{index}")
 
 
-def draw_page(
-    canvas: Canvas, area: Area, page: Page, cursors: Cursors, log: Sequence[Entry]
-) -> None:
+def draw_page(canvas: Canvas, area: Area, page: Page, cursors: Cursors) -> None:
     inside = canvas.box(area, page.title)
     lines = list(_key_help(canvas, inside.width)) if page.name == "help" else []
-    if page.name == "log":
-        lines += (line for entry in log for line in entry_lines(canvas, entry, inside.width))
     for section in page.sections():
         lines += _section(canvas, inside.width, section)
     canvas.hidden_lines = max(0, len(lines) - inside.height)
@@ -86,9 +86,10 @@ def draw_page(
 
 def _key_help(canvas: Canvas, width: int) -> Iterator[Line]:
     yield Line(canvas.say(Phrase("help.keys")), "class:key")
+    names = {"space": key_name(canvas, " "), "pageup": key_name(canvas, "pageup")}
     for keys, topic in _KEYS_HELP:
-        for part, line in enumerate(wrap(canvas.say(Phrase(f"help.{topic}")), width - 10)):
-            yield Line(f"{'' if part else keys:<10}{line}")
+        for part, line in enumerate(wrap(canvas.say(Phrase(f"help.{topic}")), width - 12)):
+            yield Line(f"{'' if part else keys.format_map(names):<12}{line}")
     yield Line("")
 
 

@@ -12,8 +12,10 @@ from loba_client.model.session import Session
 from loba_client.model.wording import table_facts
 from loba_client.texts import Phrase, Words
 from loba_client.tui.keyboard import Keyboard
-from loba_client.tui.screens.canvas import Area, Canvas, cells
+from loba_client.tui.screens.canvas import Area, Canvas
 from loba_client.tui.screens.hand import draw_hand, hand_height
+from loba_client.tui.screens.key_bar import draw_key_bar
+from loba_client.tui.screens.log import draw_log
 from loba_client.tui.screens.overlays import draw_menu, draw_page
 from loba_client.tui.screens.rooms import draw_entrance, draw_lobby, draw_waiting
 from loba_client.tui.screens.scores import draw_scores
@@ -24,18 +26,8 @@ from loba_common.view import View, view_of
 from loba_protocol.limits import NAME_CELLS
 from loba_protocol.messages import Player
 
-MIN_WIDTH, MIN_HEIGHT = 80, 24
-_KEY_NAMES = {
-    "enter": "Enter",
-    "escape": "Esc",
-    "tab": "Tab",
-    "left": "←",
-    "right": "→",
-    "up": "↑",
-    "down": "↓",
-    "pageup": "PgUp",
-    "pagedown": "PgDn",
-}
+# On Windows, prompt-toolkit keeps the last of a console's 80 columns to itself.
+MIN_WIDTH, MIN_HEIGHT = 79, 24
 
 
 def fits(area: Area) -> bool:
@@ -58,15 +50,17 @@ def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
     else:
         _draw_heading(canvas, _facts(client.session))
         _draw_timer(canvas, client.session, keyboard.clock())
-        if isinstance(dialog, Page):
-            draw_page(canvas, body, dialog, cursors, client.session.log)
+        if isinstance(dialog, Page) and dialog.name == "log":
+            draw_log(canvas, body, client.session.log, cursors.log_scroll)
+        elif isinstance(dialog, Page):
+            draw_page(canvas, body, dialog, cursors)
         else:
             _draw_place(canvas, body, keyboard)
         if isinstance(dialog, Menu):
             canvas.forget_clicks()  # what lies under it would be taken for its own keys
             draw_menu(canvas, body, dialog, cursors.item(dialog))
     _draw_status(canvas, status, keyboard)
-    _draw_keys(canvas, keys, keyboard)
+    draw_key_bar(canvas, keys, keyboard)
 
 
 def _facts(session: Session) -> list[Words]:
@@ -152,16 +146,3 @@ def _draw_status(canvas: Canvas, area: Area, keyboard: Keyboard) -> None:
     else:
         style = "class:mine" if client.session.awaited else ""
     canvas.paragraph(area, " ".join(map(canvas.say, status_line(client, keyboard.cursors))), style)
-
-
-def _draw_keys(canvas: Canvas, area: Area, keyboard: Keyboard) -> None:
-    x, y, question = area.x, area.y, keyboard.client.question
-    if question and not question.required:
-        x = canvas.put(x, y, f"{canvas.say(question.prompt)}: ", "class:title")
-        canvas.field = Area(x, y, area.right - x, 1)
-        x, y = area.x, y + 1
-    for key, label in keyboard.key_bar():
-        name, text = _KEY_NAMES.get(key, key), f" {canvas.say(label)}"
-        if x + cells(name + text) > area.right:
-            x, y = area.x, y + 1
-        x = canvas.put(canvas.put(x, y, name, "class:key", key), y, text, "", key) + 2

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import starmap
 
 from prompt_toolkit.layout import FormattedTextControl, Window
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
@@ -23,6 +22,7 @@ class CanvasWindow(Window):
         self._draw = draw
         self._press = press
         self.canvas: Canvas | None = None
+        self._rows: dict[int, tuple[object, dict[int, Char]]] = {}  # a key changes only a few
 
     def write_to_screen(
         self,
@@ -36,7 +36,10 @@ class CanvasWindow(Window):
         width, height = write_position.width, write_position.height
         canvas = self.canvas = self._draw(width, height)
         for y in range(height):
-            screen.data_buffer[y].update(enumerate(starmap(_char, canvas.row(y))))
+            row = canvas.row(y)
+            if y not in self._rows or self._rows[y][0] != row:
+                self._rows[y] = row, dict(enumerate(map(_char, *row)))
+            screen.data_buffer[y].update(self._rows[y][1])
         screen.height = height
         screen.visible_windows_to_write_positions[self] = write_position
         mouse_handlers.set_mouse_handler_for_range(0, width, 0, height, self._clicked)

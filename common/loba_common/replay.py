@@ -13,7 +13,11 @@ def replay(
     rules: Rules, seats: int, seed: bytes, moves: Iterable[tuple[int, Move]]
 ) -> Iterator[Game]:
     """The game at its deal and after each move. Refuses moves that make no legal game."""
-    yield (game := new_game(rules, seats, seed))
+    yield from replay_from(new_game(rules, seats, seed), moves)
+
+
+def replay_from(game: Game, moves: Iterable[tuple[int, Move]]) -> Iterator[Game]:
+    yield game
     for seat, move in moves:
         if seat not in range(len(game.scores)):
             raise Refusal("damaged_game")

@@ -22,7 +22,7 @@ from loba_server.rate_limit import RateLimit
 from loba_server.storage.store import Store
 from loba_server.tables.autopilot import Autopilot
 from loba_server.tables.open_tables import OpenTables
-from loba_server.tables.user import Channel
+from loba_server.tables.outbox import Channel, Outbox
 
 
 class Parts:
@@ -36,6 +36,8 @@ class Parts:
         bot_runner: BotRunner,
         nursery: trio.Nursery,
     ) -> None:
+        self._disk = store.disk
+        nursery.start_soon(store.disk.run)
         new_pilot = partial(Autopilot, bot_runner=bot_runner, config=config)
         tables = self.tables = OpenTables(store, new_pilot, nursery)
         lobby = Lobby()
@@ -66,6 +68,7 @@ class Parts:
         self._pace = RateLimit(limits.REQUEST_BURST, limits.REQUESTS_A_SECOND)
 
     def new_router(self, channel: Channel) -> Router:
+        outbox = Outbox(channel, self._disk)
         return Router(
-            channel, self._admission, self.whereabouts, self._play, self._routes, self._pace
+            outbox, self._admission, self.whereabouts, self._play, self._routes, self._pace
         )

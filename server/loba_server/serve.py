@@ -4,13 +4,12 @@ import logging
 import os
 import signal
 import socket
+import sqlite3
 import sys
-import time
 from contextlib import ExitStack, suppress
 
 import trio
 
-from loba_common.refusal import Refusal
 from loba_protocol import CHILD_READY
 from loba_server.bots.runner import open_bot_runner
 from loba_server.config import Config
@@ -18,8 +17,7 @@ from loba_server.net import discovery
 from loba_server.net.listener import Listener, connection_capacity, listen
 from loba_server.parts import Parts
 from loba_server.storage import archive
-from loba_server.storage.database import FILE_NAME, damaged, open_for_serving
-from loba_server.storage.store import Store
+from loba_server.storage.store import Store, open_store
 
 log = logging.getLogger(__name__)
 
@@ -34,25 +32,19 @@ _STOP_SIGNALS = [
 def serve(config: Config) -> None:
     with ExitStack() as stack:
         sockets = [stack.enter_context(sock) for sock in listen(config.host, config.port)]
-        store = Store(stack.enter_context(open_for_serving(config.data)))
-        try:
-            tables = store.open_tables()
-        except Refusal:
-            raise damaged(config.data / FILE_NAME) from None
-        trio.run(_serve, config, store, tables, sockets)
+        store = stack.enter_context(open_store(config.data))
+        trio.run(_serve, config, store, sockets)
         _log_debts(store)
         log.info("Stopped. The games are saved in %s", config.data)
 
 
-async def _serve(
-    config: Config, store: Store, tables: list[int], sockets: list[socket.socket]
-) -> None:
+async def _serve(config: Config, store: Store, sockets: list[socket.socket]) -> None:
     bound_ip, port = sockets[0].getsockname()[:2]
     addresses = discovery.addresses_for_friends(bound_ip, port)
     with trio.open_signal_receiver(*_STOP_SIGNALS) as signals:
         async with open_bot_runner() as bot_runner, trio.open_nursery() as nursery:
             parts = Parts(config, addresses, store, bot_runner, nursery)
-            parts.tables.restore(tables)
+            parts.tables.restore(store.open_tables())
             listener = Listener(parts.new_router, connection_capacity())
             for sock in sockets:
                 nursery.start_soon(listener.accept_from, sock)
@@ -92,6 +84,7 @@ async def _stop_with_parent() -> None:
 
 
 def _log_debts(store: Store) -> None:
-    with suppress(Refusal), store.transaction() as db:
-        for debt in archive.standings(db, int(time.time())).debts:
+    with suppress(OSError, sqlite3.Error):
+        store.disk.file_now()
+        for debt in archive.standings(store.disk.db, store.tonight()).debts:
             log.info("Tonight's chips: %s owes %s %d", debt.payer, debt.payee, debt.chips)

@@ -25,6 +25,7 @@ async def test_a_bug_closes_its_table_and_no_other(club, clock, plant_bug, monke
         case "an arrival":
             plant_bug(table, "_announce_seating")
             await club.watcher("Eva", ana)
+    await club.synced()
     assert ana.last("left")["why"] == "broken"
     await ana.do("create")
     await trio.sleep(100)

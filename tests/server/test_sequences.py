@@ -80,12 +80,15 @@ def check_everyone_is_in_one_place_and_sees_what_they_may(club, peers):
     assert len(present) == len(set(present))
     assert set(present) == {user for user in club.online.values() if user in table_of}
     for user in club.online.values():
-        assert user.channel in peers and not user.channel.hung_up
+        assert user.channel.link in peers and not user.channel.link.hung_up
         if table := table_of.get(user):
             seat = table.seat_of.get(user.player)
-            assert (user.channel.seat, user.channel.names) == (seat, list(table.record.names))
+            assert (user.channel.link.seat, user.channel.link.names) == (
+                seat,
+                list(table.record.names),
+            )
             if table.game:
-                assert user.channel.state["hand"] == list(view_of(table.game, seat).hand)
+                assert user.channel.link.state["hand"] == list(view_of(table.game, seat).hand)
 
 
 async def act(club, peers, tokens, who, action):
@@ -102,7 +105,7 @@ async def act(club, peers, tokens, who, action):
             for each in peers:
                 each.hang_up()
         case "disk":
-            club.let_disk_work(club.db.execute("PRAGMA query_only").fetchone()[0] == 1)
+            club.let_disk_work(club.disk.full)
         case "drop":
             peer.drop()
         case _ if peer.hung_up or action in ("token", "no token"):
@@ -118,7 +121,7 @@ async def act(club, peers, tokens, who, action):
                     if table.game and seat in table.game.awaited and player in table.users:
                         moves = legal_moves(table.game.rules, view_of(table.game, seat))
                         move = msgspec.to_builtins(moves[action % len(moves)])
-                        assert await table.users[player].channel.refusal(**move) in (
+                        assert await table.users[player].channel.link.refusal(**move) in (
                             None,
                             "storage",
                         )

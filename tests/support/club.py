@@ -16,6 +16,7 @@ from loba_server.config import Config
 from loba_server.parts import Parts
 from loba_server.storage.database import open_for_serving
 from loba_server.storage.store import Store
+from tests.support.disk import InlineDisk
 
 # One hand puts most losers out, and they may buy back in once.
 SUDDEN_DEATH = {"limit": 10, "number_cards": "face", "reentry": "always", "max_reentries": 1}
@@ -64,8 +65,8 @@ class Peer:
         """The `ok` or `error` that answers a request."""
         frame = encode({"type": type}, id=(request_id := next(self._ids)), **fields)
         await self._router.answer(decode(frame[4:]))
-        assert self.heard[-1]["id"] == request_id
-        return self.heard[-1]
+        # While the answer waited for the disk, more may have been sent behind it.
+        return next(each for each in reversed(self.heard) if each.get("id") == request_id)
 
     async def do(self, type, **fields):
         answer = await self.ask(type, **fields)
@@ -76,8 +77,9 @@ class Peer:
 
     async def fetch(self, type, **fields):
         """The message that a request sends just before its `ok`."""
-        await self.do(type, **fields)
-        return self.heard[-2]
+        answer = await self.ask(type, **fields)
+        assert answer["type"] == "ok", answer
+        return self.heard[self.heard.index(answer) - 1]
 
     async def move(self, level="easy"):
         rules = msgspec.convert(self.table["rules"], Rules)
@@ -124,12 +126,14 @@ class Club:
     async def start(self, **settings):
         self._settings |= settings
         self._files = ExitStack()
-        self.db = self._files.enter_context(open_for_serving(self.data))
+        self.disk = InlineDisk(self._files.enter_context(open_for_serving(self.data)), self.data)
+        self._files.callback(self.disk.close, tidily=False)
         self._scope = await self._nursery.start(self._run)
 
     def kill(self):
         """Nothing is said to anyone, and nothing more is stored."""
         self._scope.cancel()
+        self.disk.full = True
         self._files.close()
 
     async def restart(self, **settings):
@@ -139,7 +143,7 @@ class Club:
 
     async def _run(self, task_status):
         async with trio.open_nursery() as nursery:
-            store = Store(self.db)
+            store = self.store = Store(self.disk)
             self.bot_runner = InlineBotRunner()
             self.parts = Parts(Config(**self._settings), (), store, self.bot_runner, nursery)
             self.parts.tables.restore(store.open_tables())
@@ -147,8 +151,18 @@ class Club:
             task_status.started(nursery.cancel_scope)
             await trio.sleep_forever()
 
+    @property
+    def db(self):
+        """With all that has been stored so far."""
+        self.disk.file_now()
+        return self.disk.db
+
+    async def synced(self):
+        """Call it after changing something directly, for the peers to have heard of it."""
+        await wait_all_tasks_blocked()
+
     def let_disk_work(self, works):
-        self.db.execute(f"PRAGMA query_only = {not works}")
+        self.disk.full = not works
 
     def rows(self, table):
         return self.db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]

@@ -46,6 +46,7 @@ async def fill(folder):
         waiting = await club.table("Juan", bots=["normal"], turn_seconds=30, hints=False)
 
         peers = [*finished, *mid_turn, *restocked, *offer, *waiting]
+        club.disk.file_now()
         return {
             "players": [{"token": p.token, "table": p.table, "state": p.state} for p in peers],
             "all_time": (await peers[0].fetch("get_standings"))["all_time"],

@@ -15,8 +15,9 @@ from loba_server.lobby.guesses import Guesses
 from loba_server.lobby.identities import Identities
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.tables.compatibility import check_client, presets_for
+from loba_server.tables.outbox import Outbox
 from loba_server.tables.table import Table
-from loba_server.tables.user import Channel, User
+from loba_server.tables.user import User
 
 log = logging.getLogger(__name__)
 
@@ -35,11 +36,11 @@ class Admission:
         self._whereabouts = whereabouts
         self._guesses = Guesses()
 
-    async def admit(self, channel: Channel, hello: Hello) -> User:
+    async def admit(self, channel: Outbox, hello: Hello) -> User:
         await self._check_password(channel.peer_ip, hello.password)
         user = User(channel, frozenset(hello.features).intersection(FEATURES))
         token = hello.token
-        name = checked_name(hello.name) if token is None else self._identities.name_of(token)
+        name = checked_name(hello.name) if token is None else await self._identities.name_of(token)
         if table := self._identities.seat_held_for(channel, name, token):
             check_client(user.features, table.needs)
         self.welcome(user, name, token or self._identities.new_token(name), table)

@@ -9,8 +9,8 @@ from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.storage.store import Store
 from loba_server.tables import seating
 from loba_server.tables.open_tables import OpenTables
+from loba_server.tables.outbox import Channel
 from loba_server.tables.table import Table
-from loba_server.tables.user import Channel
 
 
 class Identities:
@@ -19,14 +19,14 @@ class Identities:
         self._seats = tables.seats
         self._online = whereabouts.online
 
-    def name_of(self, token: str) -> str:
-        if not (name := self._store.player_name(token_hash(token))):
+    async def name_of(self, token: str) -> str:
+        if not (name := await self._store.players.name_of(token_hash(token))):
             raise Refusal("bad_token")
         return name
 
     def new_token(self, name: str) -> str:
         token = secrets.token_hex(24)
-        self._store.add_player(token_hash(token), name)
+        self._store.players.add(token_hash(token), name)
         return token
 
     def new_token_for_seat(self, table: Table, seat: int) -> str:

@@ -9,13 +9,16 @@ from loba_common.refusal import Refusal
 from loba_protocol.errors import error_for
 from loba_protocol.framing import Frame, encode
 from loba_protocol.messages import Ok
-from loba_protocol.requests import Hello, Ping, integer_field, parse_request
+from loba_protocol.requests import Hello, Ping, Request, integer_field, parse_request
 from loba_server.lobby.admission import Admission
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.rate_limit import RateLimit
-from loba_server.tables.user import Channel, User
+from loba_server.tables.outbox import Outbox
+from loba_server.tables.user import User
 
 log = logging.getLogger(__name__)
+
+_QUICK = Move | Ping
 
 
 class Route(NamedTuple):
@@ -26,7 +29,7 @@ class Route(NamedTuple):
 class Router:
     def __init__(
         self,
-        channel: Channel,
+        channel: Outbox,
         admission: Admission,
         whereabouts: Whereabouts,
         play: Callable[[User, Move, int | None], None],
@@ -45,23 +48,26 @@ class Router:
         request_id = None
         try:
             request_id = integer_field(frame, "id")
-            await self._handle(frame)
+            request = parse_request(frame)
+            await self._handle(request, frame)
         except Refusal as refusal:
-            self._channel.send(encode(error_for(refusal, request_id)))
+            self._channel.send(encode(error_for(refusal, request_id)), at_once=True)
         except Exception:
             log.exception("A request hit a bug")
             self._channel.send(encode(error_for(Refusal("internal"), request_id)))
         else:
             if request_id is not None:
-                self._channel.send(encode(Ok(request_id)))
+                self._channel.send(encode(Ok(request_id)), at_once=isinstance(request, _QUICK))
+        if self._channel.held:
+            await self._channel.wait_until_empty()
 
     def end(self) -> None:
         if self.user and self._whereabouts.online.get(self.user.likeness) is self.user:
             log.info("%s is gone", self.user.name)
             self._whereabouts.depart(self.user)
 
-    async def _handle(self, frame: Frame) -> None:
-        user, request = self.user, parse_request(frame)
+    async def _handle(self, request: Request, frame: Frame) -> None:
+        user = self.user
         if user is None:
             if not isinstance(request, Hello):
                 raise Refusal("hello_first")

@@ -4,9 +4,9 @@ import logging
 from collections.abc import Iterator
 from itertools import islice
 from sqlite3 import Connection
+from typing import Literal
 
 import msgspec
-from msgspec import Struct
 
 from loba_common.moves import Move
 from loba_common.refusal import Refusal
@@ -14,20 +14,13 @@ from loba_protocol.messages import GameRecord, GameRow, Games, Standing, Standin
 from loba_protocol.requests import ArchiveRequest, GetGame, GetStandings, ListGames
 from loba_server import limits
 from loba_server.storage.debts import settle
-from loba_server.storage.results import ALL_TIME, Outcome, latest_evening
+from loba_server.storage.results import ALL_TIME, FinishedGame, Outcome
 from loba_server.storage.table_record import TableRecord
 
 log = logging.getLogger(__name__)
 
 _DAMAGE = (ValueError, msgspec.DecodeError)
 _read_move = msgspec.json.Decoder(Move).decode
-
-
-class FinishedGame(Struct, frozen=True):
-    game: int
-    ended: int
-    evening: int
-    outcome: Outcome
 
 
 def standings_of(db: Connection, evening: int) -> tuple[Standing, ...]:
@@ -39,19 +32,20 @@ def standings_of(db: Connection, evening: int) -> tuple[Standing, ...]:
     return tuple(Standing(*row) for row in rows)
 
 
-def standings(db: Connection, now: int) -> Standings:
-    evening, ongoing = latest_evening(db, now)
-    tonight = standings_of(db, evening) if ongoing else ()
+def standings(db: Connection, evening: int) -> Standings:
+    tonight = standings_of(db, evening)
     most = limits.STANDINGS_ROWS
     return Standings(tonight[:most], standings_of(db, ALL_TIME)[:most], settle(tonight)[:most])
 
 
-def finished_games(db: Connection, before: int | None = None) -> Iterator[FinishedGame]:
-    """Newest first, less any that is damaged."""
+def finished_games(
+    db: Connection, before: int | None = None, order: Literal["ASC", "DESC"] = "DESC"
+) -> Iterator[FinishedGame]:
+    """By number, less any that is damaged."""
     # As bytes, or SQLite would fail the whole query on one text that is not UTF-8.
     rows = db.execute(
-        """SELECT game, ended, evening, CAST(outcome AS BLOB) FROM results
-        WHERE game < ? ORDER BY game DESC""",
+        f"""SELECT game, ended, evening, CAST(outcome AS BLOB) FROM results
+        WHERE game < ? ORDER BY game {order}""",
         (2**63 - 1 if before is None else before,),
     )
     for game, ended, evening, outcome in rows:
@@ -72,10 +66,10 @@ def moves_of(db: Connection, game: int, start: int = 0) -> Iterator[tuple[int, M
         yield seat, _read_move(move)
 
 
-def answer(db: Connection, request: ArchiveRequest, now: int) -> Standings | Games | GameRecord:
+def answer(db: Connection, request: ArchiveRequest, tonight: int) -> Standings | Games | GameRecord:
     match request:
         case GetStandings():
-            return standings(db, now)
+            return standings(db, tonight)
         case ListGames():
             page = list(islice(finished_games(db, request.before), limits.GAMES_A_PAGE + 1))
             rows = tuple(map(_row, page[: limits.GAMES_A_PAGE]))

@@ -1,4 +1,4 @@
-"""Open the SQLite file: the folder's lock, the schema and its migrations."""
+"""Open the SQLite file: lock the folder, take in what the journal holds, and migrate."""
 
 import os
 import sqlite3
@@ -7,50 +7,15 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from loba_server.config import HostError
+from loba_server.storage import journal
+from loba_server.storage.schema import MIGRATIONS
 
 FILE_NAME = "loba.db"
 APPLICATION_ID = int.from_bytes(b"LOBA")
 
 # Checking reads the whole file. In a larger one, damage is reported when a query meets it.
 _CHECK_UP_TO_BYTES = 8 * 1024 * 1024
-
-# Script N takes the schema from version N to N + 1. A released script is never edited.
-MIGRATIONS = (
-    """
-    CREATE TABLE players (token_hash TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;
-    CREATE TABLE tables (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        setup TEXT NOT NULL,
-        set_aside INTEGER NOT NULL DEFAULT 0
-    );
-    CREATE TABLE games (id INTEGER PRIMARY KEY AUTOINCREMENT, setup TEXT NOT NULL);
-    CREATE TABLE moves (
-        game INTEGER NOT NULL,
-        number INTEGER NOT NULL,
-        seat INTEGER NOT NULL,
-        move TEXT NOT NULL,
-        PRIMARY KEY (game, number)
-    ) WITHOUT ROWID;
-    CREATE TABLE results (
-        game INTEGER PRIMARY KEY,
-        ended INTEGER NOT NULL,
-        evening INTEGER NOT NULL,
-        outcome TEXT NOT NULL
-    );
-    CREATE INDEX results_by_time ON results (ended);
-    CREATE TABLE standings (
-        evening INTEGER NOT NULL,
-        player TEXT NOT NULL,
-        name TEXT NOT NULL,
-        games INTEGER NOT NULL,
-        wins INTEGER NOT NULL,
-        hands INTEGER NOT NULL,
-        points INTEGER NOT NULL,
-        chips INTEGER NOT NULL,
-        PRIMARY KEY (evening, player)
-    ) WITHOUT ROWID;
-    """,
-)
+_FIRST_SCHEMA_WITH_JOURNAL = 2
 
 
 @contextmanager
@@ -67,33 +32,61 @@ def open_for_serving(folder: Path) -> Iterator[sqlite3.Connection]:
             version = _version(db, path)
             _check_pages(db, path)
             db.execute("PRAGMA journal_mode = WAL")
-            # A commit reaches the system before it returns, which is what outlives a killed server.
-            db.execute("PRAGMA synchronous = NORMAL")
-            # One transaction, which also proves that the file can be written.
-            db.executescript(
-                f"BEGIN IMMEDIATE; {''.join(MIGRATIONS[version:])}"
-                f"PRAGMA application_id = {APPLICATION_ID};"
-                f"PRAGMA user_version = {len(MIGRATIONS)}; COMMIT;"
-            )
+            # The journal is emptied after a commit, so a commit must outlive a power cut.
+            db.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
+            db.execute("PRAGMA wal_autocheckpoint = 500")
+            filed = 0
+            if version >= _FIRST_SCHEMA_WITH_JOURNAL:
+                filed = journal.file_away(db, folder)
+            _migrate(db, version)
+            journal.start_anew(folder, filed)
         yield db
 
 
 @contextmanager
 def open_for_reading(folder: Path) -> Iterator[sqlite3.Connection]:
-    """One consistent look at the data, whether or not a server is writing to it."""
+    """One consistent look at all the data, whether its server is running, stopped or killed."""
     path = folder / FILE_NAME
     if not os.path.isfile(path):  # unlike Path.is_file, it never raises
         raise HostError(f"There is no {FILE_NAME} in {folder}. Name the folder with --data.")
-    with _explained(path), _connect(path, timeout=5) as db:
+    with _explained(path), _connect(path, timeout=5) as db, _connect("", timeout=0) as copy:
+        # The journal first: what leaves it meanwhile is then found in the database.
+        entries = journal.read(folder)
         db.execute("PRAGMA query_only = ON")
         db.execute("BEGIN")
-        if _version(db, path) < len(MIGRATIONS):
-            raise HostError(f"{path} is from an older Loba. Start loba-server on it once.")
-        yield db
+        version = _version(db, path)
+        if version == len(MIGRATIONS) and not entries:
+            yield db
+            return
+        # A reader changes nothing, so it brings a temporary copy up to date.
+        db.backup(copy)
+        db.close()
+        if version >= _FIRST_SCHEMA_WITH_JOURNAL:
+            copy.execute("BEGIN")
+            journal.carry_out(copy, entries)
+            copy.commit()
+        _migrate(copy, version)
+        yield copy
 
 
-def _connect(path: Path, timeout: float) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(path, timeout=timeout, isolation_level=None))
+def _migrate(db: sqlite3.Connection, version: int) -> None:
+    # One transaction, which also proves that the file can be written.
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        for step in MIGRATIONS[version:]:
+            if isinstance(step, str):
+                for statement in step.split(";"):  # `executescript` would commit
+                    db.execute(statement)
+            else:
+                step(db)
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _connect(path: Path | str, timeout: float) -> closing[sqlite3.Connection]:
+    return closing(
+        sqlite3.connect(path, timeout=timeout, isolation_level=None, check_same_thread=False)
+    )
 
 
 def _take_lock(lock: sqlite3.Connection, folder: Path) -> None:

@@ -2,9 +2,12 @@
 
 import csv
 import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from sqlite3 import Connection
+from typing import Any, TextIO
 
 from msgspec import structs, to_builtins
 
@@ -13,7 +16,7 @@ from loba_server.config import HostError
 from loba_server.storage import archive
 from loba_server.storage.database import open_for_reading
 from loba_server.storage.debts import settle
-from loba_server.storage.results import ALL_TIME, Finisher
+from loba_server.storage.results import ALL_TIME, FinishedGame, Finisher
 
 _STANDING_COLUMNS = ("evening", *Standing.__struct_fields__, "points_a_hand")
 _GAME_COLUMNS = ("game", "ended", "evening", "preset", "pot", *Finisher.__struct_fields__)
@@ -21,54 +24,67 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def export(data: Path, out: Path) -> list[Path]:
+    """Only one game or one evening is in memory at a time."""
+    paths = [out / f"{what}.{kind}" for kind in ("csv", "json") for what in ("standings", "games")]
+    standings_csv, games_csv, standings_json, games_json = paths
     with open_for_reading(data) as db:
-        finished = list(archive.finished_games(db))[::-1]
-        evenings = sorted(row[0] for row in db.execute("SELECT DISTINCT evening FROM results"))
-        tables = {n: archive.standings_of(db, n) for n in (ALL_TIME, *evenings)}
-    games = [_game(game) for game in finished]
-    standings = {
-        "all_time": list(map(_standing, tables[ALL_TIME])),
-        "evenings": [
-            {
-                "evening": n,
-                "standings": list(map(_standing, tables[n])),
-                "debts": to_builtins(settle(tables[n])),
-            }
-            for n in evenings
-        ],
-    }
-    standing_rows = [{"evening": n or "all"} | _standing(row) for n in tables for row in tables[n]]
-    game_rows = [game | player for game in games for player in game["players"]]
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        return [
-            _write_csv(out / "standings.csv", _STANDING_COLUMNS, standing_rows),
-            _write_csv(out / "games.csv", _GAME_COLUMNS, game_rows),
-            _write_json(out / "standings.json", standings),
-            _write_json(out / "games.json", games),
-        ]
-    except OSError as error:
-        where = error.filename or out
-        raise HostError(f"Cannot write {where}: {error.strerror}. Try another --out.") from None
+        try:
+            out.mkdir(parents=True, exist_ok=True)
+            _write_standings(db, standings_csv, standings_json)
+            _write_games(db, games_csv, games_json)
+        except OSError as error:
+            where = error.filename or out
+            raise HostError(f"Cannot write {where}: {error.strerror}. Try another --out.") from None
+    return paths
+
+
+def _write_standings(db: Connection, csv_path: Path, json_path: Path) -> None:
+    with _csv(csv_path, _STANDING_COLUMNS) as add_row, _text(json_path) as file:
+        file.write('{\n "all_time": ')
+        with _json_list(file, depth=1) as add:
+            for row in map(_standing, archive.standings_of(db, ALL_TIME)):
+                add_row({"evening": "all"} | row)
+                add(row)
+        file.write(',\n "evenings": ')
+        with _json_list(file, depth=1) as add:
+            for (evening,) in db.execute("SELECT DISTINCT evening FROM results ORDER BY evening"):
+                standings = archive.standings_of(db, evening)
+                rows = list(map(_standing, standings))
+                for row in rows:
+                    add_row({"evening": evening} | row)
+                debts = to_builtins(settle(standings))
+                add({"evening": evening, "standings": rows, "debts": debts})
+        file.write("\n}\n")
+
+
+def _write_games(db: Connection, csv_path: Path, json_path: Path) -> None:
+    with _csv(csv_path, _GAME_COLUMNS) as add_row, _text(json_path) as file:
+        with _json_list(file) as add:
+            for game in map(_game, archive.finished_games(db, order="ASC")):
+                for player in game["players"]:
+                    add_row(game | player)
+                add(game)
+        file.write("\n")
 
 
 def _standing(row: Standing) -> dict[str, Any]:
     return structs.asdict(row) | {"points_a_hand": round(row.points_a_hand, 2)}
 
 
-def _game(finished: archive.FinishedGame) -> dict[str, Any]:
+def _game(finished: FinishedGame) -> dict[str, Any]:
     ended = datetime.fromtimestamp(finished.ended, UTC).isoformat()
     heading = {"game": finished.game, "ended": ended, "evening": finished.evening}
     return heading | dict(to_builtins(finished.outcome))
 
 
-def _write_csv(path: Path, columns: tuple[str, ...], rows: list[dict[str, Any]]) -> Path:
+@contextmanager
+def _csv(path: Path, columns: tuple[str, ...]) -> Iterator[Callable[[dict[str, Any]], object]]:
+    """Gives a function that adds a row."""
     # Without the byte order mark, Excel misreads every name that is not ASCII.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(columns)
-        writer.writerows([_cell(row[column]) for column in columns] for row in rows)
-    return path
+        yield lambda row: writer.writerow([_cell(row[column]) for column in columns])
 
 
 def _cell(value: object) -> object:
@@ -77,6 +93,20 @@ def _cell(value: object) -> object:
     return int(value) if isinstance(value, bool) else value
 
 
-def _write_json(path: Path, document: object) -> Path:
-    path.write_text(json.dumps(document, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
-    return path
+def _text(path: Path) -> TextIO:
+    return path.open("w", encoding="utf-8")
+
+
+@contextmanager
+def _json_list(file: TextIO, depth: int = 0) -> Iterator[Callable[[object], None]]:
+    """Gives a function that adds an item, laid out as `json.dumps(indent=1)` would."""
+    margin, empty = "\n" + " " * depth, True
+
+    def add(item: object) -> None:
+        nonlocal empty
+        text = "\n" + json.dumps(item, ensure_ascii=False, indent=1)
+        file.write(("[" if empty else ",") + text.replace("\n", margin + " "))
+        empty = False
+
+    yield add
+    file.write("[]" if empty else margin + "]")

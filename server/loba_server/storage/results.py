@@ -1,18 +1,20 @@
 """Store a game's result whole, so that reading it replays nothing, and add it to the standings."""
 
 from collections.abc import Iterator
-from sqlite3 import Connection
 
-import msgspec
 from msgspec import Struct
 
 from loba_common.rules import Rules
 from loba_common.scoring import chips_won
 from loba_common.state import Game, SheetRow
+from loba_server.storage.journal import Statement, to_json
 from loba_server.storage.table_record import TableRecord
 
 ALL_TIME = 0  # in place of an evening's number
-EVENING_GAP_SECONDS = 8 * 3600
+
+_COUNT_GAME = """INSERT INTO standings VALUES (?, ?, ?, 1, ?, ?, ?, ?) ON CONFLICT (evening, player)
+DO UPDATE SET name = excluded.name, games = games + 1, wins = wins + excluded.wins,
+hands = hands + excluded.hands, points = points + excluded.points, chips = chips + excluded.chips"""
 
 
 class Finisher(Struct, frozen=True):
@@ -38,29 +40,26 @@ class Outcome(Struct, frozen=True):
             raise ValueError("a game has one winner")
 
 
-def to_json(record: object) -> str:
-    return msgspec.json.encode(record).decode()
+class FinishedGame(Struct, frozen=True):
+    game: int
+    ended: int
+    evening: int
+    outcome: Outcome
 
 
-def add_result(db: Connection, record: TableRecord, game: Game, now: int) -> None:
-    evening, ongoing = latest_evening(db, now)
-    evening += not ongoing
-    players = tuple(_finishers(record, game))
-    outcome = Outcome(record.preset, game.rules, game.pot, players, game.sheet)
-    db.execute(
-        "INSERT INTO results VALUES (?,?,?,?)", (record.game, now, evening, to_json(outcome))
-    )
-    db.executemany(
-        """INSERT INTO standings VALUES (?, ?, ?, 1, ?, ?, ?, ?) ON CONFLICT (evening, player)
-        DO UPDATE SET name = excluded.name, games = games + 1, wins = wins + excluded.wins,
-            hands = hands + excluded.hands, points = points + excluded.points,
-            chips = chips + excluded.chips""",
-        [
-            (period, p.name.casefold(), p.name, p.won, p.hands, p.points, p.chips)
-            for period in (ALL_TIME, evening)
-            for p in players
-        ],
-    )
+def outcome_of(record: TableRecord, game: Game) -> Outcome:
+    return Outcome(record.preset, game.rules, game.pot, tuple(_finishers(record, game)), game.sheet)
+
+
+def result_rows(finished: FinishedGame, _: TableRecord) -> Iterator[Statement]:
+    row = finished.game, finished.ended, finished.evening, to_json(finished.outcome)
+    yield "INSERT INTO results (game, ended, evening, outcome) VALUES (?, ?, ?, ?)", row
+    for period in (ALL_TIME, finished.evening):
+        for p in finished.outcome.players:
+            yield (
+                _COUNT_GAME,
+                (period, p.name.casefold(), p.name, p.won, p.hands, p.points, p.chips),
+            )
 
 
 def _finishers(record: TableRecord, game: Game) -> Iterator[Finisher]:
@@ -76,9 +75,3 @@ def _finishers(record: TableRecord, game: Game) -> Iterator[Finisher]:
             reentries=game.reentries[seat],
             chips=chips,
         )
-
-
-def latest_evening(db: Connection, now: int) -> tuple[int, bool]:
-    """Its number, and whether a game that ended now would belong to it."""
-    row = db.execute("SELECT evening, ended FROM results ORDER BY ended DESC LIMIT 1").fetchone()
-    return (row[0], now - row[1] < EVENING_GAP_SECONDS) if row else (0, False)

@@ -1,120 +1,141 @@
-"""Players, open tables and their moves. Whatever changes is written here first."""
+"""Players, open tables, moves and results. Whatever changes is stored before it is adopted.
 
-import logging
-import math
+To store something new, add a script to `schema.py`, and keep the thing itself in memory:
+
+    rows = store.disk.db.execute("SELECT ...")           # load it, at the start only
+    store.disk.write(("INSERT ...", (a, b)), ...)        # change it: all, or a `Refusal`
+    await store.disk.read(query, ...)                    # ask what is not kept in memory
+    store.with_result.append(rows_for)                   # store it in one step with each result
+"""
+
 import sqlite3
 import time
-from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from loba_common.moves import Move
 from loba_common.refusal import Refusal
-from loba_common.replay import replay
+from loba_common.replay import replay_from
 from loba_common.state import Game
-from loba_server.storage.archive import moves_of
-from loba_server.storage.results import add_result, to_json
+from loba_protocol.messages import GameRecord, Games, Standings
+from loba_protocol.requests import ArchiveRequest
+from loba_server.storage import archive, snapshots
+from loba_server.storage.database import FILE_NAME, damaged, open_for_serving
+from loba_server.storage.disk import Disk
+from loba_server.storage.evenings import Evenings
+from loba_server.storage.journal import Statement, to_json
+from loba_server.storage.players import Players
+from loba_server.storage.results import FinishedGame, outcome_of, result_rows
 from loba_server.storage.table_record import TableRecord
 
-log = logging.getLogger(__name__)
 
-_COMPLAIN_EVERY_SECONDS = 60
+@contextmanager
+def open_store(folder: Path) -> Iterator["Store"]:
+    """While it is used, `store.disk.run` must be running."""
+    with open_for_serving(folder) as db, ExitStack() as stack:
+        try:
+            store = Store(stack.enter_context(closing(Disk(db, folder))))
+        except sqlite3.Error:
+            raise damaged(folder / FILE_NAME) from None
+        yield store
 
 
 class Store:
     """A method either does all that it says or, refusing with `storage`, nothing."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-        self._quiet_until = -math.inf
-
-    @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with self._db:
-                self._db.execute("BEGIN")
-                yield self._db
-        except sqlite3.Error as error:
-            raise self._refusal(error) from None
-
-    def _refusal(self, error: sqlite3.Error) -> Refusal:
-        if time.monotonic() >= self._quiet_until:
-            self._quiet_until = time.monotonic() + _COMPLAIN_EVERY_SECONDS
-            log.error("Cannot use the database: %s. Games wait until that is put right.", error)
-        return Refusal("storage")
-
-    def add_player(self, player: str, name: str) -> None:
-        with self.transaction() as db:
-            db.execute("INSERT INTO players VALUES (?, ?)", (player, name))
-
-    def player_name(self, player: str) -> str | None:
-        with self.transaction() as db:
-            row = db.execute("SELECT name FROM players WHERE token_hash = ?", (player,)).fetchone()
-        return str(row[0]) if row else None
+    def __init__(self, disk: Disk) -> None:
+        self.disk, db = disk, disk.db
+        # These change nothing in memory, as the write may yet be refused.
+        self.with_result: list[Callable[[FinishedGame, TableRecord], Iterable[Statement]]]
+        self.with_result = [result_rows]
+        self.players = Players(disk)
+        self._evenings = Evenings(db)
+        self._last_id = defaultdict[str, int](int, db.execute("SELECT * FROM sqlite_sequence"))
+        self._restorable = [
+            row[0] for row in db.execute("SELECT id FROM tables WHERE NOT set_aside")
+        ]
 
     def add_table(self, record: TableRecord) -> int:
-        with self.transaction() as db:
-            return _inserted(db, "tables", record)
+        table = self._last_id["tables"] + 1
+        self._write(("INSERT INTO tables (id, setup) VALUES (?, ?)", (table, to_json(record))))
+        self._last_id["tables"] = table
+        return table
 
     def save_table(self, table: int, record: TableRecord) -> None:
-        with self.transaction() as db:
-            _update(db, table, record)
+        self._write(_saving(table, record))
 
     def start_game(self, table: int, record: TableRecord) -> TableRecord:
-        with self.transaction() as db:
-            started = replace(record, game=_inserted(db, "games", record))
-            _update(db, table, started)
+        game = self._last_id["games"] + 1
+        started = replace(record, game=game)
+        insert = "INSERT INTO games (id, setup) VALUES (?, ?)"
+        self._write((insert, (game, to_json(record))), _saving(table, started))
+        self._last_id["games"] = game
         return started
 
-    def add_move(self, record: TableRecord, seat: int, move: Move, after: Game) -> None:
-        insert = "INSERT INTO moves VALUES (?, ?, ?, ?)"
+    def add_move(self, table: int, record: TableRecord, seat: int, move: Move, after: Game) -> None:
         # The deal is seq 1, so move 0 leads to seq 2.
         row = (record.game, after.seq - 2, seat, to_json(move))
-        if after.winner is not None:
-            with self.transaction() as db:
-                db.execute(insert, row)
-                add_result(db, record, after, int(time.time()))
+        statements: list[Statement] = [("INSERT INTO moves VALUES (?, ?, ?, ?)", row)]
+        if after.seq % snapshots.EVERY_MOVES == 0:
+            statements.append(snapshots.saving(table, after))
+        if after.winner is None:
+            self.disk.write(*statements, promise=False, for_readers=False)
             return
-        try:
-            self._db.execute(insert, row)
-        except sqlite3.Error as error:
-            raise self._refusal(error) from None
+        assert record.game is not None
+        now = int(time.time())
+        finished = FinishedGame(record.game, now, self._evenings.at(now), outcome_of(record, after))
+        for rows_for in self.with_result:
+            statements += rows_for(finished, record)
+        self.disk.write(*statements)
+        self._evenings.add(finished.evening, now)
 
     def drop_table(self, table: int, unfinished_game: int | None) -> None:
-        with self.transaction() as db:
-            db.execute("DELETE FROM tables WHERE id = ?", (table,))
-            db.execute("DELETE FROM games WHERE id = ?", (unfinished_game,))
-            db.execute("DELETE FROM moves WHERE game = ?", (unfinished_game,))
+        self._write(
+            ("DELETE FROM tables WHERE id = ?", (table,)),
+            ("DELETE FROM games WHERE id = ?", (unfinished_game,)),
+            ("DELETE FROM moves WHERE game = ?", (unfinished_game,)),
+        )
 
     def set_aside(self, table: int) -> None:
         """Stop loading a table, but keep all its rows for whoever wants to look into it."""
-        with self.transaction() as db:
-            db.execute("UPDATE tables SET set_aside = 1 WHERE id = ?", (table,))
+        self._write(("UPDATE tables SET set_aside = 1 WHERE id = ?", (table,)))
 
     def open_tables(self) -> list[int]:
-        with self.transaction() as db:
-            return [row[0] for row in db.execute("SELECT id FROM tables WHERE NOT set_aside")]
+        """Those that were open at the start."""
+        return self._restorable
 
     def load_table(self, table: int) -> tuple[TableRecord, Game | None]:
-        with self.transaction() as db:
-            (stored,) = db.execute("SELECT setup FROM tables WHERE id = ?", (table,)).fetchone()
-            record = msgspec.json.decode(stored, type=TableRecord)
-            if record.host not in record.humans:
-                raise ValueError("the host has no seat")
-            if record.game is None:
-                return record, None
-            games = replay(record.rules, len(record.chairs), record.seed, moves_of(db, record.game))
-            return record, deque(games, maxlen=1)[0]
+        """For the start only, since it waits for the disk."""
+        query = "SELECT setup, CAST(snapshot AS BLOB) FROM tables WHERE id = ?"
+        stored, snapshot = self.disk.db.execute(query, (table,)).fetchone()
+        record = msgspec.json.decode(stored, type=TableRecord)
+        if record.host and record.host not in record.humans:
+            raise ValueError("the host has no seat")
+        if record.game is None:
+            return record, None
+        start = snapshots.latest_position(record, snapshot)
+        moves = archive.moves_of(self.disk.db, record.game, start.seq - 1)
+        (game,) = deque(replay_from(start, moves), maxlen=1)
+        if game.seq - start.seq > snapshots.EVERY_MOVES:
+            with suppress(Refusal):
+                self.disk.write(snapshots.saving(table, game), promise=False, for_readers=False)
+        return record, game
+
+    def tonight(self) -> int:
+        """The number of the evening to which a game that ended now would belong."""
+        return self._evenings.at(int(time.time()))
+
+    async def answer(self, request: ArchiveRequest) -> Standings | Games | GameRecord:
+        return await self.disk.read(archive.answer, request, self.tonight())
+
+    def _write(self, *statements: Statement) -> None:
+        self.disk.write(*statements, for_readers=False)
 
 
-def _inserted(db: sqlite3.Connection, into: str, record: TableRecord) -> int:
-    row_id = db.execute(f"INSERT INTO {into} (setup) VALUES (?)", (to_json(record),)).lastrowid
-    assert row_id is not None
-    return row_id
-
-
-def _update(db: sqlite3.Connection, table: int, record: TableRecord) -> None:
-    db.execute("UPDATE tables SET setup = ? WHERE id = ?", (to_json(record), table))
+def _saving(table: int, record: TableRecord) -> Statement:
+    return "UPDATE tables SET setup = ? WHERE id = ?", (to_json(record), table)

@@ -49,6 +49,7 @@ class Table:
         self.stood_in_for: set[str] = set()
         self._deputy: str | None = None  # has the host's role until the host is back
         self._undos = 0
+        self._may_go_back = True  # by its last moves, in a power cut
         self._store = store
 
     @property
@@ -96,7 +97,8 @@ class Table:
         self._remember_features(user)
         self._announce_seating()
         if self.game:
-            user.send(Recap(self.game.hand_no, self.game.log[-limits.RECAP_EVENTS :]))
+            events = self.game.log[-limits.RECAP_EVENTS :]
+            user.send(Recap(self.game.hand_no, events, self.game.sheet, self.game.went_out))
             user.send(view_of(self.game, self.seat_of.get(user.player)))
             self._announce_clock()
 
@@ -152,7 +154,9 @@ class Table:
         after = apply(before, seat, move)
         if isinstance(move, Undo) and self._undos >= limits.UNDOS_A_TURN:
             raise Refusal("too_many_undos", most=limits.UNDOS_A_TURN)
-        self._store.add_move(self.record, seat, move, after)
+        self._store.add_move(self.number, self.record, seat, move, after)
+        if not self._may_go_back:
+            self._store.disk.promise_all()
         self.game = after
         self._undos += isinstance(move, Undo)
         if after.winner is not None:
@@ -173,7 +177,7 @@ class Table:
 
     def _announce_game(self, game: Game, *, new_turn: bool) -> None:
         for player, user in self.users.items():
-            user.send(view_of(game, self.seat_of.get(player)))
+            user.send(view_of(game, self.seat_of.get(player)), at_once=self._may_go_back)
         self.moved_at = trio.current_time()
         if new_turn:
             self.turn_began, self._undos = self.moved_at, 0
@@ -183,10 +187,13 @@ class Table:
     def _announce_clock(self) -> None:
         if self.record.turn_seconds and self.playing and self.paused_at is None:
             left = self.turn_began + self.record.turn_seconds - trio.current_time()
-            broadcast(self.users.values(), Clock(max(0.0, left)))
+            broadcast(self.users.values(), Clock(max(0.0, left)), at_once=True)
 
     def _announce_seating(self) -> None:
         self._take_attendance()
+        self._may_go_back = not any(map(self._would_cry_foul, self.users.values()))
+        if not self._may_go_back:
+            self._store.disk.promise_all()
         record = self.record
         info = TableInfo(
             table=self.number,
@@ -203,10 +210,16 @@ class Table:
             commitment=commitment_to(record.secret),
             game=record.game,
             hosted=bool(record.host),
+            memory_aids=record.memory_aids,
         )
         for player, user in self.users.items():
             user.send(replace(info, you=self.seat_of.get(player)))
         self.on_change()
+
+    def _would_cry_foul(self, user: User) -> bool:
+        """The first release checks the deals, and takes a move that was lost for cheating."""
+        seat = self.seat_of.get(user.player)
+        return not user.features and (seat is None or bool(self.record.chairs[seat].entropy))
 
     def _describe(self, chair: Chair) -> Player:
         return Player(

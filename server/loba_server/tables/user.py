@@ -1,25 +1,14 @@
 """Somebody who is connected, and has said who they are."""
 
 from collections.abc import Iterable
-from typing import Protocol
 
 from loba_protocol.framing import encode
 from loba_protocol.text import likeness
-
-
-class Channel(Protocol):
-    """As much of a connection as the lobby and the tables need."""
-
-    peer_ip: str
-    local_address: tuple[str, int]
-
-    def send(self, data: bytes) -> None: ...
-
-    def hang_up(self) -> None: ...
+from loba_server.tables.outbox import Outbox
 
 
 class User:
-    def __init__(self, channel: Channel, features: frozenset[str]) -> None:
+    def __init__(self, channel: Outbox, features: frozenset[str]) -> None:
         self.channel = channel
         self.features = features  # what their client understands beyond the first release
         self.player = self.name = self.likeness = ""
@@ -29,11 +18,11 @@ class User:
         """`player` is the hash of the token."""
         self.player, self.name, self.likeness = player, name, likeness(name)
 
-    def send(self, message: object) -> None:
-        self.channel.send(encode(message))
+    def send(self, message: object, *, at_once: bool = False) -> None:
+        self.channel.send(encode(message), at_once=at_once)
 
 
-def broadcast(users: Iterable[User], message: object) -> None:
+def broadcast(users: Iterable[User], message: object, *, at_once: bool = False) -> None:
     frame = encode(message)
     for user in users:
-        user.channel.send(frame)
+        user.channel.send(frame, at_once=at_once)

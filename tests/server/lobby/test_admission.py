@@ -56,7 +56,7 @@ async def test_an_earlier_token_of_the_same_name_does_not_open_the_seat(club, cl
 
 async def test_tokens_are_stored_hashed_and_a_hash_opens_nothing(club, clock):
     ana, beto = await club.game("Ana", "Beto")
-    stored = b"".join(path.read_bytes() for path in club.data.glob("loba.db*"))
+    stored = b"".join(path.read_bytes() for path in club.data.glob("loba.*"))
     assert token_hash(ana.token).encode() in stored
     assert ana.token.encode() not in stored
     assert ana.token not in repr(beto.heard) and token_hash(ana.token) not in repr(beto.heard)

@@ -123,7 +123,7 @@ async def test_a_client_that_never_reads_stalls_nobody(club, port, mock_clock):
     mover, _ = await two_at_a_game(port)
     deaf = await (await Wire.to(port, small_window=True)).hello("Deaf")
     await deaf.do("watch", table=1)
-    line = club.online["deaf"].channel
+    line = club.online["deaf"].channel.link
     for _ in range(limits.BACKLOG_BYTES // 1024 - 1):
         line.send(bytes(1024))
     await mover.do("draw", source="stock")
@@ -138,7 +138,7 @@ async def test_a_client_that_never_reads_stalls_nobody(club, port, mock_clock):
 
 async def test_a_slow_reader_gets_everything_in_order(club, port, mock_clock):
     slow = await (await Wire.to(port, small_window=True)).hello("Ana")
-    line = club.online["ana"].channel
+    line = club.online["ana"].channel.link
     for number in range(200):
         line.send(encode({"type": "ok", "id": number, "pad": "x" * 500}))
         if number % 50 == 0:

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from loba_server import limits
-from loba_server.storage import results
+from loba_server.storage import evenings
 from tests.support.club import ONE_HAND, SUDDEN_DEATH, play
 
 
@@ -72,9 +72,9 @@ async def test_a_new_evening_starts_afresh_and_a_returning_name_keeps_its_record
 ):
     monkeypatch.setattr(time, "time", lambda: 1_000_000)
     peers = await play_games(club, 1, stake=5)
-    monkeypatch.setattr(time, "time", lambda: 1_000_000 + results.EVENING_GAP_SECONDS - 1)
+    monkeypatch.setattr(time, "time", lambda: 1_000_000 + evenings.GAP_SECONDS - 1)
     assert len((await peers[0].fetch("get_standings"))["tonight"]) == 2
-    monkeypatch.setattr(time, "time", lambda: 1_000_000 + results.EVENING_GAP_SECONDS)
+    monkeypatch.setattr(time, "time", lambda: 1_000_000 + evenings.GAP_SECONDS)
     standings = await peers[0].fetch("get_standings")
     assert standings["tonight"] == standings["debts"] == []
 

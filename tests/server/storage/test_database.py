@@ -60,7 +60,9 @@ async def test_a_database_of_every_released_schema_opens_whole(tmp_path, clock, 
 def test_a_migration_runs_once_and_keeps_the_data(stored, monkeypatch):
     moves = run_sql(stored, "SELECT * FROM moves")
     monkeypatch.setattr(database, "MIGRATIONS", (*MIGRATIONS, "ALTER TABLE players ADD age;"))
-    assert "older Loba" in complaint(open_for_reading, stored.parent)
+    with open_for_reading(stored.parent) as db:
+        assert db.execute("SELECT age FROM players").fetchone() == (None,)
+    assert run_sql(stored, "PRAGMA user_version") == [(1,)]
     for _ in range(2):
         with open_for_serving(stored.parent) as db:
             assert db.execute("SELECT age FROM players").fetchone() == (None,)
@@ -121,5 +123,5 @@ def test_reading_creates_nothing(tmp_path):
 def test_the_secrets_are_private(tmp_path):
     folder = tmp_path / "año nuevo" / "#1?"
     with open_for_serving(folder):
-        modes = [path.stat().st_mode & 0o777 for path in (folder, *folder.glob("loba.db*"))]
-    assert modes == [0o700, 0o600, 0o600, 0o600]
+        modes = [path.stat().st_mode & 0o777 for path in (folder, *folder.glob("loba.*"))]
+    assert modes == [0o700] + [0o600] * 5

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from loba_server.config import HostError
+from loba_server.storage import journal
 from loba_server.storage.export import export
 from tests.support.club import ONE_HAND, play
 
@@ -40,6 +41,18 @@ async def test_finished_games_are_exported_while_the_server_runs(club, clock, tm
     (evening,) = document(out / "standings.json")["evenings"]
     assert evening["debts"] == (await peers[0].fetch("get_standings"))["debts"]
     assert not any("Still" in path.read_text(encoding="utf-8") for path in written)
+
+
+async def test_a_killed_server_is_exported_whole_and_laid_out_as_ever(club, clock, tmp_path):
+    for names in (("Ana", "Beto"), ("Caro", "Ñata")):
+        await play(await club.game(*names, rules=ONE_HAND))
+    club.kill()
+    assert journal.read(club.data)
+    written = export(club.data, tmp_path)
+    assert [game["game"] for game in document(tmp_path / "games.json")] == [1, 2]
+    for path in (path for path in written if path.suffix == ".json"):
+        laid_out = json.dumps(document(path), ensure_ascii=False, indent=1) + "\n"
+        assert path.read_text(encoding="utf-8") == laid_out
 
 
 async def test_a_damaged_game_is_left_out_with_a_warning(club, clock, tmp_path, caplog):

@@ -3,6 +3,7 @@
 import pytest
 import trio
 
+from loba_server.storage.players import TOKENS_A_NAME
 from tests.support.club import ONE_HAND, SUDDEN_DEATH, play, to_move
 
 
@@ -54,9 +55,9 @@ async def test_bots_wait_for_a_human_and_then_play_on(club, clock):
 async def test_a_move_is_stored_before_anyone_hears_of_it(club, clock):
     peers = await club.game("Ana", "Beto", rules=ONE_HAND)
     watcher, stored = await club.watcher("Caro", peers[0]), []
-    watcher.send = lambda _: stored.append((club.rows("moves"), club.db.in_transaction))
+    watcher.send = lambda _: stored.append(club.rows("moves"))
     await play(peers, until=lambda state: state["seq"] == 5)
-    assert stored == [(1, False), (2, False), (3, False), (4, False)]
+    assert stored == [1, 2, 3, 4]
 
 
 async def test_while_the_disk_fails_nothing_changes_and_nobody_is_told_that_it_did(
@@ -82,7 +83,7 @@ async def test_while_the_disk_fails_nothing_changes_and_nobody_is_told_that_it_d
     for peer, type, fields in attempts:
         assert await peer.refusal(type, **fields) == "storage"
     assert {frame["type"] for peer in everyone for frame in peer.heard} == {"error"}
-    assert caplog.text.count("Cannot use the database") == 1
+    assert caplog.text.count("Cannot write to the disk") == 1
 
     club.let_disk_work(True)
     await mover.do("draw", source="stock", seq=1)
@@ -104,15 +105,54 @@ async def test_bots_wait_out_a_failing_disk(club, clock):
 
 async def test_the_winning_move_and_the_result_are_stored_together_or_not_at_all(club, clock):
     peers = await club.game("Ana", "Beto", rules=ONE_HAND)
-    club.db.execute(
-        "CREATE TRIGGER fail BEFORE INSERT ON standings BEGIN SELECT RAISE(FAIL, 'full'); END"
-    )
+    club.db.execute("CREATE TABLE prizes (game, host)")
+
+    def prize(finished, record):
+        yield "INSERT INTO prizes VALUES (?, ?)", (finished.game, record.names[0])
+
+    club.store.with_result += [prize, lambda *_: club.let_disk_work(False) or ()]
     with pytest.raises(AssertionError, match="storage"):
         await play(peers)
-    assert (club.rows("moves"), club.rows("results")) == (peers[0].state["seq"] - 1, 0)
-    club.db.execute("DROP TRIGGER fail")
+    assert club.rows("moves") == peers[0].state["seq"] - 1
+    assert club.rows("results") == club.rows("prizes") == 0
+    club.store.with_result.pop()
+    club.let_disk_work(True)
     await play(peers)
+    await club.restart()
     assert club.rows("results") == 1
+    assert club.db.execute("SELECT * FROM prizes").fetchall() == [(1, "Ana")]
+
+
+async def test_a_name_keeps_only_its_newest_tokens(club, clock):
+    peers = []
+    for number in range(TOKENS_A_NAME + 3):
+        if number == 5:
+            await club.restart()
+        peers.append(await club.enter("Ana" if number % 2 else "ANA"))
+        peers[-1].drop()
+    assert club.rows("players") == TOKENS_A_NAME
+    for _ in range(2):
+        assert await club.turned_away("Ana", token=peers[2].token) == "bad_token"
+        (await club.come_back(peers[3])).drop()
+        await club.restart()
+
+
+async def test_a_token_that_takes_a_seat_as_it_is_pushed_out_is_kept(club, clock):
+    peers = []
+    for _ in range(TOKENS_A_NAME + 1):
+        peers.append(await club.enter("Ana"))
+        peers[-1].drop()
+    await (await club.come_back(peers[0])).do("create")
+    await club.restart()
+    assert (await club.come_back(peers[0])).table
+
+
+async def test_the_numbers_of_tables_and_games_are_never_used_again(club, clock):
+    (ana,) = await club.game("Ana", bots=["easy"])
+    await ana.do("leave")
+    await club.restart()
+    (beto,) = await club.game("Beto", bots=["easy"])
+    assert (beto.table["table"], beto.table["game"]) == (2, 2)
 
 
 @pytest.mark.parametrize(

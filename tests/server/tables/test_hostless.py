@@ -30,6 +30,7 @@ async def test_its_players_are_brought_from_wherever_they_are_and_none_is_host(c
     caro = await club.enter("Caro")
     caro.drop()
     open_for(club, ana, beto, caro)
+    await club.synced()
     assert [ana.seat, beto.seat, (await club.come_back(caro)).seat] == [0, 1, 2]
     assert (host.table["watchers"], ana.table["hosted"]) == ([], False)
     assert await ana.refusal("start") == "no_host"
@@ -48,6 +49,7 @@ async def test_it_is_played_to_the_end_and_tells_so_once(club, clock, players):
     club.parts.tables.on_finish.append(finished.append)
     table = open_for(club, *peers)
     table.start()
+    await club.synced()
     if players == "play":
         await play(peers)
     for peer in peers:
@@ -60,6 +62,7 @@ async def test_whoever_hears_of_its_end_may_clear_it_away_at_once(club, clock):
     peers = [await club.enter("Ana"), await club.enter("Beto")]
     club.parts.tables.on_finish.append(club.parts.tables.clear_away)
     open_for(club, *peers).start()
+    await club.synced()
     await play(peers)
     assert [frame["type"] for frame in peers[0].heard if "id" not in frame][-2:] == [
         "state",

@@ -1,0 +1,49 @@
+"""The name that goes with each token's hash."""
+
+from contextlib import suppress
+from sqlite3 import Connection
+
+from loba_common.refusal import Refusal
+from loba_server.storage.disk import Disk
+
+TOKENS_A_NAME = 8
+
+_ADD = "INSERT OR REPLACE INTO players (token_hash, name, issued) VALUES (?, ?, ?)"
+_PRUNE = """DELETE FROM players WHERE token_hash IN (SELECT token_hash FROM players
+WHERE name = ? COLLATE NOCASE ORDER BY issued DESC LIMIT -1 OFFSET ?)"""
+
+
+class Players:
+    def __init__(self, disk: Disk) -> None:
+        self._disk = disk
+        self._unfiled: dict[str, tuple[int, str]] = {}  # the entry and the name, oldest first
+
+    def add(self, player: str, name: str) -> None:
+        """The name's oldest tokens make way. None has a seat, or the name would not be free."""
+        entry = self._disk.written + 1
+        rows = (_ADD, (player, name, entry)), (_PRUNE, (name, TOKENS_A_NAME))
+        self._disk.write(*rows, for_readers=False)
+        self._unfiled.pop(player, None)
+        self._unfiled[player] = entry, name
+        while self._unfiled[oldest := next(iter(self._unfiled))][0] <= self._disk.filed:
+            del self._unfiled[oldest]
+
+    async def name_of(self, player: str) -> str | None:
+        entry, name = self._unfiled.get(player, (0, None))
+        if entry <= self._disk.filed:
+            name = await self._disk.read(_stored_name, player, fresh=False)
+        if name is None:
+            return None
+        # Newer tokens may be about to push out this one, which could take a seat meanwhile.
+        if any(
+            other != player and at > self._disk.filed and same.lower() == name.lower()
+            for other, (at, same) in self._unfiled.items()
+        ):
+            with suppress(Refusal):
+                self.add(player, name)
+        return name
+
+
+def _stored_name(db: Connection, player: str) -> str | None:
+    row = db.execute("SELECT name FROM players WHERE token_hash = ?", (player,)).fetchone()
+    return str(row[0]) if row else None

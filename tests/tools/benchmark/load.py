@@ -26,6 +26,7 @@ class Head(msgspec.Struct):
     type: str
     id: int | None = None
     table: int | None = None
+    seq: int = 0
     hand_no: int = 0
     turn: int = 0
     waiting: tuple[int, ...] = ()
@@ -172,6 +173,12 @@ class Load:
                     del left[table]
         tally.cpu += server.cpu_seconds() - cpu
         tally.seconds += time.perf_counter() - began
+
+    def rest(self, seconds):
+        until = time.perf_counter() + seconds
+        while time.perf_counter() < until:
+            self._ping()
+            list(self._answered(0.05, Tally()))
 
     def _answered(self, wait, tally):
         for key, _ in self._selector.select(wait):

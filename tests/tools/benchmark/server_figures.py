@@ -3,19 +3,16 @@
 The two sides take turns in short slices, so that the machine's moods fall on both.
 """
 
-import sqlite3
-import statistics
-import time
 from contextlib import closing
 
-from loba_server.storage.database import FILE_NAME
+from loba_server.storage.disk import FILE_SECONDS
 from tests.tools.benchmark.load import LONG_GAME, Load, Table, Tally
 from tests.tools.benchmark.processes import floor, loba
 
-_SLICE_MOVES = 5
+_SLICE_MOVES = 4
 
 
-def _seated(load, server, count, rules=LONG_GAME, *, first=0, at_loba=True):
+def seated(load, server, count, rules=LONG_GAME, *, first=0, at_loba=True):
     tables = []
     for number in range(first, first + count):
         tables.append(table := Table(server.port))
@@ -25,18 +22,28 @@ def _seated(load, server, count, rules=LONG_GAME, *, first=0, at_loba=True):
 
 
 def _side_by_side(folder, count, slices, moves, pause):
+    filing = FILE_SECONDS + 0.5 if slices > 1 else 0  # one slice is only a trial of the tool
     with loba(folder / "loba") as ours, floor(folder / "floor") as bare, closing(Load()) as load:
         sides = [
-            (ours, _seated(load, ours, count), Tally()),
-            (bare, _seated(load, bare, count, at_loba=False), Tally()),
+            (ours, seated(load, ours, count), Tally()),
+            (bare, seated(load, bare, count, at_loba=False), Tally()),
         ]
         for server, tables, _ in sides:
             # Each table to another point of its hand, as on a real evening.
             for group in range(10):
                 load.play(server, tables[group::10], Tally(), 20 + 10 * group, 0)
+        load.rest(filing)
+        # A slice's moves are partly stored after it, so the threads count all the time.
+        for server, _, tally in sides:
+            tally.cpu -= server.threads_cpu_seconds()
         for _ in range(slices):
             for server, tables, tally in sides:
+                tally.cpu += server.threads_cpu_seconds()
                 load.play(server, tables, tally, moves, pause)
+                tally.cpu -= server.threads_cpu_seconds()
+        load.rest(filing)
+        for server, _, tally in sides:
+            tally.cpu += server.threads_cpu_seconds()
         return [tally for *_, tally in sides], [server.memory() for server, *_ in sides]
 
 
@@ -58,11 +65,11 @@ def flat_out(folder, effort):
 
 def long_game(folder, effort):
     with loba(folder) as server, closing(Load()) as load:
-        old = _seated(load, server, 3)
+        old = seated(load, server, 3)
         for table in old:
             while table.head.hand_no < min(85, effort**3):
                 load.play(server, [table], Tally(), 100, 0)
-        sides = [(old, Tally()), (_seated(load, server, 3, first=3), Tally())]
+        sides = [(old, Tally()), (seated(load, server, 3, first=3), Tally())]
         for _ in range(2 * effort):
             for tables, tally in sides:
                 load.play(server, tables, tally, 100, 0)
@@ -71,35 +78,3 @@ def long_game(folder, effort):
         "µs",
         *(tally.cpu_a_move * 1e6 for _, tally in sides),
     )
-
-
-def start_up(folder, effort, games=10_000):
-    with loba(folder / "full") as server, closing(Load()) as load:
-        (table,) = _seated(load, server, 1, {"max_hands": 8})
-        load.play(server, [table], Tally(), 10**6, 0)
-    _copy_the_game(folder / "full", games)
-    seconds = {"full": [], "empty": []}
-    for _ in range(2 * effort + 1):
-        for name, taken in seconds.items():
-            began = time.perf_counter()
-            with loba(folder / name):
-                taken.append(time.perf_counter() - began)
-    yield (
-        f"server start, {games:,} finished games against none",
-        "ms",
-        *(statistics.median(taken) * 1e3 for taken in seconds.values()),
-    )
-
-
-def _copy_the_game(data, games):
-    copies = "WITH RECURSIVE copy(n) AS (SELECT 2 UNION SELECT n + 1 FROM copy WHERE n < ?)"
-    with closing(sqlite3.connect(data / FILE_NAME)) as db, db:
-        db.execute("DELETE FROM tables")
-        for into, columns in (
-            ("games", "setup"),
-            ("moves", "number, seat, move"),
-            ("results", "ended, evening, outcome"),
-        ):
-            key = "id" if into == "games" else "game"
-            source = f"SELECT n, {columns} FROM copy CROSS JOIN {into} WHERE {key} = 1"
-            db.execute(f"{copies} INSERT INTO {into} {source}", (games,))

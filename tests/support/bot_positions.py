@@ -8,6 +8,7 @@ from loba_common.cards import DECK, without
 from loba_common.melds import Meld, kind_of
 from loba_common.rules import OPTIONS
 from loba_server.bots import choose
+from loba_server.bots.levels import move_of
 
 BASIC, ARGENTINA = PRESETS["basic"], PRESETS["argentina"]
 LEVELS = ("easy", "normal", "hard")
@@ -67,3 +68,12 @@ def moments(level, rules, seed, seats=2):
     while not game.result:
         yield game
         game = step(level, game)
+
+
+def played_game(rules, lineup, seed):
+    """The game at its deal and after each move, and the moves."""
+    games, moves = [new_game(rules, len(lineup), str(seed).encode())], []
+    while (game := games[-1]).winner is None:
+        moves.append(move_of(lineup[game.awaited[0]], *asked(game)))
+        games.append(apply(game, game.awaited[0], moves[-1]))
+    return games, moves

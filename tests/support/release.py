@@ -18,15 +18,19 @@ import pytest
 COMMIT = "a6ca002"
 
 
+def unpack(folder):
+    command = ["git", "archive", "--format=zip", COMMIT]
+    archive = subprocess.check_output(command, cwd=Path(__file__).parents[2])
+    zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+
+
 @pytest.fixture(scope="session")
 def release(tmp_path_factory):
     """The folder that holds its files."""
-    command = ["git", "archive", "--format=zip", COMMIT]
+    folder = tmp_path_factory.mktemp("release")
     try:
-        archive = subprocess.check_output(command, cwd=Path(__file__).parents[2])
+        unpack(folder)
     except (OSError, subprocess.CalledProcessError) as error:
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up(f"The first release needs git and a full clone, with commit {COMMIT}: {error}")
-    folder = tmp_path_factory.mktemp("release")
-    zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
     return folder

@@ -81,7 +81,9 @@ def calibration(rules, seeds):
         for n, chance, has_won in rows:
             by_game[n] += has_won - chance - (won - said)
         half = 1.96 * sum(error**2 for error in by_game.values()) ** 0.5 / len(rows)
-        lines.append(f"\n  {10 * tenth:2}%: said {100 * said:4.1f}, won {100 * won:4.1f} ± {100 * half:.1f}")
+        lines.append(
+            f"\n  {10 * tenth:2}%: said {100 * said:4.1f}, won {100 * won:4.1f} ± {100 * half:.1f}"
+        )
     return "".join(lines)
 
 

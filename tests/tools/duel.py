@@ -87,7 +87,9 @@ def main():
     print(f"{len(deals) * seats} games against {COMMIT}, {args.preset}, {seats} seats")
     print(f"wins {interval(wins, 100)}%, lead {interval(leads, 1 / fmean(hands))} points a hand")
     figures = fmean(times), quantiles(times, n=1000)[-1], max(times)
-    print("ms a decision: mean {:.1f}, p99.9 {:.0f}, most {:.0f}".format(*(1e3 * t for t in figures)))
+    print(
+        "ms a decision: mean {:.1f}, p99.9 {:.0f}, most {:.0f}".format(*(1e3 * t for t in figures))
+    )
 
 
 if __name__ == "__main__":

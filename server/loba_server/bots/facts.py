@@ -136,9 +136,9 @@ def about_the_next_player(at: Situation, turn: Turn, other: Turn | None) -> Iter
     """Signs that the other throw would serve them, or that this one would not."""
     card, seat, seen = turn.throw, at.rivals[0], at.next
     assert card is not None
-    if _serves(at, turn):
+    if _serves(at, card, table_after(at.rules, at.view, turn.plan)):
         return
-    if other and (danger := _serves(at, other)):
+    if other and other.throw and other.kept and (danger := _serves(at, other.throw, at.view.melds)):
         yield danger
     for kind, cards in (("threw", seen.threw), ("passed", seen.passed)):
         if alike := [each for each in cards[-RECENT:] if RANK.get(each) == RANK.get(card)]:
@@ -173,11 +173,8 @@ def _dearer(at: Situation, card: Card, other: Card | None) -> Iterator[Fact]:
         yield Fact("dearer", card, (other,), at.points[card], at.points[other])
 
 
-def _serves(at: Situation, turn: Turn) -> Fact | None:
-    card, seat = turn.throw, at.rivals[0]
-    if card is None or turn.goes_out:
-        return None
-    onto = _fitted(at, table_after(at.rules, at.view, turn.plan), card)
+def _serves(at: Situation, card: Card, table: Table) -> Fact | None:
+    seat, onto = at.rivals[0], _fitted(at, table, card)
     if onto and seat in at.melded and at.rules.take != "meld":
         return Fact("feeds", card, onto, seat=seat)
     took = (held for held in dict.fromkeys(at.next.holds) if held in at.next.took)

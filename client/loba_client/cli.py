@@ -26,6 +26,9 @@ async def _play(launcher: Launcher, options: Options) -> None:
         for stop in (signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(stop, task.cancel)
     # Each is imported only if it is used, for a quick start.
+    if options.web:
+        await launcher.run()
+        return
     if options.plain:
         from loba_client.plain.console import Console
 

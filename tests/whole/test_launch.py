@@ -40,8 +40,8 @@ def children(monkeypatch):
     start, started = child.child_server, []
 
     @asynccontextmanager
-    async def on_loopback(flags, password):
-        async with start([*flags, "--host=127.0.0.1", "--port=0"], password) as running:
+    async def on_loopback(flags, *secrets):
+        async with start([*flags, "--host=127.0.0.1", "--port=0"], *secrets) as running:
             started.append(running)
             yield running
 

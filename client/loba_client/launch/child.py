@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 from loba_client.tasks import in_thread
 from loba_client.texts import Phrase, ProblemError
-from loba_protocol import CHILD_READY, PASSWORD_VARIABLE
+from loba_protocol import CHILD_READY, ORGANIZER_VARIABLE, PASSWORD_VARIABLE
 
 _STOP_SECONDS = 5
 
@@ -26,7 +26,9 @@ class Child(NamedTuple):
 
 
 @asynccontextmanager
-async def child_server(flags: Sequence[str], password: str | None) -> AsyncIterator[Child]:
+async def child_server(
+    flags: Sequence[str], password: str | None, organizer: str | None = None
+) -> AsyncIterator[Child]:
     """The server stops when its input closes, even if we are killed."""
     child = subprocess.Popen(
         # -P: a folder called `trio` or `loba_server` where the player stands is not ours.
@@ -34,7 +36,12 @@ async def child_server(flags: Sequence[str], password: str | None) -> AsyncItera
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        env=os.environ | {PASSWORD_VARIABLE: password or "", "PYTHONIOENCODING": "utf-8"},
+        env=os.environ
+        | {
+            PASSWORD_VARIABLE: password or "",
+            ORGANIZER_VARIABLE: organizer or "",
+            "PYTHONIOENCODING": "utf-8",
+        },
         start_new_session=True,
     )
     assert child.stdin and child.stdout

@@ -65,11 +65,15 @@ class Launcher:
 
     async def _join(self, address: Address) -> Reconnector:
         tell(self.client, Phrase("link.connecting", address=str(address)))
-        reconnector = await self._enter(address, str(address), self._options.password)
+        reconnector = await self._enter(
+            address, str(address), self._options.password, self._options.organizer
+        )
         self.client.settings.remember(last_server=str(address))
         return reconnector
 
-    async def _enter(self, address: Address, server: str, password: str | None) -> Reconnector:
+    async def _enter(
+        self, address: Address, server: str, password: str | None, organizer: str | None
+    ) -> Reconnector:
         given, settings = self._options.name, self.client.settings
         solo = self.client.venue == "solo"
         tokens = Tokens(files.data_folder() / "tokens", self._warn, solo=solo)
@@ -78,6 +82,7 @@ class Launcher:
             name = _login_name() or "Loba"
         login = Login(self.client, server, tokens, name or "", password)
         login.proposed_name = _login_name()
+        login.code, login.extras = self._options.code, {"organizer": organizer}
         reconnector = Reconnector(self.client, address, login)
         await reconnector.enter()
         # A second player on this account, with --name, must not rename the first.
@@ -99,10 +104,18 @@ class Launcher:
         if solo:
             password = os.urandom(16).hex()  # it keeps this machine's other users out
             flags = [f"--data={folder}", *flags, "--host=127.0.0.1", "--port=0"]
-        async with child_server(flags, password) as child:
+        organizer = None if solo else os.urandom(16).hex()
+        async with child_server(flags, password, organizer) as child:
             server = os.path.abspath(options.data or folder)
-            reconnector = await self._enter(Address("127.0.0.1", child.port), server, password)
-            if solo:
+            reconnector = await self._enter(
+                Address("127.0.0.1", child.port), server, password, organizer
+            )
+            if options.web:
+                from loba_client.launch.browser import hand_over_to_browser
+
+                await hand_over_to_browser(self.client, reconnector, child.port, wishes)
+                await child.watch()
+            elif solo:
                 try:
                     play_solo(self.client, wishes)
                 except Refusal as refusal:

@@ -27,6 +27,9 @@ class Options(argparse.Namespace):
     tutorial: bool
     name: str | None
     password: str | None
+    code: str | None
+    organizer: str | None
+    web: bool
     lang: str | None
     plain: bool
     ascii: bool
@@ -68,12 +71,15 @@ def parse_options(arguments: list[str] | None = None) -> Options:
     add = parser.add_argument
     add("--name", help="your name at the table")
     add("--password", help=f"the server's password (default: ${PASSWORD_VARIABLE})")
+    add("--code", help="take over from your other device, with the code that it shows")
+    add("--organizer", metavar="CODE", help="run the night, with the code that the server printed")
     add("--lang", type=str.lower, choices=LANGUAGES, help="default: as saved, or the system's")
     add("--plain", action="store_true", help="line by line, for screen readers and pipes")
     add("--ascii", action="store_true", help="for a terminal without UTF-8")
     add("--no-alerts", action="store_true", help="no bell or window title on your turn")
     add("--version", action="version", version=f"%(prog)s {__version__}")
     add = parser.add_argument_group("a new --solo game").add_argument
+    add("--web", action="store_true", help="play it in the browser")
     add("--preset", type=str.lower, help="basic (the default), argentina or a house preset")
     add("--bots", type=int, choices=range(1, MAX_SEATS), help=f"default: {SOLO_BOTS}")
     add("--level", choices=get_args(Level), help="default: normal")
@@ -87,6 +93,8 @@ def parse_options(arguments: list[str] | None = None) -> Options:
     own_server = options.solo or options.host_game
     if options.address and (own_server or options.tutorial):
         parser.error("an address does not go with --solo, --host-game or --tutorial")
+    if options.web and not options.solo:
+        parser.error("--web goes with --solo; for any other game, open its address in a browser")
     if options.solo and options.port:
         parser.error("--port goes with --host-game; a solo game takes any free one")
     if options.solo_wishes != SoloWishes() and not options.solo:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from loba_client.model import menus
+from loba_client.model import devices, menus
 from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Menu
@@ -73,6 +73,10 @@ class Client(Context, SessionListener):
             self.open(menus.history(self, message))
         elif isinstance(message, ms.Games):
             self.advice = Phrase("history.none")
+        elif isinstance(message, ms.MoveCode):
+            self.open(devices.move_code(self, message))
+        elif isinstance(message, ms.Claims) and message.claims:
+            self.session.note(Entry(devices.claim_phrase(message.claims[0]), "alarm"))
 
     def logged(self, entry: Entry) -> None:
         if entry.kind == "alarm":

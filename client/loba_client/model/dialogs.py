@@ -31,6 +31,7 @@ class Section(NamedTuple):
     columns: Sequence[Words] = ()  # the headings of `rows`, less that of their first cell
     rows: Sequence[Sequence[Words]] = ()
     rows_in_words: Sequence[Words] = ()  # for a screen reader, where cell by cell reads badly
+    qr: str = ""  # a link to show as a QR code
 
 
 @dataclass(eq=False)

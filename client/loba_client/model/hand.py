@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import count
 from typing import Literal, TypeAlias
 
 from loba_common.cards import HIGH_ACE, JOKER, LOW_ACE, RANK, SUIT, Card, Cards, without
@@ -18,8 +19,9 @@ _SUIT_ORDER = "shcd"
 class Slot:
     """One physical card, so that twins are chosen and moved apart."""
 
-    def __init__(self, card: Card) -> None:
+    def __init__(self, card: Card, number: int) -> None:
         self.card = card
+        self.number = number  # no other in this hand has had it
         self.chosen = False
         self.played = False  # this turn; its place is kept in case of an undo
 
@@ -43,6 +45,7 @@ class Hand:
     def __init__(self) -> None:
         self.new: Slot | None = None
         self._slots: list[Slot] = []
+        self._numbers = count()
 
     @property
     def slots(self) -> list[Slot]:
@@ -57,7 +60,7 @@ class Hand:
         return tuple(slot.card for slot in self.slots if slot.chosen)
 
     def deal(self, cards: Cards) -> None:
-        self._slots = [Slot(card) for card in cards]
+        self._slots = [Slot(card, next(self._numbers)) for card in cards]
 
     def follow(self, view: View) -> None:
         """Hold the view's cards, moving none that stay."""
@@ -70,19 +73,30 @@ class Hand:
             if back := next((s for s in self._slots if s.played and s.card == card), None):
                 back.played = False
             else:
-                self._slots.append(Slot(card))
+                self._slots.append(Slot(card, next(self._numbers)))
         if not view.can_undo:
             self._slots = self.slots
         if self.new is None or self.new.card != view.drawn:
             self.new = next((s for s in reversed(self.slots) if s.card == view.drawn), None)
 
     def arrange(self, rules: Rules, order: Order) -> None:
+        self.put_in_order(in_order(rules, self.cards, order))
+
+    def put_in_order(self, cards: Cards) -> None:
+        """Those that are not among `cards` go last."""
         unplaced = self.slots
         played = [slot for slot in self._slots if slot.played]
-        self._slots = [
-            unplaced.pop([slot.card for slot in unplaced].index(card))
-            for card in in_order(rules, self.cards, order)
-        ] + played
+        placed = []
+        for card in cards:
+            if slot := next((slot for slot in unplaced if slot.card == card), None):
+                unplaced.remove(slot)
+                placed.append(slot)
+        self._slots = placed + unplaced + played
+
+    def move(self, index: int, to: int) -> None:
+        slot = self.slots[index]
+        for _ in range(abs(to - index)):
+            self.shift([slot], 1 if to > index else -1)
 
     def choose_only(self, cards: Iterable[Card]) -> None:
         wanted = Counter(cards)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from loba_client.model import menus, pages, seats
+from loba_client.model import devices, menus, pages, seats
 from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Question
@@ -56,6 +56,7 @@ class Room(Place):
         yield action("manage", partial(seats.manage, context), any(seats.offers(context)))
         yield action("settings", context.opener(menus.settings))
         yield action("help", context.opener(pages.rules))
+        yield from devices.actions(context)
         yield action("quit", partial(menus.quit_if_sure, context))
 
     def say(self, text: str) -> None:

@@ -97,6 +97,8 @@ class Playing(AtTable):
         yield action("undo", partial(self._move, Undo()), view.can_undo)
         # The pile is taken from before the draw, and thrown onto after it.
         yield Action("pile:discards", self._discard if playing else self._take)
+        for index, option in enumerate(selection.suggestions):
+            yield Action(f"propose:{index}", partial(selection.propose, option))
         fitted = {option.onto for option in possible}
         for index in range(len(view.melds)):
             yield Action(f"meld:{index}", partial(self.play, index), open=index in fitted)

@@ -85,13 +85,13 @@ class Selection:
             raise Refusal("no_play" if self.view.my_turn else "not_your_turn")
         proposed = self._proposed
         at = self.suggestions.index(proposed) if proposed in self.suggestions else min(0, -step)
-        self._propose(self.suggestions[(at + step) % len(self.suggestions)])
+        self.propose(self.suggestions[(at + step) % len(self.suggestions)])
 
     def prepare(self, move: Move) -> None:
         """Choose a move's cards, so that only the move itself is left."""
         self.clear()
         if isinstance(move, PutDown | LayOff):
-            self._propose(option_of(self.rules, self.view, move))
+            self.propose(option_of(self.rules, self.view, move))
         elif isinstance(move, Discard):
             self.hand.choose_only((move.card,))
 
@@ -133,6 +133,6 @@ class Selection:
         except Refusal:
             return False
 
-    def _propose(self, option: PlayOption) -> None:
+    def propose(self, option: PlayOption) -> None:
         self.choose(option.cards, taking=option.steps[0].take)
         self._proposed = option

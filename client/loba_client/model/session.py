@@ -26,6 +26,7 @@ from loba_protocol import requests as rq
 from loba_protocol.limits import CHAT_CHARS
 
 LOG_ENTRIES = 2000
+RECENT_CHAT = 60  # more than a server retells
 
 
 class SessionListener:
@@ -60,6 +61,8 @@ class Session:
         self.turn_ends: float | None = None
         self.audit = Audit("")
         self.moving = False
+        self.claims: tuple[ms.Claim, ...] = ()
+        self.chat: deque[ms.Chat] = deque(maxlen=RECENT_CHAT)
 
         self._recap: ms.Recap | None = None
         self._page: ms.GameRecord | None = None
@@ -70,7 +73,8 @@ class Session:
 
     @property
     def is_host(self) -> bool:
-        return self.table is not None and self.table.you == self.table.host
+        table = self.table
+        return table is not None and table.hosted and table.you == table.host
 
     @property
     def stood_in_for(self) -> bool:
@@ -93,6 +97,9 @@ class Session:
     def aids(self) -> MemoryAids:
         """Empty at a table whose players count the cards themselves."""
         return memory_aids(self.events if self.table and self.table.memory_aids else ())
+
+    def has(self, feature: str) -> bool:
+        return self.welcome is not None and feature in self.welcome.features
 
     def note(self, entry: Entry) -> None:
         self.log.append(entry)
@@ -172,7 +179,13 @@ class Session:
             case ms.Welcome():
                 self._welcomed(message)
             case ms.Chat():
-                self.note(Entry(message.text[:CHAT_CHARS], "chat", message.name))
+                self._said(message)
+            case ms.ChatHistory():
+                for line in message.lines:
+                    if line not in self.chat:
+                        self._said(line)
+            case ms.Claims():
+                self.claims = message.claims
             case ms.Tables() | ms.TableListed() | ms.TableUnlisted() | ms.Presence():
                 self.listing.follow(message)
                 if isinstance(message, ms.TableListed) and message.row.status == "finished":
@@ -201,8 +214,12 @@ class Session:
         for listener in self.listeners:
             listener.refused(refusal_phrase(error))
 
+    def _said(self, line: ms.Chat) -> None:
+        self.chat.append(line)
+        self.note(Entry(line.text[:CHAT_CHARS], "chat", line.name))
+
     def _welcomed(self, welcome: ms.Welcome) -> None:
-        self.welcome = welcome
+        self.welcome, self.claims = welcome, ()
         if welcome.table is not None:
             return
         was_at = self.table
@@ -214,6 +231,8 @@ class Session:
         self._to_lobby()
 
     def _to_lobby(self) -> None:
+        if self.table:
+            self.chat.clear()
         self.table = self.view = self.turn_ends = None
         self.audit = Audit("")
         self.outbox.resume(None)
@@ -225,6 +244,8 @@ class Session:
 
     def _table_changed(self, table: ms.TableInfo) -> None:
         before, self.table = self.table, table
+        if before is None or before.table != table.table:
+            self.chat.clear()
         if before and before.table == table.table:
             for news in narration.comings_and_goings(before, table):
                 self.note(Entry(news))

@@ -1,39 +1,51 @@
 """Say hello until the server lets us in, asking the player for whatever it wants."""
 
+import asyncio
+import os
+import re
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from loba_client.model.context import Context
+from loba_client.model.narration import Entry
 from loba_client.net.address import Address
 from loba_client.net.link import Link
-from loba_client.net.questions import ask
-from loba_client.net.tokens import Tokens
+from loba_client.net.questions import ask, pick
+from loba_client.net.tokens import TokenKeeper
+from loba_client.tasks import first_of
 from loba_client.texts import Phrase, ProblemError, Words, refusal_phrase
 from loba_common.refusal import Refusal
 from loba_protocol import PROTOCOL
 from loba_protocol.features import FEATURES
-from loba_protocol.messages import Error, Welcome
+from loba_protocol.messages import Error, Ok, Welcome
 from loba_protocol.requests import Hello, Ping
 from loba_protocol.text import checked_name, clean
 
 _PASSWORD_CHARS = 500
+CLAIM_SECONDS = 1.5
 
 
 class Login:
     """`server` names the place for its tokens: an address, or a data folder of our own."""
 
     def __init__(
-        self, context: Context, server: str, tokens: Tokens, name: str, password: str | None
+        self, context: Context, server: str, tokens: TokenKeeper, name: str, password: str | None
     ) -> None:
         self.name = name
         self.proposed_name = ""
+        self.code: str | None = None  # from the player's other device, and good for one hello
+        self.extras: dict[str, Any] = {}  # further fields of every hello
         self.on_new_name: Callable[[str], None] = lambda _: None  # with a seat that is handed over
         self._context = context
         self._server = server
         self._tokens = tokens
-        self._password = password
+        self.password = password
         self._token: str | None = None
+        self._claim: str | None = None
 
     async def prepare(self, address: Address) -> None:
+        if self.code or self.extras.get("screen"):
+            return
         try:
             self._use_name(checked_name(self.name))
         except Refusal as refusal:
@@ -46,8 +58,7 @@ class Login:
         """Raises `ProblemError` if there is no getting in."""
         refused_tokens: set[str | None] = set()
         while True:
-            hello = Hello(PROTOCOL, self.name, self._token, self._password, tuple(FEATURES))
-            link, answer = await Link.dial(address, hello)
+            link, answer = await Link.dial(address, self._hello())
             if isinstance(answer, Welcome):
                 return link, answer
             link.close()
@@ -57,15 +68,28 @@ class Login:
                 refused_tokens.add(self._token)
             proven = self._tokens.proven(answer.data.get("proof"), *link.peer)
             why = [refusal_phrase(answer)]
-            if answer.code == "bad_token" and self._token:
+            if answer.reason == "bad_code":
+                self.code = None
+                await self.ask_name(why)
+            elif answer.reason == "bad_organizer":
+                del self.extras["organizer"]
+                self._context.session.note(Entry(why[0], "alarm"))
+            elif answer.reason == "claim_waiting":
+                await self._wait_for_the_table(address)
+            elif answer.reason == "claim_denied":
+                await self.ask_name(why)
+            elif answer.code == "bad_token" and self._token:
                 self._token = None
             elif proven and proven not in refused_tokens:
                 self._token = proven
+            elif answer.data.get("claim") and not self._claim:
+                await self._offer_to_claim()
             elif answer.code in ("name_taken", "bad_name"):
-                await self.ask_name(why)
+                elsewhere = [Phrase("move.hint")] if answer.reason == "name_in_use" else []
+                await self.ask_name([*why, *elsewhere])
             elif answer.code == "bad_password":
                 typed = await ask(self._context, Phrase("ask.password"), why, secret=True)
-                self._password = typed[:_PASSWORD_CHARS]
+                self.password = typed[:_PASSWORD_CHARS]
             else:
                 raise ProblemError(why[0])
 
@@ -73,6 +97,9 @@ class Login:
         while True:
             proposal = "" if self.name else self.proposed_name
             typed = await ask(self._context, Phrase("ask.name"), why, proposal)
+            if re.fullmatch(r"[0-9]{6}", code := typed.replace(" ", "")):
+                self.name, self.code, self._token, self._claim = code, code, None, None
+                return None
             try:
                 return self._use_name(checked_name(typed))
             except Refusal as refusal:
@@ -80,10 +107,43 @@ class Login:
 
     def welcomed(self, welcome: Welcome) -> None:
         name, self.name = self.name, clean(welcome.name)[:64]
-        self._token = welcome.token[:256]
+        self._token, self.code, self._claim = welcome.token[:256], None, None
         self._tokens.save(self._server, self.name, self._token)
         if name != self.name:
             self.on_new_name(self.name)
 
+    def _hello(self) -> Hello:
+        token, password = None if self.code else self._token, self.password
+        return Hello(
+            PROTOCOL, self.name, token, password, FEATURES, self.code, self._claim, **self.extras
+        )
+
+    async def _offer_to_claim(self) -> None:
+        options = [Phrase("claim.ask", name=self.name), Phrase("ask.other_name")]
+        if await pick(self._context, Phrase("claim.seated", name=self.name), options):
+            await self.ask_name([])
+        else:
+            self._claim = os.urandom(16).hex()
+
+    async def _wait_for_the_table(self, address: Address) -> None:
+        """Until somebody answers the claim, which lasts for as long as the hello is repeated."""
+
+        async def keep_asking() -> None:
+            while True:
+                await asyncio.sleep(CLAIM_SECONDS)
+                link, answer = await Link.dial(address, self._hello())
+                link.close()
+                if isinstance(answer, Welcome):
+                    return self.welcomed(answer)
+                if not (isinstance(answer, Error) and answer.reason == "claim_waiting"):
+                    return refusals.append(answer)
+
+        refusals: list[Error | Ok] = []
+        waiting = pick(self._context, Phrase("claim.waiting"), [Phrase("ask.other_name")])
+        await first_of(keep_asking(), waiting)
+        if self._claim:
+            await self.ask_name([refusal_phrase(r) for r in refusals if isinstance(r, Error)])
+
     def _use_name(self, name: str) -> None:
+        self._claim = None
         self.name, self._token = name, self._tokens.load(self._server, name)

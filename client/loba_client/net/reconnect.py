@@ -31,6 +31,10 @@ class Reconnector:
         await self.login.prepare(self._address)
         await self._greet()
 
+    def hang_up(self) -> None:
+        """For one that has entered, and will not stay."""
+        self._link.close()
+
     async def stay(self) -> None:
         """Runs until cancelled."""
         while True:

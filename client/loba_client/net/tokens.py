@@ -3,11 +3,20 @@
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Protocol
 
 from loba_client.files import write_privately
 from loba_client.texts import Phrase
 from loba_protocol.text import likeness
 from loba_protocol.tokens import token_hash, token_proof
+
+
+class TokenKeeper(Protocol):
+    def load(self, server: str, name: str) -> str | None: ...
+
+    def save(self, server: str, name: str, token: str) -> None: ...
+
+    def proven(self, proof: object, server_ip: str, port: int) -> str | None: ...
 
 
 class Tokens:

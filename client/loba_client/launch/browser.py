@@ -1,0 +1,29 @@
+"""Play the solo game in the browser."""
+
+import webbrowser
+from functools import partial
+from urllib.parse import urlencode
+
+from loba_client.model.context import Context
+from loba_client.model.solo import SoloWishes
+from loba_client.net.reconnect import Reconnector
+from loba_client.tasks import in_thread
+from loba_client.texts import Phrase, Texts
+
+
+async def hand_over_to_browser(
+    context: Context, entered: Reconnector, port: int, wishes: SoloWishes
+) -> None:
+    """The page becomes the player that we came in as, so both share one saved game."""
+    entered.hang_up()
+    welcome, language = context.session.welcome, context.settings.language
+    assert welcome
+    given = {"name": welcome.name, "token": welcome.token, "password": entered.login.password}
+    wished = {key: value for key, value in wishes._asdict().items() if value is not None}
+    # After the `#`, which the browser keeps to itself, and the page wipes at once.
+    link = f"http://127.0.0.1:{port}/#" + urlencode(given | wished | {"lang": language, "solo": 1})
+    say = Texts(language, "plain")
+    print(
+        say(Phrase("link.browser")), link, say(Phrase("link.browser_keep")), sep="\n\n", flush=True
+    )
+    await in_thread(partial(webbrowser.open, link))

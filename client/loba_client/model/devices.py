@@ -1,0 +1,53 @@
+"""Bringing phones in: inviting a friend, moving to another device, and a seat that is asked for."""
+
+from collections.abc import Iterator
+
+from loba_client.model.actions import Action, action
+from loba_client.model.context import Context
+from loba_client.model.dialogs import Page, Section
+from loba_client.texts import Phrase
+from loba_protocol import features
+from loba_protocol.messages import Claim, MoveCode
+from loba_protocol.requests import AnswerClaim, GetMoveCode
+
+
+def actions(context: Context) -> Iterator[Action]:
+    session = context.session
+    for claim in session.claims[:1]:
+        for name, accept in (("allow", True), ("deny", False)):
+            label = Phrase(f"claim.{name}", name=claim.name)
+            yield Action(name, context.sender(AnswerClaim(claim.name, accept)), label)
+    among_friends = bool(session.friends_address)
+    yield action("invite", context.opener(invitation), among_friends and session.has(features.WEB))
+    may_move = among_friends and session.has(features.MOVE_CODE)
+    yield action("move", context.sender(GetMoveCode()), may_move)
+
+
+def claim_phrase(claim: Claim) -> Phrase:
+    return Phrase("claim.asked", name=claim.name, address=claim.address)
+
+
+def link_to(context: Context, fragment: str = "") -> str:
+    """What follows the `#` stays in the browser: it reaches no log."""
+    return f"http://{context.session.friends_address}/" + (f"#{fragment}" if fragment else "")
+
+
+def invitation(context: Context) -> Page:
+    def sections() -> Iterator[Section]:
+        table = context.session.table
+        link = link_to(context, f"table={table.table}" if table else "")
+        title = Phrase("invite.table", n=table.table) if table else Phrase("invite.lobby")
+        terminal = Phrase("invite.terminal", address=context.session.friends_address)
+        yield Section(title, [Phrase("invite.wifi"), link, terminal], qr=link)
+
+    return Page("invite", Phrase("invite.title"), sections)
+
+
+def move_code(context: Context, given: MoveCode) -> Page:
+    link = link_to(context, f"code={given.code}") if context.session.has(features.WEB) else ""
+    lines = [
+        Phrase("move.scan" if link else "move.type"),
+        Phrase("move.lasts", n=max(1, given.seconds // 60)),
+    ]
+    section = Section(Phrase("move.code", code=given.code), lines, qr=link)
+    return Page("move", Phrase("move.title"), lambda: [section])

@@ -6,9 +6,6 @@ None of the three has a default route.
 """
 
 import json
-import re
-import subprocess
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -16,7 +13,8 @@ import pytest
 
 from loba_protocol.discovery import DISCOVERY_PORT, PROBE
 from loba_server import limits
-from tests.support.real_server import COMMAND, PATIENCE_SECONDS, environment
+from tests.support.namespaces import Machine, output, printed_addresses
+from tests.support.real_server import COMMAND
 
 # It is repeated until enough have answered, which on a busy machine can take more than one go.
 SEARCH = """
@@ -72,57 +70,19 @@ print(answers, time.monotonic() - began)
 """
 
 
-class Machine:
-    """A network namespace, which lives as long as the `cat` inside it."""
-
-    def __init__(self, stack, *making):
-        self._stack, self._entry = stack, ()
-        holder = self.spawn(*making, "sh", "-c", "echo made; exec cat")
-        if holder.stdout.readline() != "made\n":
-            pytest.skip("this system does not let us make network namespaces")
-        self.pid = str(holder.pid)
-        self._entry = ("nsenter", "-t", self.pid, "--user", "--net", "--preserve-credentials")
-
-    def neighbour(self):
-        return Machine(self._stack, *self._entry, "unshare", "--net")
-
-    def spawn(self, *command):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        process = subprocess.Popen([*self._entry, *command], env=environment(), text=True, **pipes)
-        self._stack.enter_context(process)
-        self._stack.callback(process.kill)
-        return process
-
-    def ip(self, *lines):
-        process = self.spawn("ip", "-batch", "-")
-        process.communicate("\n".join(["link set lo up", *lines, ""]), PATIENCE_SECONDS)
-        if process.returncode:
-            pytest.skip("this system does not let us make virtual interfaces")
-
-    def python(self, script, *args):
-        return self.spawn(sys.executable, "-c", script, *map(str, args))
-
-
-def output(process):
-    return process.communicate(timeout=PATIENCE_SECONDS)[0]
-
-
 @pytest.fixture(scope="module")
 def lan(tmp_path_factory):
     """The three machines with their servers running, and the addresses that each one printed."""
     with ExitStack() as stack:
-        try:
-            middle = Machine(stack, "unshare", "--map-root-user", "--net")
-            left, right = middle.neighbour(), middle.neighbour()
-            for net, far in (1, left), (2, right):
-                middle.ip(
-                    f"link add name eth{net} type veth peer name eth0 netns {far.pid}",
-                    f"address add 10.{net}.0.1/24 dev eth{net}",
-                    f"link set eth{net} up",
-                )
-                far.ip(f"address add 10.{net}.0.2/24 dev eth0", "link set eth0 up")
-        except FileNotFoundError as missing:
-            pytest.skip(f"network namespaces need {missing.filename}")
+        middle = Machine(stack)
+        left, right = middle.neighbour(), middle.neighbour()
+        for net, far in (1, left), (2, right):
+            middle.ip(
+                f"link add name eth{net} type veth peer name eth0 netns {far.pid}",
+                f"address add 10.{net}.0.1/24 dev eth{net}",
+                f"link set eth{net} up",
+            )
+            far.ip(f"address add 10.{net}.0.2/24 dev eth0", "link set eth0 up")
         # An address that the middle can reach, but that is on none of its networks.
         left.ip("address add 10.9.0.2/32 dev eth0")
         middle.ip("route add 10.9.0.2/32 dev eth1")
@@ -142,15 +102,6 @@ def lan(tmp_path_factory):
         beto = right.python(SIT_DOWN, "10.2.0.1", 7001, "Beto")
         assert ana.stdout.readline() == beto.stdout.readline() == "True\n"
         yield left, middle, right, printed
-
-
-def printed_addresses(server):
-    greeting = ""
-    while "Ctrl-C" not in greeting:
-        line = server.stdout.readline()
-        assert line, "the server did not start"
-        greeting += line
-    return re.findall(r"loba-client (\S+)", greeting)
 
 
 def test_friends_are_told_every_address_that_is_listened_on(lan):

@@ -20,7 +20,10 @@ async def choose_server(
     trouble: Words | None = None
     while True:
         tell(context, Phrase("find.looking"))
-        found = await find_servers()
+        try:
+            found = await find_servers()
+        except ProblemError as problem:
+            found, trouble = [], problem.words
         try:
             if len(found) == 1 and trouble is None:
                 return await join(found[0][0])

@@ -23,7 +23,9 @@ class Address(NamedTuple):
 
 
 def parse_address(typed: str) -> Address:
-    text = re.sub(r"\s*([:.])\s*", r"\1", typed.strip().strip("\"'").lower())
+    text = re.sub(r"\s*([:.])\s*", r"\1", typed.strip().strip("\"'"))
+    # An adapter's name, as in fe80::1%enP4p1s0, is the one part where case matters.
+    text = re.sub(r"\A[^%]*", lambda start: start[0].lower(), text)
     text = re.sub(r"\A(?:loba-client\s+)?(?:[a-z]+://)?", "", text).rstrip("/")
     if _is_ip(text):
         return Address(text)

@@ -3,11 +3,13 @@
 import asyncio
 import socket
 from contextlib import suppress
-from ipaddress import IPv4Interface
+from ipaddress import IPv4Interface, ip_address
 
 import ifaddr
 
 from loba_client.net.address import Address
+from loba_client.net.link import may_lack_permission
+from loba_client.texts import Phrase, ProblemError
 from loba_protocol.discovery import DISCOVERY_PORT, PROBE, Answer, decode_answer
 
 # Wi-Fi drops broadcasts freely, so each is sent more than once.
@@ -17,6 +19,9 @@ _MOST_SERVERS = 50
 
 
 async def find_servers() -> list[tuple[Address, Answer]]:
+    """Raises `ProblemError` if the system seems to forbid the search."""
+    failures: list[OSError] = []
+    sent = False
     found: dict[str, tuple[Address, Answer]] = {}
     with socket.socket(type=socket.SOCK_DGRAM) as sock:
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, True)
@@ -24,14 +29,20 @@ async def find_servers() -> list[tuple[Address, Answer]]:
         sock.bind(("0.0.0.0", 0))
         for _ in range(_ROUNDS):
             for target in _broadcast_addresses():
-                with suppress(OSError):  # an interface that is down
+                try:
                     sock.sendto(PROBE, (target, DISCOVERY_PORT))
+                except OSError as error:  # as a rule, an interface that is down
+                    failures.append(error)
+                else:
+                    sent |= not ip_address(target).is_loopback
             await asyncio.sleep(_ROUND_SECONDS)
             for _ in range(_MOST_SERVERS):
                 with suppress(OSError):
                     datagram, (ip, _) = sock.recvfrom(len(PROBE))
                     if answer := decode_answer(datagram):
                         found.setdefault(answer.id, (Address(ip, answer.port), answer))
+    if not (found or sent) and any(map(may_lack_permission, failures)):
+        raise ProblemError(Phrase("find.local_network"))
     return sorted(found.values(), key=lambda server: (server[1].name, server[0]))
 
 

@@ -1,12 +1,15 @@
 """One TCP connection to a server."""
 
 import asyncio
+import errno
+import platform
 import socket
-from functools import partial
-from typing import Self
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
+from typing import Self, TypeAlias
 
 from loba_client.net.address import Address
-from loba_client.tasks import in_thread
+from loba_client.net.connect import connect
 from loba_client.texts import Phrase, ProblemError
 from loba_common.refusal import Refusal
 from loba_protocol.framing import FrameReader, encode
@@ -24,28 +27,32 @@ class Link:
         self._frames = FrameReader()
 
     @classmethod
-    async def dial(cls, address: Address, request: Request) -> tuple[Self, Welcome | Error | Ok]:
+    async def dial(
+        cls, address: Address, request: Request, vet: "Vet | None" = None
+    ) -> tuple[Self, Welcome | Error | Ok]:
         """Connect and send a first request. Raises `ProblemError` unless Loba answers in time."""
+        failures: list[OSError] = []
         link = None
-        try:
-            async with asyncio.timeout(ANSWER_SECONDS):
-                sock = await in_thread(partial(socket.create_connection, address, ANSWER_SECONDS))
-                link = cls(*await asyncio.open_connection(sock=sock))
-                link.send(request, id=0)
-                answer = await link.receive()
-            if isinstance(answer, Welcome | Error | Ok):
-                return link, answer
-            problem = "not_loba"
-        except TimeoutError:
-            problem = "silent" if link else "unreachable"
-        except (socket.gaierror, UnicodeError):
-            problem = "unknown_host"
-        except ConnectionRefusedError:
-            problem = "refused"
-        except (OSError, Refusal):
-            problem = "not_loba" if link else "unreachable"
-        if link:
-            link.close()
+        with ExitStack() as unless_answered:
+            try:
+                async with asyncio.timeout(ANSWER_SECONDS):
+                    sock = await connect(address, failures)
+                    link = cls(*await asyncio.open_connection(sock=sock))
+                    unless_answered.callback(link.close)
+                    if vet:
+                        await vet(link, address)
+                    link.send(request, id=0)
+                    answer = await link.receive()
+                if isinstance(answer, Welcome | Error | Ok):
+                    unless_answered.pop_all()
+                    return link, answer
+                problem = "not_loba"
+            except TimeoutError:
+                problem = "silent" if link else _why_no_link(failures)
+            except (socket.gaierror, UnicodeError):
+                problem = "unknown_host"
+            except (OSError, Refusal):
+                problem = "not_loba" if link else _why_no_link(failures)
         raise ProblemError(Phrase(f"problem.{problem}", address=str(address), host=address.host))
 
     @property
@@ -73,3 +80,18 @@ class Link:
 
     def close(self) -> None:
         self._writer.transport.abort()
+
+
+# Runs on a new link before anything secret is sent, and raises `ProblemError` to prevent that.
+Vet: TypeAlias = Callable[[Link, Address], Awaitable[None]]
+
+
+def may_lack_permission(error: OSError) -> bool:
+    """From version 15, macOS says "no route to host" to a program that may not use the LAN."""
+    return platform.system() == "Darwin" and error.errno == errno.EHOSTUNREACH
+
+
+def _why_no_link(failures: list[OSError]) -> str:
+    if any(isinstance(error, ConnectionRefusedError) for error in failures):
+        return "refused"
+    return "local_network" if any(map(may_lack_permission, failures)) else "unreachable"

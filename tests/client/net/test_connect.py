@@ -1,0 +1,107 @@
+"""Reaching a host by any of its addresses, and saying why when none will do."""
+
+import asyncio
+import errno
+import platform
+import socket
+
+import pytest
+
+from loba_client.net import connect, discovery
+from loba_client.net.address import Address, parse_address
+from loba_client.net.link import ANSWER_SECONDS, Link
+from loba_client.texts import ProblemError
+from loba_protocol.framing import encode
+from loba_protocol.messages import Ok
+from loba_protocol.requests import Ping
+from tests.support.display import in_asyncio, skip
+
+
+@pytest.fixture
+def silent_ipv6_first(monkeypatch):
+    """Any name has twenty IPv6 addresses that never answer, and then the loopback."""
+    real_connect = connect._connect
+
+    def addresses(_host, port, **_):
+        silent = [(socket.AF_INET6, 1, 6, "", ("::1", port, 0, 0))] * 20
+        return [*silent, (socket.AF_INET, 1, 6, "", ("127.0.0.1", port))]
+
+    async def attempt(family, target):
+        if family == socket.AF_INET6:
+            await asyncio.Future()
+        try:
+            return await real_connect(family, target)
+        except OSError:
+            asyncio.get_running_loop().call_later(0.05, skip, ANSWER_SECONDS)
+            raise
+
+    monkeypatch.setattr(socket, "getaddrinfo", addresses)
+    monkeypatch.setattr(connect, "_connect", attempt)
+
+
+async def problem_of(job):
+    with pytest.raises(ProblemError) as caught:
+        await job
+    return caught.value.words.key
+
+
+@in_asyncio
+async def test_a_silent_address_does_not_keep_us_from_the_next(request):
+    ends = []
+
+    def answer(_, writer):
+        ends.append(writer)
+        writer.write(encode(Ok(0)))
+
+    async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
+        request.getfixturevalue("silent_ipv6_first")
+        link, said = await Link.dial(Address("laptop", server.sockets[0].getsockname()[1]), Ping())
+        link.close()
+        ends[0].close()
+    assert said == Ok(0)
+
+
+@in_asyncio
+async def test_a_refusal_at_one_address_says_more_than_silence_at_another(silent_ipv6_first):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        address = Address("laptop", unheard.getsockname()[1])
+        assert await problem_of(Link.dial(address, Ping())) == "problem.refused"
+
+
+@pytest.mark.parametrize(
+    ("typed", "address"),
+    [
+        ("[FE80::1%enP4p1s0]", "[fe80::1%enP4p1s0]:7777"),
+        ("fe80::1%enP4p1s0", "[fe80::1%enP4p1s0]:7777"),
+        ("LOBA-CLIENT [fe80::A%eth0.Vlan]:7001", "[fe80::a%eth0.Vlan]:7001"),
+    ],
+)
+def test_an_adapters_name_keeps_its_capitals(typed, address):
+    assert str(parse_address(typed)) == address
+
+
+def no_route(*_):
+    raise OSError(errno.EHOSTUNREACH, "No route to host")
+
+
+@pytest.mark.parametrize(("system", "key"), [("Darwin", "local_network"), ("Linux", "unreachable")])
+@in_asyncio
+async def test_a_mac_is_told_of_its_local_network_permission(monkeypatch, system, key):
+    async def attempt(*_):
+        no_route()
+
+    monkeypatch.setattr(platform, "system", lambda: system)
+    monkeypatch.setattr(connect, "_connect", attempt)
+    assert await problem_of(Link.dial(Address("127.0.0.1"), Ping())) == f"problem.{key}"
+
+
+@in_asyncio
+async def test_a_mac_that_may_not_search_is_told_so(monkeypatch):
+    monkeypatch.setattr(socket.socket, "sendto", no_route)
+    monkeypatch.setattr(discovery, "_broadcast_addresses", lambda: ["127.0.0.1"])
+    monkeypatch.setattr(discovery, "_ROUND_SECONDS", 0)
+    monkeypatch.setattr(platform, "system", lambda: "Linux")
+    assert await discovery.find_servers() == []
+    monkeypatch.setattr(platform, "system", lambda: "Darwin")
+    assert await problem_of(discovery.find_servers()) == "find.local_network"

@@ -102,8 +102,8 @@ def test_the_screen_is_still_drawn(seat_taken, steps):
         client.question = None
         keyboard.press(step) if isinstance(step, str) else hear(client.session, step)
         draw_screen(canvas := Canvas(80, 24, TEXTS, ascii_only=False), keyboard)
-        keyboard.shown(canvas.hidden_lines)
-        shown = "".join(char for y in range(24) for char, _ in canvas.row(y))
+        keyboard.shown(canvas.hidden_lines, canvas.log_step)
+        shown = "".join(char for y in range(24) for char in canvas.row(y)[0])
         assert shown.startswith(" Loba")
         assert shown.isprintable()
 

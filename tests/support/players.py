@@ -45,9 +45,9 @@ class Typist:
             if hint[2]:
                 await self.throw(hint[2])
             elif hint[1] == "draw from":
-                await self.use("s", "Stock ▒")
+                await self.use("s", "Stock [▒│]")
             elif hint[1] == "take the discard:":
-                await self.use("d", r"Discard \[")
+                await self.use("d", r"Discard [\[│]")
             else:
                 await self.use("enter", "Enter (meld|lay off)")
             await self._until_gone("Hint:")
@@ -64,4 +64,4 @@ class Clicker(Typist):
     async def throw(self, card):
         await self.display.click("Esc clear")
         await self.display.click(card, slice(15, 19))
-        await self.use(None, r"Discard \[")
+        await self.use(None, r"Discard [\[│]")

@@ -1,5 +1,9 @@
 """Every screen, at its fullest. A scene leaves a stage showing one, and returns what is on it."""
 
+import re
+from functools import partial
+from itertools import product
+
 from msgspec.structs import replace
 
 from loba_client.texts import Phrase, card_symbol
@@ -49,8 +53,30 @@ async def sit(stage, game, **changes):
 
 
 def full_table(melds, hand="6s 7s 8s 2h 8h Jc 3d 9d Qh", **state):
+    """Three melds each, which is all that a hand can make."""
     state = {"scores": (999, -120, 0, 5, 760), "hand_no": 99} | state
-    return position(hand, melds=melds, seats=5, options=HIGH_STAKES, **state)
+    game = position(hand, melds=melds, seats=5, options=HIGH_STAKES, **state)
+    owned = (replace(meld, owner=index // 3) for index, meld in enumerate(game.melds))
+    return replace(game, melds=tuple(owned))
+
+
+def melds_on(stage):
+    """By letter, the characters of each meld's cards, however they are drawn."""
+    canvas, found = stage.terminal.screen.canvas, {}
+    for y, x in product(range(stage.screen.lines), range(stage.screen.columns)):
+        char, click = stage.screen.buffer[y][x].data, canvas.click_at(x, y)
+        if click.startswith("meld:") and re.match("[0-9JQKA♠♥♦♣★…]", char):
+            found.setdefault(int(click[5:]), []).append(char)
+    return found
+
+
+def assert_melds_shown(melds, stage):
+    shown = melds_on(stage)
+    for index, meld in enumerate(melds):
+        spelt = ["2…A♥"] if meld == LONGEST_MELD else []
+        spelt.append(symbols(meld).replace(" ", ""))
+        spelt.append(re.sub("♥(?=.)", "", spelt[-1]))
+        assert sorted(shown[index]) in map(sorted, spelt), stage.text
 
 
 async def end_a_hand(stage, **state):
@@ -128,14 +154,18 @@ async def adding_a_bot(stage):
 async def fifteen_melds(stage):
     await sit(stage, full_table(FIFTEEN_MELDS))
     await stage.press("s")
-    return [*map(symbols, FIFTEEN_MELDS), *LONG_NAMES[1:], "999", "-120"]
+    return [partial(assert_melds_shown, FIFTEEN_MELDS), *LONG_NAMES[1:], "999", "-120"]
 
 
 @scene
 async def a_meld_of_thirteen(stage):
     await sit(stage, full_table(WITH_THE_LONGEST))
     await stage.hear(ms.Clock(600))
-    return [*map(symbols, WITH_THE_LONGEST), Phrase("fact.pot", n=5_000_000), Phrase("fact.hints")]
+    return [
+        partial(assert_melds_shown, WITH_THE_LONGEST),
+        Phrase("fact.pot", n=5_000_000),
+        Phrase("fact.hints"),
+    ]
 
 
 @scene
@@ -198,7 +228,14 @@ async def end_of_a_hand(stage):
 @scene
 async def end_of_the_game(stage):
     await end_a_hand(stage, hand_no=100)
-    return [Phrase("score.they_win_pot", name=LONG_NAMES[1], n=5_000_000), Phrase("score.chart")]
+    return [Phrase("score.they_win_pot", name=LONG_NAMES[1], n=5_000_000), Phrase("sheet.chart")]
+
+
+@scene
+async def whole_sheet(stage):
+    await end_a_hand(stage, hand_no=41)
+    await stage.press("c")
+    return [Phrase("sheet.legend"), "+100", "900", "→800"]
 
 
 @scene
@@ -215,6 +252,6 @@ async def replay(stage):
     await stage.press("enter")
     await stage.hear(played_game())
     await stage.catch_up()
-    for keys in ("right right", "end", "left"):
+    for keys in ("right right", "f v", "end", "left"):
         await stage.press(keys)
     return list(LONG_NAMES)

@@ -12,6 +12,7 @@ from loba_client.model.menus import ways_out
 from loba_client.model.places import InLobby, Outside, WaitingRoom
 from loba_client.model.playing import Playing
 from loba_client.model.replay import Replay
+from loba_client.model.table_form import number_or_word
 from loba_client.texts import Phrase, Words
 from loba_client.tui.cursors import Cursors
 
@@ -52,6 +53,9 @@ KEYS = {
     "rewind": "left",
     "next_hand": "down",
     "last_hand": "up",
+    "autoplay": "enter",
+    "pace": "v",
+    "follow": "f",
     "help": "?",
 }
 _WITHOUT_A_KEY = ("leave", "quit", "take_over")  # `q` and any key stand for these
@@ -105,6 +109,8 @@ def place_bindings(client: Client, cursors: Cursors) -> Iterator[Binding]:
     leave = Phrase("action.leave" if client.session.table else "action.quit")
     yield Binding("q", client.opener(ways_out), leave)
     yield Binding("l", partial(client.open, Page("log", Phrase("panel.log"), tuple)))
+    if client.session.view:
+        yield Binding("c", partial(client.open, Page("sheet", Phrase("score.sheet"), tuple)))
     for key, step in (("pageup", 1), ("wheel-up", 1), ("pagedown", -1), ("wheel-down", -1)):
         yield Binding(key, partial(cursors.scroll_log, step * _LOG_STEP, len(client.session.log)))
 
@@ -119,10 +125,7 @@ def dialog_bindings(client: Client, cursors: Cursors) -> Iterator[Binding]:
             yield Binding("q", client.quit, Phrase("action.quit"))
             return
     elif isinstance(dialog, Replay):
-        yield from _by_name(client, dialog.actions())
-        ends = len(dialog.steps)
-        steps = {" ": 1, "wheel-down": 1, "wheel-up": -1, "home": -ends, "end": ends}
-        yield from (Binding(key, partial(dialog.step, step)) for key, step in steps.items())
+        yield from _replay(client, dialog)
     yield Binding(
         "escape", close, Phrase("action.close" if type(dialog) is Replay else "action.back")
     )
@@ -218,6 +221,19 @@ def _menu(client: Client, menu: Menu, cursors: Cursors) -> Iterator[Binding]:
         yield Binding(f"less:{index}", partial(choose, index, -1))
         for language in ("", client.settings.language):
             yield Binding(item_key(menu, item, index, language), partial(choose, index))
+
+
+def _replay(client: Client, replay: Replay) -> Iterator[Binding]:
+    def ask_for_a_hand(typed: str) -> None:
+        label = Phrase("replay.which_hand", n=replay.steps[-1].hand_no)
+        client.question = Question(label, lambda n: replay.jump(number_or_word(n)), typed=typed)
+
+    yield from _by_name(client, replay.actions())
+    yield Binding("j", partial(ask_for_a_hand, ""), Phrase("action.jump"))
+    yield from (Binding(digit, partial(ask_for_a_hand, digit)) for digit in digits)
+    ends = len(replay.steps)
+    steps = {" ": 1, "wheel-down": 1, "wheel-up": -1, "home": -ends, "end": ends}
+    yield from (Binding(key, partial(replay.step, step)) for key, step in steps.items())
 
 
 def _page(page: Page, cursors: Cursors) -> Iterator[Binding]:

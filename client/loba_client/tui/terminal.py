@@ -24,6 +24,7 @@ from prompt_toolkit.output import Output
 
 from loba_client.model.client import Client
 from loba_client.model.dialogs import Question
+from loba_client.model.replay import Replay
 from loba_client.tasks import first_of
 from loba_client.texts import Phrase, Texts
 from loba_client.texts.charset import on_latin_layout
@@ -66,6 +67,7 @@ class Terminal:
         self._alerted = False
         self._redraw_in: float | None = None
         self._tick: asyncio.TimerHandle | None = None
+        self._replay_tick: asyncio.TimerHandle | None = None
         self._before_escape: tuple[Question, Document] | None = None
 
         self._line = Buffer(multiline=False, on_text_changed=self._keep_the_line_showable)
@@ -180,7 +182,20 @@ class Terminal:
             self.app.layout.focus(self._line if self._prompt else self.screen)
             quits = self._prompt and self._prompt.required
             self.app.ttimeoutlen = _ESC_TO_QUIT_SECONDS if quits else _ESC_SECONDS
+        self._keep_the_replay_running()
         self.app.invalidate()
+
+    def _keep_the_replay_running(self) -> None:
+        def run_on() -> None:
+            self._replay_tick = None
+            if isinstance(replay := self.client.dialog, Replay):
+                replay.run_on()
+                self._changed()
+
+        dialog = self.client.dialog
+        seconds = dialog.seconds_to_next_step if isinstance(dialog, Replay) else None
+        if seconds and not self._replay_tick:
+            self._replay_tick = asyncio.get_running_loop().call_later(seconds, run_on)
 
     def _draw(self, width: int, height: int) -> Canvas:
         texts = Texts(self.client.settings.language, "tui")

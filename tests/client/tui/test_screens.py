@@ -1,4 +1,4 @@
-"""Each screen at 80x24, in each language, with nothing cut off."""
+"""Each screen at each size, in each language, with nothing cut off."""
 
 import pytest
 
@@ -8,16 +8,25 @@ from tests.support.display import in_asyncio
 from tests.support.scenes import SCENES
 from tests.support.stage import Stage
 
+# The first is what prompt-toolkit reports of an 80x24 console on Windows.
+SIZES = [(79, 24), (80, 24), (100, 30), (120, 30), (160, 45)]
+
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("scene", SCENES)
 @in_asyncio
 async def test_a_screen_shows_all_that_it_should(scene, language):
-    async with Stage(None, "--lang", language) as stage:
+    async with Stage(None, "--lang", language, columns=79) as stage:
         expected = await SCENES[scene](stage)
-        assert stage.cut_off == [], stage.text
-        for text in map(Texts(language, "tui"), expected):
-            assert text in stage.text or text in stage.status, stage.text
+        for size in SIZES:
+            await stage.resize(*size)
+            assert stage.cut_off == [], stage.text
+            for wanted in expected:
+                if callable(wanted):
+                    wanted(stage)
+                else:
+                    text = Texts(language, "tui")(wanted)
+                    assert text in stage.text or text in stage.status, stage.text
 
 
 @pytest.mark.parametrize("scene", SCENES)

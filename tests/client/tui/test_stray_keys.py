@@ -104,10 +104,10 @@ async def test_enter_does_not_answer_an_offer():
 async def test_the_log_scrolls_back_and_stays_there():
     async with Stage(position("6s 7s 8s")) as stage:
         await stage.hear(*(Chat("Beto", f"line {n}.") for n in range(30)))
-        assert "line 10." not in stage.text
+        assert "line 12." not in stage.text
         await stage.press("pageup pageup pageup pageup pageup")
         await stage.hear(*(Chat("Beto", "more") for _ in range(20)))
-        assert "line 10." in stage.text
+        assert "line 12." in stage.text
         for key in ("l", "pageup", "pageup", "pageup"):
             await stage.press(key)
         assert "line 0." in stage.text

@@ -103,7 +103,8 @@ async def test_enter_never_discards():
 async def test_the_four_and_then_the_three_go_on_five_six_seven(keys):
     async with Stage(position("3h 4h Kc", melds=["5h 6h 7h"])) as stage:
         await stage.press(keys)
-        assert "a 3♥ 4♥ 5♥ 6♥ 7♥" in stage.text
+        assert stage.game.melds[0].cards == cards("3h 4h 5h 6h 7h")
+        assert "│3♥│4♥│5♥│6♥│7♥│" in stage.text
 
 
 @pytest.mark.parametrize("wanted", ["★ 5♥ 6♥ 7♥", "5♥ 6♥ 7♥ ★"])
@@ -113,7 +114,7 @@ async def test_a_joker_goes_on_the_end_that_the_player_chose(wanted):
         await stage.press("s 2 enter")
         assert stage.moves == [STOCK]
         await stage.click(f"gives {wanted}")
-        assert f"a {wanted}" in stage.text
+        assert f"a {wanted}" in " ".join(stage.text.replace("│", " ").split())
 
 
 @in_asyncio
@@ -136,7 +137,7 @@ async def test_melds_that_the_chosen_card_fits_light_up_and_a_click_picks_one():
         assert [f"▶{letter} " in stage.text for letter in "abc"] == [True, False, True]
         await stage.click("8♣")
         await stage.click("K♣")
-        await stage.click("Discard", slice(2, 3))
+        await stage.click("Discard", slice(2, 5))
         assert stage.moves == [STOCK, LayOff(2, "8h"), Discard("Kc")]
 
 
@@ -171,7 +172,7 @@ async def test_opponents_moves_are_told_and_marked():
         for told in ("took K♦", "melded K♠ K♥ K♦", "laid 4♥ on a", "threw 9♣"):
             assert f"Beto {told}" in stage.text
         assert [f"•{letter} " in stage.text for letter in "abc"] == [True, False, True]
-        assert "[ 9♣ ]•" in stage.text
+        assert "Discard │ 9 │•" in stage.text
 
 
 @in_asyncio

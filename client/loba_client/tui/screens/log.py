@@ -32,8 +32,9 @@ def draw_log(
     *,
     joined: bool = False,
     part: Literal["log", "moves", "talk"] = "log",
+    title: str = "",
 ) -> None:
-    inside = canvas.box(area, Phrase(f"panel.{part}"), joined=joined, click="l")
+    inside = canvas.box(area, Phrase(f"panel.{title or part}"), joined=joined, click="l")
     lines: list[Line] = []
     canvas.log_step = shown = 0
     for entry in islice(reversed(log), scroll, None):

@@ -24,6 +24,7 @@ _KEYS_HELP = (
     ("o, < >", "order"),
     ("h, t, p", "more"),
     ("l, {pageup}", "log"),
+    ("c", "sheet"),
 )
 
 

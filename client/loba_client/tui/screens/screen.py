@@ -1,9 +1,9 @@
 """The whole screen: the heading, the place's own part, the status line and the key bar."""
 
 import math
+from functools import partial
 
 from loba_client.model.dialogs import Menu, Page
-from loba_client.model.hand import in_order
 from loba_client.model.places import InLobby, WaitingRoom
 from loba_client.model.playing import Playing
 from loba_client.model.replay import Replay
@@ -17,14 +17,14 @@ from loba_client.tui.screens.hand import draw_hand, hand_height
 from loba_client.tui.screens.key_bar import draw_key_bar
 from loba_client.tui.screens.log import draw_log
 from loba_client.tui.screens.overlays import draw_menu, draw_page
+from loba_client.tui.screens.replay import draw_replay, replay_facts
 from loba_client.tui.screens.rooms import draw_entrance, draw_lobby, draw_waiting
+from loba_client.tui.screens.scene import Scene
 from loba_client.tui.screens.scores import draw_scores
-from loba_client.tui.screens.table import Scene, draw_table
+from loba_client.tui.screens.sheet import draw_sheet_page
+from loba_client.tui.screens.table import draw_table
 from loba_client.tui.status_line import status_line
-from loba_common.rules import MAX_SEATS
-from loba_common.view import View, view_of
-from loba_protocol.limits import NAME_CELLS
-from loba_protocol.messages import Player
+from loba_common.view import View
 
 # On Windows, prompt-toolkit keeps the last of a console's 80 columns to itself.
 MIN_WIDTH, MIN_HEIGHT = 79, 24
@@ -46,12 +46,16 @@ def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
     if client.question and client.question.required:
         draw_entrance(canvas, body, client)
     elif isinstance(dialog, Replay):
-        _draw_replay(canvas, body, dialog)
+        _draw_heading(canvas, replay_facts(dialog))
+        draw_replay(canvas, body, dialog)
     else:
         _draw_heading(canvas, _facts(client.session))
         _draw_timer(canvas, client.session, keyboard.clock())
         if isinstance(dialog, Page) and dialog.name == "log":
             draw_log(canvas, body, client.session.log, cursors.log_scroll)
+        elif isinstance(dialog, Page) and dialog.name == "sheet" and client.session.view:
+            scene = _scene(keyboard, client.session.view)
+            draw_sheet_page(canvas, body, scene, partial(cursors.top, dialog))
         elif isinstance(dialog, Page):
             draw_page(canvas, body, dialog, cursors)
         else:
@@ -115,26 +119,13 @@ def _scene(keyboard: Keyboard, view: View) -> Scene:
         view,
         session.table.players,
         session.events,
+        session.aids,
+        session.sheet.rows,
         session.log,
         keyboard.cursors.log_scroll,
+        talk=keyboard.client.venue not in ("solo", "tutorial"),
         lesson=lesson,
     )
-
-
-def _draw_replay(canvas: Canvas, area: Area, replay: Replay) -> None:
-    game = replay.game
-    _draw_heading(canvas, [Phrase("replay.title", game=replay.number, n=game.hand_no)])
-    table, hands = area.top_and_rest(area.height - MAX_SEATS)
-    players = [Player(name, bot=False, connected=True) for name in replay.names]
-    draw_table(
-        canvas, table, Scene(view_of(game, None), players, game.log, replay.story(area.height))
-    )
-    for seat, (name, hand) in enumerate(zip(replay.names, game.hands, strict=True)):
-        style = "class:mine" if seat == game.turn else ""
-        canvas.put(2, hands.y + seat, canvas.say(name), style, stop=2 + NAME_CELLS)
-        canvas.put_rich(
-            4 + NAME_CELLS, hands.y + seat, canvas.cards(in_order(game.rules, hand, "suit"))
-        )
 
 
 def _draw_status(canvas: Canvas, area: Area, keyboard: Keyboard) -> None:

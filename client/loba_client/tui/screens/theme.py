@@ -11,6 +11,7 @@ THEME = Style.from_dict(
         "mine": "bold",
         "lit": "reverse",
         "fresh": "bold underline",
+        "struck": "strike",
         "chosen": "bold #d75f00",
         "refusal": "bold #ff005f",
         "alarm": "bold reverse #ff005f",

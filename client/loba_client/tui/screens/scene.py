@@ -1,0 +1,31 @@
+"""What is on a table, live or in a replay."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from loba_client.model.memory_aids import MemoryAids
+from loba_client.model.narration import Entry
+from loba_client.model.score_sheet import Row
+from loba_client.texts import Phrase, Words
+from loba_common.events import Event
+from loba_common.view import View
+from loba_protocol.messages import Player
+
+
+class Scene(NamedTuple):
+    view: View
+    players: Sequence[Player]
+    events: Sequence[Event]
+    aids: MemoryAids
+    sheet: Sequence[Row]
+    log: Sequence[Entry]
+    log_scroll: int = 0
+    talk: bool = False  # whether there is anyone to talk to
+    lit: Collection[int | None] = ()  # the melds that the chosen cards fit
+    taking: bool = False
+    lesson: Phrase | None = None
+
+    @property
+    def names(self) -> list[Words]:
+        me = self.view.seat
+        return [Phrase("tag.you") if at == me else p.name for at, p in enumerate(self.players)]

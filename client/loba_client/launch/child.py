@@ -14,6 +14,11 @@ from loba_protocol import CHILD_READY, ORGANIZER_VARIABLE, PASSWORD_VARIABLE
 
 _STOP_SECONDS = 5
 
+# Windows has no sessions, and sends Ctrl-C to all that share a console.
+_OWN_CONSOLE = 0
+if sys.platform == "win32":
+    _OWN_CONSOLE = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+
 
 class Child(NamedTuple):
     process: "subprocess.Popen[bytes]"
@@ -43,6 +48,7 @@ async def child_server(
             "PYTHONIOENCODING": "utf-8",
         },
         start_new_session=True,
+        creationflags=_OWN_CONSOLE,
     )
     assert child.stdin and child.stdout
     try:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Protocol
 
 from loba_client.files import write_privately
+from loba_client.net.old_token_names import old_spelling
 from loba_client.texts import Phrase
-from loba_protocol.text import likeness
 from loba_protocol.tokens import token_hash, token_proof
 
 
@@ -24,8 +24,12 @@ class Tokens:
         self._folder = folder
         self._solo = solo  # its one player resumes the game under any name
         self._warn = warn
+        self._inherited: str | None = None
 
     def load(self, server: str, name: str) -> str | None:
+        # The first release kept one file for Ilia and Lila, so its token may be another player's.
+        # It is tried only once the server says that the name is taken.
+        self._inherited = _read(self._file(server, old_spelling(name)))
         return _read(self._path(server, name))
 
     def save(self, server: str, name: str, token: str) -> None:
@@ -42,10 +46,13 @@ class Tokens:
             for token in map(_read, self._folder.iterdir()):
                 if token and token_proof(token_hash(token), server_ip, port) == proof:
                     return token
-        return None
+        return self._inherited if proof else None  # through a forwarded port, no proof fits
 
     def _path(self, server: str, name: str) -> Path:
-        return self._folder / token_hash(f"{server}/{'' if self._solo else likeness(name)}")[:32]
+        return self._file(server, "" if self._solo else f":{name.casefold()}")
+
+    def _file(self, server: str, key: str) -> Path:
+        return self._folder / token_hash(f"{server}/{key}")[:32]
 
 
 def _read(path: Path) -> str | None:

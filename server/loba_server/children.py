@@ -28,7 +28,8 @@ async def start_child(command: Sequence[str], *, low_priority: bool = False) -> 
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
         priority = subprocess.BELOW_NORMAL_PRIORITY_CLASS if low_priority else 0
         return await start(creationflags=flags | priority)
-    child = await start(start_new_session=True)
+    # In a session of its own, Linux would give it an equal share of the CPU, however nice it was.
+    child = await start(process_group=0)
     if low_priority:
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, child.pid, max(NICENESS, os.nice(0)))

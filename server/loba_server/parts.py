@@ -15,6 +15,7 @@ from loba_server.lobby.chat import Chats
 from loba_server.lobby.identities import Identities
 from loba_server.lobby.lobby import Lobby
 from loba_server.lobby.lobby_requests import LobbyRequests
+from loba_server.lobby.reviews import Reviews
 from loba_server.lobby.router import Route, Router
 from loba_server.lobby.table_requests import TableRequests
 from loba_server.lobby.whereabouts import Whereabouts
@@ -51,6 +52,7 @@ class Parts:
         at_table = TableRequests(
             config.grace, tables, whereabouts, identities, admission, bot_runner
         )
+        reviews = Reviews(store, bot_runner.review, whereabouts, nursery)
         routes: dict[Any, Route] = {
             rq.ListTables: Route(in_lobby.list_tables),
             rq.Create: Route(in_lobby.create),
@@ -61,6 +63,8 @@ class Parts:
             rq.SeatRequest: Route(at_table.as_player),
             rq.HostRequest: Route(at_table.as_host),
             rq.AskHint: Route(at_table.hint, limits.HEAVY_REQUEST_COST),
+            rq.GetReview: Route(reviews.get_review, limits.HEAVY_REQUEST_COST),
+            rq.GetAccuracy: Route(reviews.get_accuracy, limits.HEAVY_REQUEST_COST),
             rq.ArchiveRequest: Route(partial(history.answer, store), limits.HEAVY_REQUEST_COST),
         }
         self._routes = {kind: routes[key] for key in routes for kind in get_args(key) or [key]}

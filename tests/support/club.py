@@ -7,11 +7,13 @@ import msgspec
 import trio
 from trio.testing import wait_all_tasks_blocked
 
+from loba_common.replay import replay
 from loba_common.rules import Rules
 from loba_protocol import PROTOCOL
 from loba_protocol.framing import FrameReader, decode, encode
 from loba_protocol.messages import parse_message
 from loba_server.bots import choose, coach, normal
+from loba_server.bots.review import review
 from loba_server.config import Config
 from loba_server.parts import Parts
 from loba_server.storage.database import open_for_serving
@@ -25,6 +27,16 @@ ONE_HAND = {"max_hands": 1, "number_cards": "face"}
 
 class InlineBotRunner:
     """Thinks at once, since a worker process would race the mock clock."""
+
+    reviewed, review_fault = 0, None
+
+    async def review(self, game, on_hand):
+        await trio.sleep(1)
+        if self.review_fault:
+            raise self.review_fault
+        self.reviewed += 1
+        moves = (move for _, move in game.moves)
+        return review(list(replay(*game)), moves, lambda hand_no: on_hand(hand_no, hand_no))
 
     async def move(self, level, rules, view, log):
         await trio.lowlevel.checkpoint()

@@ -16,6 +16,7 @@ from loba_common.rules import Rules
 from loba_common.view import View
 from loba_server.bots import coach, normal
 from loba_server.bots.levels import move_of
+from loba_server.bots.reviewer import reviewed
 from loba_server.bots.worker import ANSWER_MARK
 from loba_server.children import start_child
 
@@ -35,6 +36,8 @@ _ADVICE: json.Decoder[Advice | None] = json.Decoder(Advice | None)
 
 class BotRunner:
     """One worker process answers in turn: a move takes it milliseconds."""
+
+    review = staticmethod(reviewed)  # in another process, so it is in nobody's way
 
     def __init__(self, command: Sequence[str]) -> None:
         self._command = command

@@ -47,5 +47,6 @@ MIGRATIONS: tuple[str | Callable[[Connection], None], ...] = (
     CREATE INDEX players_by_name ON players (name COLLATE NOCASE, issued);
     DROP INDEX results_by_time;
     CREATE INDEX results_by_evening ON results (evening, ended);
+    CREATE TABLE reviews (game INTEGER PRIMARY KEY, edition INTEGER NOT NULL, review TEXT NOT NULL);
     """,
 )

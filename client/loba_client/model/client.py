@@ -9,6 +9,8 @@ from loba_client.model.dialogs import Menu
 from loba_client.model.narration import Entry
 from loba_client.model.places import InLobby, Outside, Place, WaitingRoom
 from loba_client.model.playing import Playing
+from loba_client.model.replay import Replay
+from loba_client.model.review import ReviewPage, progress_phrase
 from loba_client.model.scores import Scores
 from loba_client.model.session import Session, SessionListener
 from loba_client.model.settings import Preferences
@@ -22,6 +24,7 @@ class Client(Context, SessionListener):
     def __init__(self, session: Session, settings: Preferences) -> None:
         super().__init__(session, settings)
         self.place: Place = Outside(self)
+        self._real_place: Place = self.place  # which a review may stand in front of
         self._whereabouts: tuple[object, ...] = ()
         session.listeners.append(self)
         for entry in session.log:
@@ -68,11 +71,18 @@ class Client(Context, SessionListener):
 
     def heard(self, message: ms.Message) -> None:
         self.changed()
-        self.place.heard(message)
+        self._real_place.heard(message)
         if isinstance(message, ms.Games) and message.games:
             self.open(menus.history(self, message))
         elif isinstance(message, ms.Games):
             self.advice = Phrase("history.none")
+        elif isinstance(message, ms.Reviewing) and self.reviewing:
+            self.advice = progress_phrase(message)
+        elif isinstance(message, ms.GameReview) and self.reviewing:
+            self.reviewing, self.advice = False, None
+            if isinstance(self.dialog, Replay):
+                self.close(self.dialog)
+            ReviewPage(self, message, self._visit).open()
         elif isinstance(message, ms.MoveCode):
             self.open(devices.move_code(self, message))
         elif isinstance(message, ms.Claims) and message.claims:
@@ -83,12 +93,13 @@ class Client(Context, SessionListener):
             self.warning = entry.words
 
     def refused(self, why: Words) -> None:
-        self.notice = why
+        self.notice, self.reviewing = why, False
 
     def changed(self) -> None:
         welcome, table, view = self.session.welcome, self.session.table, self.session.view
         hand = view and (view.hand_no, view.result is None, view.winner)
         whereabouts = welcome is None, table and (table.table, table.game), hand
+        self.reviewing &= whereabouts == self._whereabouts and not self.session.trouble
         self.close_outdated(new_place=whereabouts != self._whereabouts)
         if whereabouts == self._whereabouts:
             return
@@ -100,3 +111,7 @@ class Client(Context, SessionListener):
             self.place = Scores(self) if view.result else Playing(self, view)
         else:
             self.place = WaitingRoom(self) if table else InLobby(self)
+        self._real_place = self.place
+
+    def _visit(self, place: Place | None) -> None:
+        self.place = place or self._real_place

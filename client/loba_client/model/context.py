@@ -26,6 +26,7 @@ class Context:
         self.venue: Venue = "visiting"
         self.lesson: Lesson | None = None
         self.sitting_down = False  # at a solo table, whose waiting room is not worth showing
+        self.reviewing = False  # a review that was asked for is on its way
         self.quit: Callable[[], None] = lambda: None
 
         self.question: Question | None = None

@@ -1,6 +1,6 @@
 """What can be opened over a place. Each front end shows these kinds, whatever is in them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -25,12 +25,28 @@ class Menu:
     basis: Callable[[], object] | None = None  # it closes when this changes, or else the place
 
 
+class Series(NamedTuple):
+    name: str
+    values: Sequence[float]  # from 0 to 100
+
+
+class Chart(NamedTuple):
+    """The series are of one length, and the first matters most."""
+
+    series: Sequence[Series]
+    ticks: Mapping[int, str]  # by the index of a value, what is written below it
+    marks: Mapping[int, str]  # and what points at it
+    axis: Words
+    in_words: Sequence[Words]
+
+
 class Section(NamedTuple):
     title: Words
     lines: Sequence[Words] = ()
     columns: Sequence[Words] = ()  # the headings of `rows`, less that of their first cell
     rows: Sequence[Sequence[Words]] = ()
     rows_in_words: Sequence[Words] = ()  # for a screen reader, where cell by cell reads badly
+    chart: Chart | None = None
     qr: str = ""  # a link to show as a QR code
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import get_args
 
-from loba_client.model.actions import Action
+from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Menu
 from loba_client.model.replay import Replay
@@ -13,6 +13,7 @@ from loba_client.texts import LANGUAGES, Phrase, Words, refusal_phrase
 from loba_common.advice import Level
 from loba_common.refusal import Refusal
 from loba_protocol import requests as rq
+from loba_protocol.features import REVIEW
 from loba_protocol.messages import GameRecord, Games
 
 
@@ -112,10 +113,21 @@ def history(context: Context, games: Games) -> Menu:
     return Menu("history", Phrase("history.title"), lambda: items, Phrase("history.about"))
 
 
+def review_action(context: Context, game: int, when: object = True) -> Action:
+    def ask() -> None:
+        if not offered:
+            raise Refusal("no_reviews")
+        context.session.outbox.send(rq.GetReview(game))
+        context.reviewing = True
+
+    offered = context.session.welcome and REVIEW in context.session.welcome.features
+    return action("review", ask, when and offered)
+
+
 def open_replay(context: Context, game: int) -> None:
     def show(record: GameRecord) -> None:
         try:
-            context.open(Replay(record))
+            context.open(Replay(record, review_action(context, game)))
         except Refusal:
             reason = Refusal("newer_game") if record.unknown_rules else Refusal("damaged_game")
             context.notice = refusal_phrase(reason)

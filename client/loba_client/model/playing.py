@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from loba_client.model.actions import Action, action
+from loba_client.model.coaching import hint_words
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Menu
 from loba_client.model.hand import ORDERS
@@ -11,7 +12,7 @@ from loba_client.model.places import AtTable
 from loba_client.model.play_options import PlayOption
 from loba_client.model.selection import Selection
 from loba_client.model.turn_status import turn_status
-from loba_client.model.wording import advice_phrase, play_phrase
+from loba_client.model.wording import play_phrase
 from loba_client.texts import Phrase, Words
 from loba_common.legality import is_legal
 from loba_common.moves import Discard, Draw, LayOff, Move, Play, PutDown, Undo
@@ -46,7 +47,7 @@ class Playing(AtTable):
             if message.my_turn:
                 self.context.notice = self.context.advice = None
         elif isinstance(message, Hint) and message.seq == self.view.seq:
-            move, hint = message.advice.move, advice_phrase(message.advice)
+            move, hint = message.advice.move, hint_words(message.advice, self.session.names)
             if is_legal(self.table.rules, self.selection.view, move):
                 self.selection.prepare(move)
                 is_play = isinstance(move, Play)

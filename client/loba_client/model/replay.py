@@ -18,7 +18,8 @@ _STEPS_AT_A_RESULT = 4  # for which the end of a hand stays in sight
 
 
 class Replay:
-    def __init__(self, record: GameRecord) -> None:
+    def __init__(self, record: GameRecord, *further: Action) -> None:
+        self._further = further
         self.number = record.game
         self.names = record.players
         # A player's `ready` changes nothing that can be seen, so it is no step.
@@ -57,6 +58,7 @@ class Replay:
         yield action("rewind", partial(self.step, -1))
         yield action("next_hand", partial(self.skip_hand, 1))
         yield action("last_hand", partial(self.skip_hand, -1))
+        yield from self._further
         yield action("autoplay", self.run_or_pause, label="pause" if self.running else "autoplay")
         yield action("pace", partial(self._change_pace, 1))._replace(
             value=Phrase(f"pace.{self.pace}"), adjust=self._change_pace

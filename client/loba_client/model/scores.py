@@ -5,7 +5,7 @@ from functools import partial
 
 from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
-from loba_client.model.menus import open_replay
+from loba_client.model.menus import open_replay, review_action
 from loba_client.model.places import AtTable
 from loba_client.model.wording import offer_phrase, tie_phrases, winner_phrase
 from loba_client.texts import Phrase, Words
@@ -41,6 +41,7 @@ class Scores(AtTable):
         context, over = self.context, self.between_games
         taught = self.view.winner is not None and not over
         yield action("real_game", context.sender(Rematch()), taught)
+        yield review_action(context, self.table.game or 0, over)
         yield action("replay", partial(open_replay, context, self.table.game or 0), over)
         yield action("lobby", context.sender(Leave()), over)
         yield action("flip", self._flip, label="scores" if self.showing_melds else "melds")

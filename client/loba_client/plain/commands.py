@@ -47,6 +47,7 @@ _OTHER_NAMES = {
     "discard": "x throw tirar сбросить",
     "undo": "u deshacer отмена",
     "hint": "h pista совет",
+    "review": "análisis разбор",
     "hand": "mano карты",
     "table": "mesa стол",
     "ready": "listo дальше",
@@ -89,6 +90,7 @@ class Commands:
             "bell": lambda rest: settings.remember(alerts=_yes(rest)),
             "games": lambda rest: self._send(rq.ListGames(_number(rest) if rest else None)),
             "replay": lambda rest: menus.open_replay(client, _number(rest)),
+            "review": self._review,
             "next": lambda rest: self._step(_number(rest or "1")),
             "back": lambda rest: self._step(-_number(rest or "1")),
         }
@@ -127,7 +129,7 @@ class Commands:
         self._session.outbox.send(request)
 
     def _game(self) -> tuple[TableInfo, View]:
-        table, view = self._session.table, self._session.view
+        table, view = self._client.place.session.table, self._client.place.session.view
         if table is None or view is None:
             raise Refusal("not_started" if table else "not_at_a_table")
         return table, view
@@ -166,6 +168,15 @@ class Commands:
             self._client.do("draw")
         else:
             card_commands.take(self._client, "")
+
+    def _review(self, typed: str) -> None:
+        client = self._client
+        if not typed and isinstance(client.dialog, Replay):
+            typed = str(client.dialog.number)
+        if not typed and "review" in client.actions():
+            client.do("review")
+        else:
+            menus.review_action(client, _number(typed)).run()
 
     def _step(self, by: int) -> None:
         if not isinstance(replay := self._client.dialog, Replay):

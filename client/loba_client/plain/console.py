@@ -62,14 +62,15 @@ class Console:
         return
 
     def _completions(self) -> list[str]:
-        view = self._client.session.view
+        view = self._client.place.session.view
         return [*self._commands.names(), *dict.fromkeys(view.hand if view else ())]
 
     def _ready_for_a_line(self) -> bool:
         # A script's next line waits for the last one's answer, and so acts on what it led to.
         client, session = self._client, self._client.session
         asking = client.question or isinstance(client.dialog, Menu)
-        return bool(asking) or (session.welcome is not None and not session.outbox.busy)
+        waiting = session.outbox.busy or client.reviewing
+        return bool(asking) or (session.welcome is not None and not waiting)
 
 
 def _quit() -> None:

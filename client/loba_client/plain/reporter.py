@@ -9,6 +9,7 @@ from loba_client.model.client import Client
 from loba_client.model.dialogs import Menu, Page
 from loba_client.model.narration import Entry
 from loba_client.model.replay import Replay
+from loba_client.model.retry import Retry
 from loba_client.model.session import SessionListener
 from loba_client.plain import reports
 from loba_client.texts import Phrase, Texts, Words
@@ -95,6 +96,9 @@ class Reporter(SessionListener):
         elif isinstance(dialog, Replay) and self._is_new("replay", dialog):
             step = reports.replay_step(dialog, client.settings.now.order)
             self.tell(*step, Phrase("plain.replay_help"))
+        if isinstance(place := client.place, Retry) and self._is_new("trial", (place, place.view)):
+            first = self._is_new("retry", place)
+            self.tell(*reports.retry(place, client.settings.now.order, first=first))
         self.news.set()
 
     def _is_new(self, subject: str, state: object) -> bool:

@@ -7,6 +7,7 @@ from loba_client.model.dialogs import Menu, Page
 from loba_client.model.hand import Order, in_order
 from loba_client.model.narration import meld_letter
 from loba_client.model.replay import Replay
+from loba_client.model.retry import Retry
 from loba_client.model.session import Session
 from loba_client.model.wording import (
     offer_phrase,
@@ -58,15 +59,19 @@ def hand(rules: Rules, view: View, order: Order) -> Phrase:
 
 def whole_table(table: TableInfo, view: View) -> Iterator[Words]:
     yield Phrase("plain.list", items=table_facts(table, view))
+    yield from _players(table, view)
+    yield from felt(view)
+    if view.result is None:
+        yield Phrase("status.their_turn", name=table.players[view.turn].name)
+
+
+def _players(table: TableInfo, view: View) -> Iterator[Words]:
     for seat, player in enumerate(table.players):
         line = Phrase(
             "plain.player", name=player.name, n=view.counts[seat], total=view.scores[seat]
         )
         tags = (standing_of(table.rules, view, seat), presence(player))
         yield Phrase("plain.list", items=[line, *filter(None, tags)])
-    yield from felt(view)
-    if view.result is None:
-        yield Phrase("status.their_turn", name=table.players[view.turn].name)
 
 
 def my_turn(rules: Rules, view: View, order: Order) -> Iterator[Words]:
@@ -116,6 +121,7 @@ def menu(menu: Menu, items: list[Action]) -> Iterator[Words]:
 def page(page: Page) -> Iterator[Words]:
     for section in page.sections():
         yield section.title
+        yield from section.chart.in_words if section.chart else ()
         yield from section.rows_in_words
         for name, *values in () if section.rows_in_words else section.rows:
             pairs = zip(section.columns, values, strict=True)
@@ -131,6 +137,18 @@ def replay_step(replay: Replay, order: Order) -> Iterator[Words]:
     yield from felt(view_of(game, None))
     for name, cards in zip(replay.names, game.hands, strict=True):
         yield Phrase("plain.holds", name=name, cards=in_order(game.rules, cards, order))
+
+
+def retry(place: Retry, order: Order, *, first: bool) -> Iterator[Words]:
+    if first:
+        yield Phrase("review.retrying", n=place.view.hand_no)
+        yield from (entry.words for entry in place.session.log)
+        yield from _players(place.table, place.view)
+    if place.view.phase == "play":
+        yield from felt(place.view)
+    yield from my_turn(place.table.rules, place.view, order)
+    if first:
+        yield from (place.task, Phrase("plain.retry_help"))
 
 
 def command_for(move: Move) -> str:

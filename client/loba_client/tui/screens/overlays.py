@@ -8,6 +8,7 @@ from loba_client.texts import Phrase
 from loba_client.tui.bindings import item_key
 from loba_client.tui.cursors import Cursors
 from loba_client.tui.screens.canvas import Area, Canvas, cells, wrap
+from loba_client.tui.screens.chart import chart_lines
 from loba_client.tui.screens.key_bar import key_name
 from loba_client.tui.screens.log import Line
 from loba_protocol.limits import NAME_CELLS
@@ -101,7 +102,10 @@ def _section(canvas: Canvas, width: int, section: Section) -> Iterator[Line]:
         padded = (" " * (column - cells(text)) + text for text in rest)
         return first + " " * (NAME_CELLS - cells(first)) + "".join(padded)
 
-    yield Line(row(*map(canvas.say, (section.title, *section.columns))), "class:key")
+    if section.chart:
+        yield from chart_lines(canvas, width, section.title, section.chart)
+    else:
+        yield Line(row(*map(canvas.say, (section.title, *section.columns))), "class:key")
     yield from (Line(row(*map(canvas.say, each))) for each in section.rows)
     for words in section.lines:
         yield from map(Line, wrap(canvas.say(words), width, "  "))

@@ -4,15 +4,16 @@ import math
 from functools import partial
 
 from loba_client.model.dialogs import Menu, Page
-from loba_client.model.places import InLobby, WaitingRoom
+from loba_client.model.places import InLobby, Place, WaitingRoom
 from loba_client.model.playing import Playing
 from loba_client.model.replay import Replay
+from loba_client.model.retry import Retry
 from loba_client.model.scores import Scores
 from loba_client.model.session import Session
 from loba_client.model.wording import table_facts
 from loba_client.texts import Phrase, Words
 from loba_client.tui.keyboard import Keyboard
-from loba_client.tui.screens.canvas import Area, Canvas
+from loba_client.tui.screens.canvas import Area, Canvas, wrap
 from loba_client.tui.screens.hand import draw_hand, hand_height
 from loba_client.tui.screens.key_bar import draw_key_bar
 from loba_client.tui.screens.log import draw_log
@@ -28,6 +29,7 @@ from loba_common.view import View
 
 # On Windows, prompt-toolkit keeps the last of a console's 80 columns to itself.
 MIN_WIDTH, MIN_HEIGHT = 79, 24
+_STATUS_ROWS, _COACHING_ROWS = 2, 6
 
 
 def fits(area: Area) -> bool:
@@ -40,16 +42,20 @@ def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
         size = Phrase("panel.too_small", width=area.width, height=area.height)
         canvas.paragraph(area._replace(width=max(area.width, 4)), canvas.say(size))
         return
-    body, foot = area.top_and_rest(1)[1].top_and_rest(area.height - 5)
-    status, keys = foot._replace(x=1, width=area.width - 2).top_and_rest(2)
     client, cursors, dialog = keyboard.client, keyboard.cursors, keyboard.client.dialog
+    said = " ".join(map(canvas.say, status_line(client, cursors)))
+    rows = _STATUS_ROWS
+    if client.advice or isinstance(client.place, Retry):
+        rows = min(max(rows, len(wrap(said, area.width - 2))), _COACHING_ROWS)
+    body, foot = area.top_and_rest(1)[1].top_and_rest(area.height - 3 - rows)
+    status, keys = foot._replace(x=1, width=area.width - 2).top_and_rest(rows)
     if client.question and client.question.required:
         draw_entrance(canvas, body, client)
     elif isinstance(dialog, Replay):
         _draw_heading(canvas, replay_facts(dialog))
         draw_replay(canvas, body, dialog)
     else:
-        _draw_heading(canvas, _facts(client.session))
+        _draw_heading(canvas, _facts(client.place))
         _draw_timer(canvas, client.session, keyboard.clock())
         if isinstance(dialog, Page) and dialog.name == "log":
             draw_log(canvas, body, client.session.log, cursors.log_scroll)
@@ -63,11 +69,14 @@ def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
         if isinstance(dialog, Menu):
             canvas.forget_clicks()  # what lies under it would be taken for its own keys
             draw_menu(canvas, body, dialog, cursors.item(dialog))
-    _draw_status(canvas, status, keyboard)
+    _draw_status(canvas, status, keyboard, said)
     draw_key_bar(canvas, keys, keyboard)
 
 
-def _facts(session: Session) -> list[Words]:
+def _facts(place: Place) -> list[Words]:
+    session = place.session
+    if isinstance(place, Retry):
+        return [Phrase("review.retrying", n=place.view.hand_no)]
     if session.table:
         return list(table_facts(session.table, session.view))
     return [session.welcome.server, session.welcome.name] if session.welcome else []
@@ -112,7 +121,7 @@ def _draw_place(canvas: Canvas, area: Area, keyboard: Keyboard) -> None:
 
 
 def _scene(keyboard: Keyboard, view: View) -> Scene:
-    session, taught = keyboard.client.session, keyboard.client.lesson
+    session, taught = keyboard.client.place.session, keyboard.client.lesson
     assert session.table
     lesson = Phrase(f"lesson.{taught.topic}") if taught else None
     return Scene(
@@ -123,12 +132,13 @@ def _scene(keyboard: Keyboard, view: View) -> Scene:
         session.sheet.rows,
         session.log,
         keyboard.cursors.log_scroll,
-        talk=keyboard.client.venue not in ("solo", "tutorial"),
+        talk=keyboard.client.venue not in ("solo", "tutorial")
+        and session is keyboard.client.session,
         lesson=lesson,
     )
 
 
-def _draw_status(canvas: Canvas, area: Area, keyboard: Keyboard) -> None:
+def _draw_status(canvas: Canvas, area: Area, keyboard: Keyboard, said: str) -> None:
     client = keyboard.client
     if client.notice or (client.session.trouble and not client.dialog):
         style = "class:refusal"
@@ -136,4 +146,4 @@ def _draw_status(canvas: Canvas, area: Area, keyboard: Keyboard) -> None:
         style = "class:alarm"
     else:
         style = "class:mine" if client.session.awaited else ""
-    canvas.paragraph(area, " ".join(map(canvas.say, status_line(client, keyboard.cursors))), style)
+    canvas.paragraph(area, said, style)

@@ -1,0 +1,111 @@
+"""The review of a finished game: a page, from which its mistakes can be played again."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from loba_client.model.actions import Action, action
+from loba_client.model.audit import replayed
+from loba_client.model.coaching import what_was_played
+from loba_client.model.context import Context
+from loba_client.model.dialogs import Chart, Page, Section, Series
+from loba_client.model.places import Place
+from loba_client.model.retry import Retry
+from loba_client.texts import Phrase, Words, refusal_phrase
+from loba_common.refusal import Refusal
+from loba_common.review import Mistake, Performance
+from loba_protocol.messages import GameRecord, GameReview, Reviewing
+
+
+def progress_phrase(progress: Reviewing) -> Phrase:
+    if progress.hand_no:
+        return Phrase("review.at_hand", n=progress.hand_no, of=progress.hands)
+    return Phrase("review.queued" if progress.ahead else "review.starting", n=progress.ahead)
+
+
+class ReviewPage:
+    """`visit` puts a place in front of the player, or with `None` takes it away."""
+
+    def __init__(
+        self, context: Context, message: GameReview, visit: Callable[[Place | None], None]
+    ) -> None:
+        self._context, self._visit = context, visit
+        self._game, self._names, self._review = message.game, message.players, message.review
+        me = context.session.welcome and context.session.welcome.name
+        self._seat = self._names.index(me) if me in self._names else 0
+        title = Phrase("review.title", game=message.game)
+        self._page = Page("review", title, self._sections, self._actions)
+
+    def open(self) -> None:
+        self._visit(None)
+        self._context.open(self._page)
+
+    @property
+    def _mistakes(self) -> list[Mistake]:
+        return [each for each in self._review.mistakes if each.seat == self._seat]
+
+    def _sections(self) -> Iterator[Section]:
+        review, name = self._review, self._names[self._seat]
+        if review.unfamiliar:
+            options = [Phrase(f"option.{each}", fallback=each) for each in review.unfamiliar]
+            yield Section(Phrase("review.caution"), [Phrase("review.unfamiliar", names=options)])
+        yield Section(Phrase("review.chances"), chart=self._chart())
+        columns = [Phrase(f"review.{each}") for each in ("accuracy", "mistakes", "play", "luck")]
+        rows = [_row(*each) for each in zip(self._names, review.seats, strict=True)]
+        yield Section(
+            Phrase("review.players"), [_verdict(name, review.seats[self._seat])], columns, rows
+        )
+        lines: list[Words] = [
+            Phrase("review.mistake", n=n, hand=each.hand_no, played=what_was_played(each))
+            for n, each in enumerate(self._mistakes, 1)
+        ]
+        yield Section(Phrase("review.costliest", name=name), lines or [Phrase("review.flawless")])
+
+    def _chart(self) -> Chart:
+        moments, seats = self._review.chart, range(len(self._names))
+        series = [
+            Series(self._names[seat], [moment.chances[seat] for moment in moments])
+            for seat in sorted(seats, key=lambda seat: seat != self._seat)
+        ]
+        deals = {moment.hand_no: at for at, moment in reversed(list(enumerate(moments)))}
+        ticks = {at: str(hand_no) for hand_no, at in sorted(deals.items())}
+        marks = {each.moment: str(n) for n, each in reversed(list(enumerate(self._mistakes, 1)))}
+        in_words = [
+            Phrase("review.by_hand", name=name, chances=[f"{values[at]:.0f}%" for at in ticks])
+            for name, values in series
+        ]
+        return Chart(series, ticks, marks, Phrase("review.hand"), in_words)
+
+    def _actions(self) -> Iterator[Action]:
+        for n, mistake in enumerate(self._mistakes, 1):
+            yield Action(f"retry_{n}", partial(self._retry, mistake), Phrase("review.retry", n=n))
+        yield action("next_player", self._next_player)
+
+    def _next_player(self) -> None:
+        self._seat = (self._seat + 1) % len(self._names)
+        self.open()
+
+    def _retry(self, mistake: Mistake) -> None:
+        context = self._context
+
+        def show(record: GameRecord) -> None:
+            try:
+                stood = [game for game in replayed(record) if game.seq == mistake.seq]
+                if not stood:
+                    raise Refusal("damaged_game")
+                self._visit(Retry(context, record.players, stood[0], mistake, self.open))
+                context.close(self._page)
+            except Refusal as refusal:
+                context.notice = refusal_phrase(refusal)
+
+        context.session.fetch_game(self._game, show)
+
+
+def _row(name: str, seat: Performance) -> list[Words]:
+    accuracy = "-" if seat.accuracy is None else f"{seat.accuracy:.0f}%"
+    return [name, accuracy, str(seat.mistakes), f"{seat.play:+z.0f}%", f"{seat.luck:+z.0f}%"]
+
+
+def _verdict(name: str, seat: Performance) -> Phrase:
+    luck = abs(seat.luck) / (abs(seat.luck) + abs(seat.play) or 1)
+    shares = {"luck": f"{100 * luck:.0f}", "play": f"{100 - 100 * luck:.0f}"}
+    return Phrase("review.verdict", name=name, start=f"{seat.start:.0f}", **shares)

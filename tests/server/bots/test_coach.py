@@ -5,14 +5,14 @@ import pytest
 from msgspec.structs import replace
 
 from loba_common import Discard, Draw, LayOff, PutDown, apply
-from loba_common.advice import Advice, Why
+from loba_common.advice import Advice, Fact, Why
 from loba_common.cards import without
 from loba_common.moves import cards_of
 from loba_common.plays import lay_offs, melds_in
 from loba_common.rules import BONUS
 from loba_common.scoring import hand_points
 from loba_server.bots import coach, hard, normal
-from loba_server.bots.planner import Plan, Turn
+from loba_server.bots.planner import Plan, Turn, from_stock
 from tests.support.bot_positions import (
     ARGENTINA,
     BASIC,
@@ -22,6 +22,7 @@ from tests.support.bot_positions import (
     moments,
     position,
 )
+from tests.support.fact_checks import holds_of_a_discard
 
 OPENED = {"mine": ["4s 4h 4c"]}
 TAKE = Draw("discard")
@@ -113,3 +114,40 @@ def test_the_reasons_given_in_real_hands_are_true(rules):
             case "throw_lonely" | "throw_costly":
                 assert advice.points == hand_points(rules, without(hand, after.hands[seat]))
     assert len(given) >= 7
+
+
+def hint(game):
+    return coach.advise(*asked(game))
+
+
+@pytest.mark.parametrize(("rules", "seats"), [(BASIC, 2), (ARGENTINA, 3)])
+def test_every_discard_hint_in_real_hands_has_facts_and_they_are_true(rules, seats):
+    kinds = set()
+    for game in (game for seed in range(3) for game in moments("normal", rules, seed, seats)):
+        if isinstance((advice := hint(game)).move, Discard):
+            assert advice.facts
+            for fact in advice.facts:
+                assert holds_of_a_discard(game, advice.move.card, fact), (game.hands, fact)
+                kinds.add(fact.kind)
+    assert len(kinds) >= 7
+
+
+def test_a_card_that_may_not_be_taken_is_said_to_be_so():
+    advice = hint(position("5h 9s Kd", rules=ARGENTINA, pile="6h", phase="draw"))
+    assert (advice.facts, advice.runner_up) == ((Fact("only_to_meld", "6h"),), None)
+
+
+def test_a_twin_is_never_called_lonely_or_good_company():
+    game = position("6h 7h 7h Kd")
+    advice = coach.explain(*asked(game), Turn(Plan((), game.hands[0]), "7h"))
+    assert advice.facts[0] == Fact("twin", "7h")
+    game = position("6h 7h Kd", pile="7h", phase="draw")
+    assert coach.explain(*asked(game), from_stock(asked(game)[1])).facts[0].kind == "twin_held"
+    advice = coach.explain(*asked(game), Turn(Plan((TAKE,), (*game.hands[0], "7h")), "Kd"))
+    assert (advice.why, [fact.kind for fact in advice.facts]) == ("take_cheap", ["dearer"])
+
+
+def test_a_hint_names_the_runner_up_and_says_when_it_hardly_matters():
+    toss_up, clear = hint(position("2s 5d 8h 8d")), hint(position("Kc 8h 8d", rival=1))
+    assert ({toss_up.move.card, toss_up.runner_up.card}, toss_up.close) == ({"2s", "5d"}, True)
+    assert (clear.move.card, clear.runner_up.card[0], clear.close) == ("Kc", "8", False)

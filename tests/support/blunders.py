@@ -1,0 +1,66 @@
+"""A game that seat 0 loses by three known blunders, and otherwise plays as the coach would."""
+
+from functools import cache
+from itertools import count
+
+from loba_common import Discard, Draw, Ready, with_options
+from loba_common.cards import JOKER
+from loba_common.game import apply, new_game
+from loba_common.plays import melds_in
+from loba_common.shuffle import seed_from
+from loba_protocol.messages import GameRecord
+from loba_server.bots import hard
+from tests.support.bot_positions import BASIC, asked
+
+RULES = with_options(BASIC, {"max_hands": 3})
+
+
+def leaves_a_card_that_makes_a_meld(game, best):
+    hand, top = game.hands[0], game.discards[-1:]
+    if game.phase == "draw" and not best.goes_out and not melds_in(RULES, hand):
+        natural = [meld for meld in melds_in(RULES, hand + top) if JOKER not in meld]
+        return [Draw("stock")] if natural and best.throw else None
+    return None
+
+
+def breaks_up_its_only_meld(game, best):
+    melds = melds_in(RULES, game.hands[0])
+    if game.phase == "play" and not best.goes_out and len(melds) == 1 and JOKER not in melds[0]:
+        return [Discard(melds[0][1])] if game.hands[0].count(melds[0][1]) == 1 else None
+    return None
+
+
+def does_not_go_out_with_the_bonus(game, best):
+    if best.goes_out and not best.throw:
+        thrown = next(card for card in game.hands[0] if card != JOKER)
+        return [Draw("stock") if game.phase == "draw" else Discard(thrown)]
+    return None
+
+
+BLUNDERS = leaves_a_card_that_makes_a_meld, breaks_up_its_only_meld, does_not_go_out_with_the_bonus
+
+
+def _played(secret):
+    games, moves, made = [new_game(RULES, 2, seed_from(secret, ("", "")))], [], {}
+    while (game := games[-1]).winner is None:
+        seat, best = game.awaited[0], None if game.result else hard.turn(*asked(game))
+        steps = best.moves if best else [Ready()]
+        for blunder in BLUNDERS if best and seat == 0 else ():
+            if blunder not in made and (instead := blunder(game, best)):
+                made[blunder], steps = game.seq, instead
+                break
+        for step in steps:
+            moves.append((seat, step))
+            games.append(apply(games[-1], seat, step))
+    return games, tuple(moves), made
+
+
+@cache
+def lost_on_purpose():
+    """The game at each move, its record, and by blunder the `seq` at which it was made."""
+    for secret in map(str, count()):
+        games, moves, made = _played(secret)
+        if len(made) == len(BLUNDERS) and games[-1].winner == 1:
+            record = GameRecord(1, RULES, ("Ana", "Beto"), secret, ("", ""), 0, moves, False)
+            return games, record, made
+    raise AssertionError

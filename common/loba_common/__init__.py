@@ -3,7 +3,18 @@
 The names below are the package's public surface.
 """
 
-from loba_common.moves import Discard, Draw, LayOff, Move, PutDown, Ready, Reenter, Undo
+from loba_common.moves import (
+    AddSeat,
+    Discard,
+    Draw,
+    LayOff,
+    Move,
+    PutDown,
+    Ready,
+    Reenter,
+    Stop,
+    Undo,
+)
 from loba_common.public import apply, legal_moves, new_game, view_of, with_options
 from loba_common.refusal import Refusal
 from loba_common.rules import PRESETS, Rules
@@ -11,6 +22,7 @@ from loba_common.view import View
 
 __all__ = [
     "PRESETS",
+    "AddSeat",
     "Discard",
     "Draw",
     "LayOff",
@@ -20,6 +32,7 @@ __all__ = [
     "Reenter",
     "Refusal",
     "Rules",
+    "Stop",
     "Undo",
     "View",
     "apply",

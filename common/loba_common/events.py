@@ -80,6 +80,15 @@ class Won(_Event, frozen=True, tag="won"):
     seat: Seat
 
 
+class Joined(_Event, frozen=True, tag="joined"):
+    seat: Seat
+    total: int
+
+
+class Stopped(_Event, frozen=True, tag="stopped"):
+    pass
+
+
 Event: TypeAlias = (
     Dealt
     | Restocked
@@ -95,5 +104,7 @@ Event: TypeAlias = (
     | Reentered
     | Declined
     | Won
+    | Joined
+    | Stopped
 )
 Events: TypeAlias = tuple[Event, ...]

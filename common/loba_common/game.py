@@ -6,12 +6,25 @@ from loba_common import events
 from loba_common.cards import DECK, Card, without
 from loba_common.legality import after_play, check
 from loba_common.melds import Seat
-from loba_common.moves import Discard, Draw, LayOff, Move, Play, PutDown, Ready, Reenter, Undo
+from loba_common.moves import (
+    AddSeat,
+    AnyMove,
+    Discard,
+    Draw,
+    LayOff,
+    Play,
+    PutDown,
+    Ready,
+    Reenter,
+    Stop,
+    Undo,
+)
 from loba_common.refusal import Refusal
 from loba_common.rules import BLOCKED_AFTER_TURNS, HAND_SIZE, MAX_SEATS, MIN_SEATS, Rules
 from loba_common.scoring import end_hand, reentry_total, won_by
 from loba_common.shuffle import draw_lot, shuffled
 from loba_common.state import Game, replaced
+from loba_common.table_moves import add_seat, stop
 from loba_common.view import view_of
 
 
@@ -27,16 +40,18 @@ def new_game(rules: Rules, seats: int, seed: bytes) -> Game:
     return replace(game, seq=1, log=game.events)
 
 
-def apply(game: Game, seat: Seat, move: Move) -> Game:
+def apply(game: Game, seat: Seat, move: AnyMove) -> Game:
     """The game after a seat's move. An illegal move raises `Refusal`."""
     moved = _moved(game, seat, move)
     log = game.log + moved.events if moved.hand_no == game.hand_no else moved.events[-1:]
     return replace(moved, seq=game.seq + 1, log=log)
 
 
-def _moved(game: Game, seat: Seat, move: Move) -> Game:
+def _moved(game: Game, seat: Seat, move: AnyMove) -> Game:
     if isinstance(move, PutDown | LayOff):
         return _play(game, seat, move)
+    if isinstance(move, AddSeat | Stop):
+        return stop(game) if isinstance(move, Stop) else add_seat(game)
     check(game.rules, view_of(game, seat), move)
     match move:
         case Draw():

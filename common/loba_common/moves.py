@@ -73,9 +73,20 @@ class Reenter(_Move, frozen=True, tag="reenter"):
         flag("accept", self.accept)
 
 
+class AddSeat(_Move, frozen=True, tag="add_seat"):
+    pass
+
+
+class Stop(_Move, frozen=True, tag="stop"):
+    pass
+
+
 Play: TypeAlias = PutDown | LayOff
 TurnMove: TypeAlias = Draw | PutDown | LayOff | Discard | Undo
 Move: TypeAlias = TurnMove | Ready | Reenter
+# The table makes these, so they are no requests. They are recorded under seat 0.
+TableMove: TypeAlias = AddSeat | Stop
+AnyMove: TypeAlias = Move | TableMove
 
 
 def cards_of(play: Play) -> Cards:

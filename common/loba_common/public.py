@@ -12,7 +12,7 @@ import loba_common.plays
 import loba_common.rules
 import loba_common.view
 from loba_common.arguments import instance, mistake, whole_number
-from loba_common.moves import Move
+from loba_common.moves import AnyMove, Move
 from loba_common.rules import MAX_SEATS, MIN_SEATS, Rules
 from loba_common.state import Game
 from loba_common.view import View
@@ -26,10 +26,10 @@ def new_game(rules: Rules, seats: int, seed: bytes) -> Game:
     return loba_common.game.new_game(checked_rules(rules), seats, bytes(seed))
 
 
-def apply(game: Game, seat: int, move: Move) -> Game:
+def apply(game: Game, seat: int, move: AnyMove) -> Game:
     """The game after a seat's move. An illegal move raises `Refusal`."""
     seat = _checked_seat(game, seat)
-    if not isinstance(move, Move):
+    if not isinstance(move, AnyMove):
         raise mistake("move", "a move, such as Draw('stock') or Ready()", move)
     return loba_common.game.apply(game, seat, move)
 

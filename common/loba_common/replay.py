@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Iterator
 
 from loba_common.game import apply, new_game
-from loba_common.moves import Move
+from loba_common.moves import AnyMove
 from loba_common.refusal import Refusal
 from loba_common.rules import Rules
 from loba_common.state import Game
 
 
 def replay(
-    rules: Rules, seats: int, seed: bytes, moves: Iterable[tuple[int, Move]]
+    rules: Rules, seats: int, seed: bytes, moves: Iterable[tuple[int, AnyMove]]
 ) -> Iterator[Game]:
     """The game at its deal and after each move. Refuses moves that make no legal game."""
     yield from replay_from(new_game(rules, seats, seed), moves)
 
 
-def replay_from(game: Game, moves: Iterable[tuple[int, Move]]) -> Iterator[Game]:
+def replay_from(game: Game, moves: Iterable[tuple[int, AnyMove]]) -> Iterator[Game]:
     yield game
     for seat, move in moves:
         if seat not in range(len(game.scores)):

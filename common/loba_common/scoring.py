@@ -1,6 +1,6 @@
 """The end of a hand: points, who is out, who may come back, and who has won."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -33,10 +33,17 @@ def reentry_total(rules: Rules, scores: Totals, out: tuple[bool, ...]) -> int:
     return max((score for score, gone in zip(scores, out, strict=True) if not gone), default=0)
 
 
+def shares(pot: int, winners: Sequence[Seat]) -> dict[Seat, int]:
+    """The odd chips go in seat order."""
+    each, odd = divmod(pot, len(winners) or 1)
+    return {seat: each + (place < odd) for place, seat in enumerate(winners)}
+
+
 def chips_won(game: Game) -> tuple[int, ...]:
     """By seat, what a finished game paid less what it cost. The sum is zero."""
+    paid = shares(game.pot, game.winners)
     return tuple(
-        game.pot * (seat == game.winner) - game.rules.stake * (1 + reentries)
+        paid.get(seat, 0) - game.rules.stake * (1 + reentries)
         for seat, reentries in enumerate(game.reentries)
     )
 

@@ -58,6 +58,12 @@ class Game(Struct, frozen=True, kw_only=True):
     offers: tuple[Seat, ...] = ()
     waiting: tuple[Seat, ...] = ()
     winner: Seat | None = None
+    sharing: tuple[Seat, ...] = ()  # the win with `winner`, after a stop on a tie
+    stopped: bool = False
+
+    @property
+    def winners(self) -> tuple[Seat, ...]:
+        return () if self.winner is None else (self.winner, *self.sharing)
 
     @property
     def seats_in(self) -> list[Seat]:

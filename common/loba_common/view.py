@@ -34,6 +34,17 @@ class View(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="typ
     result: Result | None = None
     sheet: tuple[SheetRow, ...] = ()  # only between hands, so that a move costs the same all game
     winner: Seat | None = None
+    sharing: tuple[Seat, ...] = ()
+    stopped: bool = False
+
+    @property
+    def winners(self) -> tuple[Seat, ...]:
+        return () if self.winner is None else (self.winner, *self.sharing)
+
+    @property
+    def unscored(self) -> bool:
+        """The game was stopped in the middle of this hand."""
+        return self.stopped and len(self.sheet) < self.hand_no
 
     @property
     def my_turn(self) -> bool:
@@ -71,4 +82,6 @@ def view_of(game: Game, seat: Seat | None) -> View:
         result=game.result,
         sheet=game.sheet if game.result else (),
         winner=game.winner,
+        sharing=game.sharing,
+        stopped=game.stopped,
     )

@@ -63,6 +63,9 @@ _BY_CODE = {
         "client_too_old": "Your Loba is too old for that game. Update it, or open the server's "
         "address in a browser.",
         "player_too_old": "{name}'s Loba is too old for that. They can update or use a browser.",
+        "no_late_seat": "A seat can be added only before the last hand, up to {most} in all.",
+        "no_hand_finished": "No hand has been finished yet.",
+        "game_is_over": "The game is over.",
         "no_hints": "This table plays without hints.",
         "not_awaited": "Nobody is waiting for you.",
         "no_offer": "You have no offer of re-entry.",

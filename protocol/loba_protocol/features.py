@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import get_args
 
-from loba_common.moves import Move
+from loba_common.moves import AnyMove
 from loba_common.rules import OPTIONS, Rules
 
 WEB = "web"
@@ -49,7 +49,7 @@ def rules_need(rules: Rules) -> frozenset[str]:
     return frozenset().union(*(option_needs(name, getattr(rules, name)) for name in OPTIONS))
 
 
-def moves_need(kinds: Iterable[type[Move]]) -> frozenset[str]:
+def moves_need(kinds: Iterable[type[AnyMove]]) -> frozenset[str]:
     tags = {kind.__struct_config__.tag for kind in kinds}
     return frozenset(f"move:{tag}" for tag in tags if tag not in _FIRST_MOVES)
 
@@ -71,5 +71,5 @@ FEATURES: tuple[str, ...] = (
     CHAT_HISTORY,
     REVIEW,
     MEMORY_AIDS,
-    *sorted(_OF_OPTIONS | moves_need(get_args(Move))),
+    *sorted(_OF_OPTIONS | moves_need(get_args(AnyMove))),
 )

@@ -9,7 +9,7 @@ from loba_common.advice import Advice, Level
 from loba_common.cards import Cards
 from loba_common.events import Events
 from loba_common.melds import Kind, Meld, Seat
-from loba_common.moves import Move
+from loba_common.moves import AnyMove
 from loba_common.refusal import Detail, Refusal
 from loba_common.review import Percent, Review
 from loba_common.rules import MAX_SEATS, Rules
@@ -132,6 +132,7 @@ class TableInfo(_Message, frozen=True, tag="table"):
     commitment: str = ""
     game: int | None = None
     hosted: bool = True  # if not, `host` means nothing
+    last_hand: bool = False  # the game stops when the hand in play ends
     unknown_rules: tuple[str, ...] = ()  # options that the parser could not read into `rules`
     memory_aids: bool = True
 
@@ -212,9 +213,9 @@ class GameRecord(_Message, frozen=True, tag="game"):
     rules: Rules
     players: tuple[str, ...]
     secret: str
-    entropy: tuple[str, ...]
+    entropy: tuple[str, ...]  # of the seats that the game began with
     start: int
-    moves: tuple[tuple[Seat, Move], ...]
+    moves: tuple[tuple[Seat, AnyMove], ...]
     more: bool
     unknown_rules: tuple[str, ...] = ()  # as in `TableInfo`, and "moves" if those were unreadable
 

@@ -8,7 +8,7 @@ import msgspec
 from loba_common.advice import Level, Why
 from loba_common.events import Event
 from loba_common.melds import Seat
-from loba_common.moves import Move
+from loba_common.moves import AnyMove, Move
 from loba_common.rules import OPTIONS, Rules
 from loba_protocol.framing import Frame
 
@@ -35,7 +35,7 @@ def softened(frame: Frame) -> Frame | None:
             _each(frame, "players", lambda player: _or(player, "level", get_args(Level), "normal"))
         case {"type": "game", "rules": dict(), "moves": list(moves)}:
             _set_aside_unknown_rules(frame)
-            if not _reads(moves, list[tuple[Seat, Move]]):
+            if not _reads(moves, list[tuple[Seat, AnyMove]]):
                 frame |= {"moves": [], "more": False}
                 frame["unknown_rules"].append("moves")
         case {"type": "tables"}:

@@ -37,8 +37,9 @@ NODES = [
     for path in Path(loba_client.__file__).parent.rglob("*.py")
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
 ]
+SEATLESS = ("restocked", "blocked", "stopped")  # events
 PIECES = {node.value for node in NODES if isinstance(node, ast.Constant)}
-PIECES |= {*"123456", *PRESETS, *get_args(Kind), *get_args(Status), "restocked", "blocked"}
+PIECES |= {*"123456", *PRESETS, *get_args(Kind), *get_args(Status), *SEATLESS}
 
 
 def strings_in(node):
@@ -73,7 +74,7 @@ def keys_that_the_code_needs():
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
         if (key := re.fullmatch(r"([a-z]+)\.[a-z_]*[a-z]", node.value)) and key[1] in SECTIONS
     }
-    events = {event.__struct_config__.tag for event in get_args(Event)} - {"restocked", "blocked"}
+    events = {event.__struct_config__.tag for event in get_args(Event)} - set(SEATLESS)
     values = [(option, value) for option, all_of in OPTIONS.items() for value in list(all_of)[:3]]
     values += [("hints", "on"), ("hints", "off"), ("seats", 2)]
     values += [("memory_aids", "on"), ("memory_aids", "off")]

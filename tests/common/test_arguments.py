@@ -106,7 +106,7 @@ def test_a_wrong_argument_is_named(call, name):
 
 
 def test_every_public_name_that_takes_arguments_is_tried():
-    elsewhere = {"PRESETS", "Move", "Ready", "Undo", "View", "Refusal"}
+    elsewhere = {"PRESETS", "Move", "Ready", "Undo", "AddSeat", "Stop", "View", "Refusal"}
     assert set(loba_common.__all__) - elsewhere <= {call.__name__ for call in CALLS}
 
 

@@ -75,6 +75,8 @@ EVENTS = (
     ev.Reentered(0, -10),
     ev.Declined(0),
     ev.Won(1),
+    ev.Joined(1, 40),
+    ev.Stopped(),
 )
 
 STATE = View(
@@ -101,6 +103,8 @@ STATE = View(
     result=Result(1, (("Kc",), ()), (10, -10)),
     sheet=(SheetRow((10, None), (10, -10)),),
     winner=0,
+    sharing=(1,),
+    stopped=True,
 )
 
 _ROW = ms.TableRow(1, ("Ana",), 4, "basic", "playing", (12,), 2)

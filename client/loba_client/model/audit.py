@@ -1,6 +1,7 @@
 """Check a finished game against what the server promised, and what it showed along the way."""
 
 import os
+from itertools import zip_longest
 from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
@@ -21,7 +22,7 @@ def replayed(record: GameRecord) -> list[Game]:
     if record.unknown_rules:
         raise Refusal("newer_game")
     seed = seed_from(record.secret, record.entropy)
-    return list(replay(record.rules, len(record.players), seed, record.moves))
+    return list(replay(record.rules, len(record.entropy), seed, record.moves))
 
 
 class Audit:
@@ -63,18 +64,20 @@ class Audit:
 
     def _kept_its_word(self, record: GameRecord) -> bool:
         table = self.at_start
+        # Seats that were added later bring no randomness.
+        announced = [player.entropy for player in table.players] if table else []
         return (
             table is not None
             and commitment_to(record.secret) == self.commitment
             and record.rules == table.rules
-            and record.entropy == tuple(player.entropy for player in table.players)
+            and all(a == b for a, b in zip_longest(record.entropy, announced, fillvalue=""))
             # A bot's randomness would be the server's own, chosen after it has seen ours.
             and not any(player.entropy and player.name in BOT_NAMES for player in table.players)
         )
 
 
 def _shows(games: list[Game], view: View) -> bool:
-    if not 0 < view.seq <= len(games) or (view.seat or 0) >= len(games[0].scores):
+    if not 0 < view.seq <= len(games) or (view.seat or 0) >= len(games[view.seq - 1].scores):
         return False
     # Events are left out: a later server may send kinds that this client drops.
     return replace(view_of(games[view.seq - 1], view.seat), events=()) == replace(view, events=())

@@ -59,7 +59,7 @@ def _fits(table: TableInfo, view: View) -> bool:
     named = (
         view.turn,
         view.dealer,
-        view.winner,
+        *view.winners,
         result.went_out if result else None,
         *view.waiting,
     )

@@ -36,7 +36,7 @@ def told(event: ev.Event, names: Sequence[str], me: int | None, drawn: Card | No
             data = {"seat": event.seat, "cards": event.cards + returned}
         case ev.WentOut(bonus=True):
             kind = "went_out_bonus"
-        case ev.Restocked() | ev.Blocked():
+        case ev.Restocked() | ev.Blocked() | ev.Stopped():
             return Entry(Phrase(f"news.{kind}"), "move")
     seat = data.pop("seat")
     section = "you" if seat == me else "they"

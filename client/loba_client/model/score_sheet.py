@@ -40,7 +40,7 @@ class ScoreSheet:
     def follow(self, view: View) -> None:
         if view.result:
             self._hands = view.sheet
-            self._went_out[len(view.sheet)] = view.result.went_out
+            self._went_out[view.hand_no] = view.result.went_out
         elif self.rows and (view.hand_no, view.scores) == self._made_for:
             return
         elif len(self._hands) < view.hand_no - 1:  # an older server tells of no hand that we missed

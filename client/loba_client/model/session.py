@@ -18,7 +18,7 @@ from loba_client.model.score_sheet import ScoreSheet
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_common.events import Dealt, Event
 from loba_common.legality import check
-from loba_common.moves import Move, TurnMove
+from loba_common.moves import AnyMove, Move, TurnMove
 from loba_common.refusal import Refusal
 from loba_common.view import View
 from loba_protocol import messages as ms
@@ -155,7 +155,7 @@ class Session:
         game: int,
         on_record: Callable[[ms.GameRecord], None],
         on_error: Callable[[ms.Error], None] | None = None,
-        moves: tuple[tuple[int, Move], ...] = (),
+        moves: tuple[tuple[int, AnyMove], ...] = (),
     ) -> None:
         def got_page() -> None:
             page, self._page = self._page, None

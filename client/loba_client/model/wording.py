@@ -60,6 +60,7 @@ def table_facts(table: TableInfo, view: View | None) -> list[Phrase]:
     if view:
         key = "fact.hand_of" if rules.max_hands else "fact.hand"
         key = "fact.tie_break" if 0 < rules.max_hands < view.hand_no else key
+        key = "fact.last_hand" if table.last_hand else key
         facts += [Phrase(key, n=view.hand_no, of=rules.max_hands)]
         facts += [Phrase("fact.limit", n=rules.limit)]
         facts += [Phrase("fact.pot", n=view.pot)] if view.pot else []
@@ -115,7 +116,18 @@ def standing_of(rules: Rules, view: View, seat: int) -> Phrase | None:
     return Phrase("tag.near", n=rules.limit) if near and view.winner is None else None
 
 
+def hand_title(view: View) -> Phrase:
+    """Over the result of a hand."""
+    if view.unscored:
+        return Phrase("score.unscored", n=view.hand_no)
+    blocked = view.result is not None and view.result.went_out is None
+    return Phrase("score.blocked" if blocked else "score.title", n=view.hand_no)
+
+
 def winner_phrase(view: View, names: list[str]) -> Phrase:
+    if view.sharing:
+        key = "score.shared_pot" if view.pot else "score.shared"
+        return Phrase(key, names=[names[seat] for seat in view.winners], n=view.pot)
     who = "you" if view.winner == view.seat else "they"
     key = f"score.{who}_win_pot" if view.pot else f"score.{who}_win"
     return Phrase(key, name=names[view.winner or 0], n=view.pot)
@@ -134,7 +146,7 @@ def game_phrase(row: GameRow) -> Phrase:
         game=row.game,
         when=time.strftime("%Y-%m-%d %H:%M", time.localtime(row.ended)),
         winner=row.winner,
-        names=[name for name in row.players if name != row.winner],
+        names=[name for name in row.players if name not in row.winner.split(", ")],
         n=row.hands,
     )
 

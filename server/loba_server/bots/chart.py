@@ -38,7 +38,7 @@ class Chart:
 
     def finish(self, game: Game) -> None:
         self.hand_no = game.hand_no
-        self._weights = [float(seat == game.winner) for seat in range(len(self._weights))]
+        self._weights = [float(seat in game.winners) for seat in range(len(self._weights))]
         self._note()
 
     def start(self, seat: int) -> float:

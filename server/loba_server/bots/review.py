@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from loba_common.moves import Discard, Draw, Move, Play, TurnMove, Undo
+from loba_common.moves import AnyMove, Discard, Draw, Play, TurnMove, Undo
 from loba_common.review import Mistake, Moment, Performance, Review, outcome
 from loba_common.state import Game
 from loba_common.view import view_of
@@ -37,7 +37,7 @@ class _Account:
     play: float = 0
 
 
-def decisions(games: Sequence[Game], moves: Iterable[Move]) -> Iterator[tuple[Game, Turn]]:
+def decisions(games: Sequence[Game], moves: Iterable[AnyMove]) -> Iterator[tuple[Game, Turn]]:
     """Choosing the stock is one decision, and the rest of a turn another. Undone moves are none."""
     start, steps = games[0], list[Draw | Play]()
     for (before, after), move in zip(pairwise(games), moves, strict=True):
@@ -65,7 +65,7 @@ def judged(game: Game, turn: Turn) -> Judged:
 
 
 def review(
-    games: Sequence[Game], moves: Iterable[Move], on_hand: Callable[[int], None] = lambda _: None
+    games: Sequence[Game], moves: Iterable[AnyMove], on_hand: Callable[[int], None] = lambda _: None
 ) -> Review:
     """`games` is the game at its deal and after each move. `on_hand` is told of the progress."""
     last, chart = games[-1], Chart(len(games[-1].scores))

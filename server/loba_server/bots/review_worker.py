@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import json
 
-from loba_common.moves import Move
+from loba_common.moves import AnyMove
 from loba_common.replay import replay
 from loba_common.rules import Rules
 from loba_server.bots.review import review
@@ -17,7 +17,7 @@ class PlayedGame(NamedTuple):
     rules: Rules
     seats: int
     seed: bytes
-    moves: tuple[tuple[int, Move], ...]
+    moves: tuple[tuple[int, AnyMove], ...]
 
 
 def _report(news: object) -> None:

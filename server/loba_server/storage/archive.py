@@ -8,7 +8,7 @@ from typing import Literal
 
 import msgspec
 
-from loba_common.moves import Move
+from loba_common.moves import AnyMove
 from loba_common.refusal import Refusal
 from loba_protocol.messages import GameRecord, GameRow, Games, Standing, Standings
 from loba_protocol.requests import ArchiveRequest, GetGame, GetStandings, ListGames
@@ -20,7 +20,7 @@ from loba_server.storage.table_record import TableRecord
 log = logging.getLogger(__name__)
 
 _DAMAGE = (ValueError, msgspec.DecodeError)
-_read_move = msgspec.json.Decoder(Move).decode
+_read_move = msgspec.json.Decoder(AnyMove).decode
 
 
 def standings_of(db: Connection, evening: int) -> tuple[Standing, ...]:
@@ -55,7 +55,7 @@ def finished_games(
             log.warning("The result of game %d is damaged, and is left out.", game)
 
 
-def moves_of(db: Connection, game: int, start: int = 0) -> Iterator[tuple[int, Move]]:
+def moves_of(db: Connection, game: int, start: int = 0) -> Iterator[tuple[int, AnyMove]]:
     rows = db.execute(
         "SELECT number, seat, move FROM moves WHERE game = ? AND number >= ? ORDER BY number",
         (game, start),
@@ -88,7 +88,7 @@ def _row(finished: FinishedGame) -> GameRow:
         ended=finished.ended,
         preset=outcome.preset,
         players=tuple(player.name for player in outcome.players),
-        winner=next(player.name for player in outcome.players if player.won),
+        winner=", ".join(player.name for player in outcome.players if player.won),
         hands=len(outcome.sheet),
         pot=outcome.pot,
     )

@@ -34,10 +34,12 @@ class Outcome(Struct, frozen=True):
     pot: int
     players: tuple[Finisher, ...]
     sheet: tuple[SheetRow, ...]
+    stopped: bool = False
 
     def __post_init__(self) -> None:
-        if sum(player.won for player in self.players) != 1:
-            raise ValueError("a game has one winner")
+        winners = sum(player.won for player in self.players)
+        if not winners or (winners > 1 and not self.stopped):
+            raise ValueError("a game has one winner, unless it was stopped on a tie")
 
 
 class FinishedGame(Struct, frozen=True):
@@ -48,7 +50,8 @@ class FinishedGame(Struct, frozen=True):
 
 
 def outcome_of(record: TableRecord, game: Game) -> Outcome:
-    return Outcome(record.preset, game.rules, game.pot, tuple(_finishers(record, game)), game.sheet)
+    players = tuple(_finishers(record, game))
+    return Outcome(record.preset, game.rules, game.pot, players, game.sheet, game.stopped)
 
 
 def result_rows(finished: FinishedGame, _: TableRecord) -> Iterator[Statement]:
@@ -64,11 +67,12 @@ def result_rows(finished: FinishedGame, _: TableRecord) -> Iterator[Statement]:
 
 def _finishers(record: TableRecord, game: Game) -> Iterator[Finisher]:
     for seat, (chair, chips) in enumerate(zip(record.chairs, chips_won(game), strict=True)):
-        points = [added for row in game.sheet if (added := row.points[seat]) is not None]
+        rows = game.sheet[chair.since :]
+        points = [added for row in rows if (added := row.points[seat]) is not None]
         yield Finisher(
             name=chair.name,
             bot=chair.player is None,
-            won=seat == game.winner,
+            won=seat in game.winners,
             total=game.scores[seat],
             hands=len(points),
             points=sum(points),

@@ -18,7 +18,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from loba_common.moves import Move
+from loba_common.moves import AddSeat, AnyMove
 from loba_common.refusal import Refusal
 from loba_common.replay import replay_from
 from loba_common.state import Game
@@ -77,16 +77,24 @@ class Store:
         self._last_id["games"] = game
         return started
 
-    def add_move(self, table: int, record: TableRecord, seat: int, move: Move, after: Game) -> None:
+    def add_move(
+        self, table: int, record: TableRecord, seat: int, move: AnyMove, after: Game
+    ) -> None:
         # The deal is seq 1, so move 0 leads to seq 2.
         row = (record.game, after.seq - 2, seat, to_json(move))
         statements: list[Statement] = [("INSERT INTO moves VALUES (?, ?, ?, ?)", row)]
         if after.seq % snapshots.EVERY_MOVES == 0:
             statements.append(snapshots.saving(table, after))
+        if seated := isinstance(move, AddSeat):
+            statements.append(_saving(table, record))
         if after.winner is None:
-            self.disk.write(*statements, promise=False, for_readers=False)
+            self.disk.write(*statements, promise=seated, for_readers=False)
             return
         assert record.game is not None
+        # People may have come and gone since the start.
+        statements.append(
+            ("UPDATE games SET setup = ? WHERE id = ?", (to_json(record), record.game))
+        )
         now = int(time.time())
         finished = FinishedGame(record.game, now, self._evenings.at(now), outcome_of(record, after))
         for rows_for in self.with_result:
@@ -95,11 +103,11 @@ class Store:
         self._evenings.add(finished.evening, now)
 
     def drop_table(self, table: int, unfinished_game: int | None) -> None:
-        self._write(
-            ("DELETE FROM tables WHERE id = ?", (table,)),
-            ("DELETE FROM games WHERE id = ?", (unfinished_game,)),
-            ("DELETE FROM moves WHERE game = ?", (unfinished_game,)),
-        )
+        self._write(("DELETE FROM tables WHERE id = ?", (table,)), *_dropping(unfinished_game))
+
+    def drop_game(self, table: int, record: TableRecord, unfinished_game: int | None) -> None:
+        """The table stays, with this record."""
+        self._write(_saving(table, record), *_dropping(unfinished_game))
 
     def set_aside(self, table: int) -> None:
         """Stop loading a table, but keep all its rows for whoever wants to look into it."""
@@ -135,6 +143,11 @@ class Store:
 
     def _write(self, *statements: Statement) -> None:
         self.disk.write(*statements, for_readers=False)
+
+
+def _dropping(game: int | None) -> Iterator[Statement]:
+    yield "DELETE FROM games WHERE id = ?", (game,)
+    yield "DELETE FROM moves WHERE game = ?", (game,)
 
 
 def _saving(table: int, record: TableRecord) -> Statement:

@@ -26,6 +26,7 @@ class Chair(Struct, frozen=True):
     removed: bool = False  # by the host, so the owner cannot come back to it
     entropy: str = ""
     features: tuple[str, ...] = ()  # of the client that the owner last came with
+    since: int = 0  # how many hands had been played when the owner took the seat
 
 
 class TableRecord(Struct, frozen=True, kw_only=True):
@@ -40,6 +41,8 @@ class TableRecord(Struct, frozen=True, kw_only=True):
     secret: str = field(default_factory=new_secret)
     game: int | None = None
     idle_seconds: int = 0  # for how long it has had no player, over all of the server's runs
+    late_seats: int = 0  # the last chairs, added after the start
+    last_hand: bool = False  # the game stops when the hand in play ends
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -47,7 +50,8 @@ class TableRecord(Struct, frozen=True, kw_only=True):
 
     @property
     def entropy(self) -> tuple[str, ...]:
-        return tuple(chair.entropy for chair in self.chairs)
+        """Of the seats that the game began with."""
+        return tuple(chair.entropy for chair in self.chairs[: len(self.chairs) - self.late_seats])
 
     @property
     def seed(self) -> bytes:
@@ -67,4 +71,4 @@ class TableRecord(Struct, frozen=True, kw_only=True):
         return replace(self, chairs=replaced(self.chairs, seat, chair))
 
     def first_deal(self) -> Game:
-        return new_game(self.rules, len(self.chairs), self.seed)
+        return new_game(self.rules, len(self.entropy), self.seed)

@@ -2,11 +2,15 @@
 
 from collections.abc import Set
 
+from loba_common.moves import AddSeat, Stop
 from loba_common.refusal import Refusal
 from loba_protocol.features import moves_need, rules_need
 from loba_protocol.messages import GameRecord
 from loba_server.config import Presets
 from loba_server.storage.table_record import TableRecord
+
+STOPS = moves_need([Stop])
+LATE_SEATS = moves_need([AddSeat])
 
 
 def check_client(features: Set[str], needs: Set[str]) -> None:

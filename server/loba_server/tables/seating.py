@@ -60,6 +60,12 @@ def _with(record: TableRecord, chair: Chair) -> TableRecord:
     return replace(record, chairs=(*record.chairs, chair))
 
 
+def with_late_seat(record: TableRecord, chair: Chair) -> TableRecord:
+    chairs = (*record.chairs, chair)
+    seats = max(record.seats, len(chairs))
+    return replace(record, chairs=chairs, seats=seats, late_seats=record.late_seats + 1)
+
+
 def vacated(
     record: TableRecord, seat: int, present: Container[str], *, removed: bool = False
 ) -> TableRecord:
@@ -82,8 +88,10 @@ def with_entropy(record: TableRecord, seat: int, request: AddEntropy) -> TableRe
 def for_rematch(record: TableRecord) -> TableRecord:
     """The same table before the start, less those who left, and with a new secret."""
     staying = (chair for chair in record.chairs if not (chair.player and chair.level))
-    chairs = tuple(replace(chair, entropy="") for chair in staying)
-    return replace(record, chairs=chairs, secret=new_secret(), game=None)
+    chairs = tuple(replace(chair, entropy="", since=0) for chair in staying)
+    return replace(
+        record, chairs=chairs, secret=new_secret(), game=None, late_seats=0, last_hand=False
+    )
 
 
 def check_waiting(record: TableRecord) -> None:

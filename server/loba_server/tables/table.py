@@ -11,7 +11,7 @@ import trio
 from msgspec.structs import replace
 
 from loba_common.game import apply
-from loba_common.moves import Move, Undo
+from loba_common.moves import AddSeat, AnyMove, Move, Stop, Undo
 from loba_common.refusal import Refusal
 from loba_common.rules import MIN_SEATS
 from loba_common.shuffle import commitment_to
@@ -23,6 +23,7 @@ from loba_server import limits
 from loba_server.storage.store import Store
 from loba_server.storage.table_record import Chair, TableRecord
 from loba_server.tables import seating
+from loba_server.tables.compatibility import LATE_SEATS, STOPS
 from loba_server.tables.user import User, broadcast
 
 log = logging.getLogger(__name__)
@@ -48,6 +49,7 @@ class Table:
         self.away_since = dict.fromkeys(self.seat_of, self.moved_at)
         self.stood_in_for: set[str] = set()
         self._deputy: str | None = None  # has the host's role until the host is back
+        self._audience: list[User] = []  # the users whose clients can follow the game
         self._undos = 0
         self._may_go_back = True  # by its last moves, in a power cut
         self._store = store
@@ -69,7 +71,12 @@ class Table:
     @property
     def needs(self) -> frozenset[str]:
         """The features without which a client would misread this table."""
-        return rules_need(self.record.rules)
+        needs = rules_need(self.record.rules)
+        if self.record.late_seats:
+            needs |= LATE_SEATS
+        if self.game and self.game.stopped and self.record.host:
+            needs |= STOPS
+        return needs
 
     @property
     def row(self) -> TableRow:
@@ -146,21 +153,62 @@ class Table:
         self._announce_game(game, new_turn=True)
 
     def move(self, seat: int, move: Move, seq: int | None = None) -> None:
-        before = self.game
-        if before is None:
-            raise Refusal("not_started")
-        if seq is not None and seq != before.seq:
+        if seq is not None and seq != self._started().seq:
             raise Refusal("stale")
+        # The stop is still due if the server died, or its disk failed, just as the hand ended.
+        if self._stop_is_due():
+            self.stop()
+            return
+        self._advance(seat, move, self.record)
+        if self._stop_is_due():
+            with suppress(Refusal):
+                self.stop()
+
+    def stop(self) -> None:
+        """Settle the game as it stands. With no hand finished, drop it and wait again."""
+        if self._started().sheet:
+            self._advance(0, Stop(), self.record)
+            return
+        log.info("Table %d drops its game", self.number)
+        record = seating.for_rematch(self.record)
+        self._store.drop_game(self.number, record, self.record.game)
+        self.record, self.seat_of, self.game = record, record.humans, None
+        self._announce_seating()
+
+    def end_after_hand(self) -> None:
+        """Make the hand in play the last. Between hands, that was the one just played."""
+        if self._started().result:
+            self.stop()
+        else:
+            self.rearrange(replace(self.record, last_hand=True))
+
+    def add_seat(self, chair: Chair) -> None:
+        self._advance(0, AddSeat(), seating.with_late_seat(self.record, chair))
+
+    def _started(self) -> Game:
+        if self.game is None:
+            raise Refusal("not_started")
+        return self.game
+
+    def _stop_is_due(self) -> bool:
+        return self.record.last_hand and self._started().phase == "hand_over"
+
+    def _advance(self, seat: int, move: AnyMove, record: TableRecord) -> None:
+        before = self._started()
         after = apply(before, seat, move)
         if isinstance(move, Undo) and self._undos >= limits.UNDOS_A_TURN:
             raise Refusal("too_many_undos", most=limits.UNDOS_A_TURN)
-        self._store.add_move(self.number, self.record, seat, move, after)
+        self._store.add_move(self.number, record, seat, move, after)
         if not self._may_go_back:
             self._store.disk.promise_all()
         self.game = after
         self._undos += isinstance(move, Undo)
+        if record is not self.record:
+            self.record, self.seat_of = record, record.humans
+            self._announce_seating()
         if after.winner is not None:
-            log.info("Table %d is won by %s", self.number, self.record.names[after.winner])
+            winners = ", ".join(record.names[seat] for seat in after.winners)
+            log.info("Table %d is won by %s", self.number, winners)
             self._announce_seating()
         self._announce_game(after, new_turn=_turn_of(after) != _turn_of(before))
         if after.winner is not None:
@@ -176,8 +224,8 @@ class Table:
                 self._store.save_table(self.number, self.record)
 
     def _announce_game(self, game: Game, *, new_turn: bool) -> None:
-        for player, user in self.users.items():
-            user.send(view_of(game, self.seat_of.get(player)), at_once=self._may_go_back)
+        for user in self._audience:
+            user.send(view_of(game, self.seat_of.get(user.player)), at_once=self._may_go_back)
         self.moved_at = trio.current_time()
         if new_turn:
             self.turn_began, self._undos = self.moved_at, 0
@@ -211,9 +259,14 @@ class Table:
             game=record.game,
             hosted=bool(record.host),
             memory_aids=record.memory_aids,
+            last_hand=record.last_hand,
         )
-        for player, user in self.users.items():
-            user.send(replace(info, you=self.seat_of.get(player)))
+        needs = self.needs
+        self._audience = [user for user in self.users.values() if needs <= user.features]
+        for user in self._audience:
+            # The server may have to stop its own table, which an old client's check would fail.
+            commitment = info.commitment if record.host or user.features >= STOPS else ""
+            user.send(replace(info, you=self.seat_of.get(user.player), commitment=commitment))
         self.on_change()
 
     def _would_cry_foul(self, user: User) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from string import Formatter
 from typing import get_args
 
+import jinja2
 import pytest
 
 import loba_client
@@ -23,6 +24,7 @@ from loba_client.texts import (
     refusal_phrase,
     system_language,
 )
+from loba_client.web.kept import PageSettings
 from loba_common.advice import Level, Why
 from loba_common.events import Event
 from loba_common.melds import Kind
@@ -32,11 +34,13 @@ from loba_protocol.messages import Error, Left, Status
 
 ENGLISH = {key: text for front in FRONT_ENDS for key, text in catalogue("en", front).items()}
 SECTIONS = {key.partition(".")[0] for key in ENGLISH}
-NODES = [
-    node
-    for path in Path(loba_client.__file__).parent.rglob("*.py")
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+PACKAGE = Path(loba_client.__file__).parent
+SOURCES = [path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py")]
+SOURCES += [
+    jinja2.Environment().compile(path.read_text(encoding="utf-8"), raw=True)
+    for path in PACKAGE.rglob("*.html")
 ]
+NODES = [node for source in SOURCES for node in ast.walk(ast.parse(source))]
 SEATLESS = ("restocked", "blocked", "stopped")  # events
 PIECES = {node.value for node in NODES if isinstance(node, ast.Constant)}
 PIECES |= {*"123456", *PRESETS, *get_args(Kind), *get_args(Status), *SEATLESS}
@@ -72,6 +76,7 @@ def keys_that_the_code_needs():
         node.value
         for node in NODES
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
+        if not node.value.endswith(".html")
         if (key := re.fullmatch(r"([a-z]+)\.[a-z_]*[a-z]", node.value)) and key[1] in SECTIONS
     }
     events = {event.__struct_config__.tag for event in get_args(Event)} - set(SEATLESS)
@@ -91,6 +96,8 @@ def keys_that_the_code_needs():
         "deals": get_args(Verdict),
         "left": get_args(Left.__annotations__["why"]),
         "order": ORDERS,
+        "theme": get_args(PageSettings.__annotations__["theme"]),
+        "card": [*(f"suit_{suit}" for suit in "shdc"), *(f"rank_{rank}" for rank in "akqj")],
         "option": MAIN_FIELDS + MORE_FIELDS,
         "lesson": [lesson.topic for lesson in tutor.LESSONS],
     }

@@ -16,7 +16,7 @@ from loba_protocol.messages import Error
 from loba_protocol.text import clean
 
 LANGUAGES = {"en": "English", "es": "Español", "ru": "Русский"}
-FRONT_ENDS = ("tui", "plain")
+FRONT_ENDS = ("tui", "plain", "web")
 SUIT_SYMBOLS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
 JOKER_SYMBOL = "★"
 

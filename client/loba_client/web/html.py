@@ -1,0 +1,117 @@
+"""Turn the templates into HTML. Everything is escaped, so players' text stays text."""
+
+import re
+from functools import cache, lru_cache
+from itertools import groupby
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from loba_client.model.narration import Entry
+from loba_client.qr import qr_rows
+from loba_client.texts import JOKER_SYMBOL, SUIT_SYMBOLS, Phrase, Texts, Words
+from loba_client.web.picture import Picture
+from loba_common.cards import JOKER, Card
+
+REGIONS = {
+    "player": ("top", "seats", "felt", "piles", "room", "hand", "foot", "log", "sheet", "dialog"),
+    "tv": ("room", "seats", "felt", "piles", "foot", "top"),
+}
+_CARD = re.compile(f"(?:10|[2-9AJQK])[{''.join(SUIT_SYMBOLS.values())}]|{JOKER_SYMBOL}")
+_CARD_AND_STOP = re.compile(f"({_CARD.pattern})([.,:]?)")
+_INDENTS = re.compile(r"\n\s*")  # each would be a node for the page to patch
+_SUITS = {symbol: suit for suit, symbol in SUIT_SYMBOLS.items()}
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("loba_client.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+
+
+class Writer:
+    """The templates' `t`: words in one language, with cards drawn and not typed."""
+
+    def __init__(self, texts: Texts) -> None:
+        self.language = texts.language
+        self._texts = texts
+
+    def __call__(self, key: str, /, **data: object) -> str:
+        return self._texts(Phrase(key, **data))
+
+    def plain(self, words: Words) -> str:
+        return self._texts(words)
+
+    def rich(self, words: Words) -> Markup:
+        """A phone would draw a typed `♥` as an emoji."""
+        text = escape(self._texts(words))
+
+        def drawn(found: re.Match[str]) -> str:
+            card = self.small(_card_of(found[1]))
+            return f'<span class="nowrap">{card}{found[2]}</span>' if found[2] else card
+
+        return Markup(_CARD_AND_STOP.sub(drawn, text))
+
+    def small(self, card: Card) -> Markup:
+        return _face(self.language, card, "small")
+
+    def face(self, card: Card) -> Markup:
+        return _face(self.language, card, "face")
+
+    def card_name(self, card: Card) -> str:
+        return _card_name(self._texts, card)
+
+
+def spoken(texts: Texts, entry: Entry) -> str:
+    if entry.kind == "chat":
+        return f"{texts(entry.speaker)}: {texts(entry.words)}"
+    return _CARD.sub(lambda found: _card_name(texts, _card_of(found[0])), texts(entry.words))
+
+
+def regions(template: str, texts: Texts, picture: Picture) -> dict[str, str]:
+    """Each is the template's macro of that name."""
+    macros, writer = _TEMPLATES.get_template(f"{template}.html").module, Writer(texts)
+    drawn = {name: str(getattr(macros, name)(writer, picture)) for name in REGIONS[template]}
+    return {name: _INDENTS.sub("", html).strip() for name, html in drawn.items()}
+
+
+@cache
+def shell(language: str, version: str, *, tv: bool) -> str:
+    writer = Writer(Texts(language, "web"))
+    return _TEMPLATES.get_template("shell.html").render(t=writer, version=version, tv=tv)
+
+
+def _card_of(symbol: str) -> Card:
+    return JOKER if symbol == JOKER_SYMBOL else symbol[:-1] + _SUITS[symbol[-1]]
+
+
+def _card_name(texts: Texts, card: Card) -> str:
+    if card == JOKER:
+        return texts(Phrase("card.joker"))
+    rank, suit = card[:-1], Phrase(f"card.suit_{card[-1]}")
+    named = rank if rank.isdecimal() else Phrase(f"card.rank_{rank.lower()}")
+    return texts(Phrase("card.name", rank=named, suit=suit))
+
+
+@cache
+def _face(language: str, card: Card, macro: str) -> Markup:
+    rank, suit = ("", JOKER) if card == JOKER else (card[:-1], card[-1])
+    draw = getattr(_TEMPLATES.get_template("cards.html").module, macro)
+    return Markup(draw(rank, suit, _card_name(Texts(language, "web"), card)).strip())
+
+
+@lru_cache(maxsize=16)
+def _qr_path(link: str) -> tuple[int, str]:
+    """Its size in squares, and an SVG path of the dark ones."""
+    rows, steps = qr_rows(link), []
+    for y, row in enumerate(rows):
+        for dark, run in groupby(range(len(row)), row.__getitem__):
+            x, *rest = run
+            steps += [f"M{x} {y}.5h{len(rest) + 1}"] if dark else []
+    return len(rows), "".join(steps)
+
+
+_TEMPLATES.globals["qr_path"] = _qr_path

@@ -1,0 +1,80 @@
+"""What a browser keeps for the gateway, which itself remembers nothing of a page that is gone."""
+
+from contextlib import suppress
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from loba_client.model.hand import ORDERS
+from loba_client.model.settings import Preferences, Settings
+from loba_client.texts import LANGUAGES
+from loba_common.cards import Cards
+from loba_protocol.messages import Chat
+
+T = TypeVar("T", bound=Struct)
+Short = Annotated[str, Meta(max_length=256)]
+
+
+class PageSettings(Settings, frozen=True):
+    theme: Literal["auto", "light", "dark"] = "auto"
+    four_colours: bool = False
+    sound: bool = True
+    vibration: bool = True
+    tab_title: bool = True
+
+
+class PagePreferences(Preferences):
+    now: PageSettings
+
+    def __init__(self, kept: PageSettings, browser_language: str) -> None:
+        super().__init__()
+        self.now, self.system_language = kept, browser_language
+        self.choices = {
+            "language": list(LANGUAGES),
+            "order": ORDERS,
+            "theme": ("auto", "light", "dark"),
+            **dict.fromkeys(("four_colours", "sound", "vibration", "tab_title"), (True, False)),
+        }
+
+
+class Identity(Struct):
+    """A browser has one for each server, so it is also a `TokenKeeper` of one token."""
+
+    name: Short = ""
+    token: Short | None = None
+    password: Annotated[str, Meta(max_length=500)] | None = None
+    organizer: Short | None = None
+
+    def load(self, server: str, name: str) -> str | None:
+        return self.token if name == self.name else None
+
+    def save(self, server: str, name: str, token: str) -> None:
+        self.name, self.token = name, token
+
+    def proven(self, proof: object, server_ip: str, port: int) -> None:
+        return None
+
+
+class Bookmark(Struct, frozen=True):
+    """Where one tab had got to."""
+
+    table: int | None = None
+    watching: bool = False
+    game: int | None = None
+    hand_no: int = 0
+    events_seen: Annotated[int, Meta(ge=0)] = 0
+    hand: Annotated[Cards, Meta(max_length=30)] = ()  # in the player's order
+    displaced: bool = False  # by another tab, so this one must ask before it comes back
+
+
+class RecentChat(Struct, frozen=True):
+    table: int | None = None
+    lines: Annotated[tuple[Chat, ...], Meta(max_length=30)] = ()
+
+
+def read_kept(kept: dict[str, Any], name: str, kind: type[T]) -> T:
+    """What cannot be read starts afresh, and leaves the other parts alone."""
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(kept.get(name, {}), kind)
+    return kind()

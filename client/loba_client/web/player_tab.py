@@ -1,0 +1,224 @@
+"""A player's page: getting in, what its taps do, and what it is told."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from zlib import crc32
+
+import msgspec
+from msgspec import Struct, structs
+
+from loba_client.model.actions import Action, action
+from loba_client.model.context import Venue
+from loba_client.model.dialogs import Menu, Page
+from loba_client.model.narration import Entry
+from loba_client.model.places import InLobby, Outside, Room
+from loba_client.model.playing import Playing
+from loba_client.model.replay import Replay
+from loba_client.model.solo import SoloWishes, play_solo
+from loba_client.model.wording import is_open
+from loba_client.net.questions import pick
+from loba_client.net.tutor import Tutor
+from loba_client.tasks import first_of
+from loba_client.texts import LANGUAGES, Phrase
+from loba_client.web import catching_up, gestures, html
+from loba_client.web.dialog_taps import tap_in_dialog
+from loba_client.web.kept import Bookmark, RecentChat, read_kept
+from loba_client.web.picture import Picture
+from loba_client.web.tab import Arrival, Tab
+from loba_client.web.wire import Flags, Tap
+from loba_common.refusal import Refusal
+from loba_common.scoring import reentry_total
+from loba_protocol import requests as rq
+from loba_protocol.messages import Chat, Hint, Message
+
+# These change nothing at the table, so it does not matter what the player was looking at.
+_TIMELESS = ("say", "chat", "menu", "close", "language", "seen", "take_over", "order")
+
+
+class PlayerTab(Tab):
+    def __init__(self, arrival: Arrival) -> None:
+        super().__init__(arrival)
+        self._bookmark = read_kept(arrival.opening.kept, "bookmark", Bookmark)
+        self._chat = read_kept(arrival.opening.kept, "chat", RecentChat)
+        self._settled = False  # until then, what was kept is not replaced
+        self._other_game = asyncio.Event()  # the tutorial is asked for, or given up
+        self._wishes: SoloWishes | None = None
+        self._missed: list[Entry] = []
+        self._chatting = False
+        self._hints = 0
+        self._replay_tick: asyncio.TimerHandle | None = None
+        self._read_chat: tuple[Chat, ...] = ()  # the last line that was looked at, if any
+        self.client.quit = self._other_game.set
+        self._follow_the_link()
+
+    async def run(self) -> None:
+        while True:
+            await first_of(self._play_on_the_server(), self._other_game.wait())
+            self._change_venue("tutorial")
+            await first_of(Tutor(self.client).run(), self._other_game.wait())
+            self._wishes = None if self._other_game.is_set() else SoloWishes(level="easy")
+            self._change_venue("visiting")
+
+    def tapped(self, tap: Tap) -> None:
+        self.news.set()
+        if not tap.do or (tap.stamp != self._stamp() and tap.do not in _TIMELESS):
+            return
+        if self.session.moving and self.client.dialog is None and tap.do not in _TIMELESS:
+            return
+        self._missed = []
+        if not self.client.run(partial(self._obey, tap)) and self.client.notice:
+            self.told.append(self.texts(self.client.notice))
+        self._keep_the_replay_running()
+
+    def _keep_the_replay_running(self, *, step: bool = False) -> None:
+        if self._replay_tick:
+            self._replay_tick.cancel()
+        if isinstance(replay := self.client.dialog, Replay):
+            if step:
+                replay.run_on()
+                self.news.set()
+            if seconds := replay.seconds_to_next_step:
+                later = partial(self._keep_the_replay_running, step=True)
+                self._replay_tick = asyncio.get_running_loop().call_later(seconds, later)
+
+    def heard(self, message: Message) -> None:
+        self._hints += isinstance(message, Hint)
+        super().heard(message)
+
+    def logged(self, entry: Entry) -> None:
+        if self._settled:
+            self.told.append(html.spoken(self.texts, entry))
+        super().logged(entry)
+
+    def regions(self) -> dict[str, str]:
+        picture = Picture(self.client, self._actions(), self._missed, self._unread())
+        return html.regions("player", self.texts, picture)
+
+    def flags(self) -> Flags:
+        flags, now, awaited = super().flags(), self.preferences.now, self.session.awaited
+        flags.stamp, flags.scene = self._stamp(), Picture.scene_of(self.client)
+        flags.sound, flags.vibration = awaited and now.sound, awaited and now.vibration
+        flags.chatting = self._chatting
+        if awaited and now.tab_title:
+            flags.title = self.texts(Phrase("web.title_awaited"))
+        return flags
+
+    def to_keep(self) -> dict[str, Struct]:
+        self.identity.organizer = self.login.extras.get("organizer")
+        trouble = self.session.trouble
+        if self._settled:
+            self._chat = catching_up.recent_chat(self.client)
+            displaced = trouble is not None and trouble.key == "link.replaced"
+            mark = catching_up.bookmark_of(self.client)
+            self._bookmark = structs.replace(mark, displaced=displaced)
+        return super().to_keep() | {"bookmark": self._bookmark, "chat": self._chat}
+
+    def _follow_the_link(self) -> None:
+        link, identity, login = self.link, self.identity, self.login
+        if "solo" in link:
+            identity.save("", link.get("name", "")[:64], link.get("token", "")[:256])
+            login.password, self.client.venue = link.get("password", "")[:256], "solo"
+            wished = [link.get(wish) for wish in SoloWishes._fields]
+            with suppress(msgspec.ValidationError):
+                self._wishes = msgspec.convert(wished, SoloWishes, strict=False)
+        login.name, login.code = identity.name, link.get("code", "")[:16] or None
+        login.extras["organizer"] = link.get("organizer", "")[:256] or identity.organizer
+
+    async def _play_on_the_server(self) -> None:
+        if self._bookmark.displaced and not self.link:
+            take_back = Phrase("ask.take_back", name=self.identity.name)
+            await pick(self.client, Phrase("link.replaced"), [take_back])
+        reconnector = await self.enter()
+        mark, outbox = self._bookmark, self.session.outbox
+        if mark.watching and mark.table and self.session.welcome and not self.session.welcome.table:
+            outbox.send(rq.Watch(mark.table), on_error=lambda _: None)
+        outbox.send(rq.Ping(), self._settle)
+        await reconnector.stay()
+
+    def _settle(self) -> None:
+        """The server has by now told all about where the player is."""
+        self._missed = catching_up.catch_up(self.client, self._bookmark, self._chat)
+        self._read_chat = self._chat.lines[-1:] if self._missed else tuple(self.session.chat)[-1:]
+        self.told += (html.spoken(self.texts, entry) for entry in self._missed)
+        self._settled = True
+        wishes, self._wishes, invited_to = self._wishes, None, self.link.pop("table", "")
+        if wishes:
+            self.client.run(partial(play_solo, self.client, wishes))
+        elif invited_to and invited_to != str(self.session.table and self.session.table.table):
+            row = {str(n): row for n, row in self.session.listing.tables.items()}.get(invited_to)
+            way_in = "join" if row and is_open(row) else "watch"
+            self.client.run(partial(self.client.do, f"{way_in}:{invited_to}"))
+
+    def _change_venue(self, venue: Venue) -> None:
+        self._other_game.clear()
+        self._settled, self._bookmark = False, Bookmark()
+        self.client.venue, self.client.lesson, self.client.progress = venue, None, ""
+        self.session.forget_server()
+
+    def _stamp(self) -> str:
+        """Changes whenever the same tap could come to mean something else."""
+        dialog, place = self.client.dialog, self.client.place
+        view, table = place.session.view, place.session.table
+        seen: list[object] = [type(place), table and (table.table, table.game), self.session.claims]
+        if isinstance(dialog, Menu | Page):
+            listed = dialog.items() if isinstance(dialog, Menu) else dialog.actions()
+            seen += [id(dialog), [(a.name, self.texts(a.label)) for a in listed]]
+        elif dialog is None and view and table:
+            seen += [view.hand_no, view.my_turn and view.seq, self._hints]
+            if isinstance(place, Playing):
+                seen.append(place.selection.hand.cards)
+            elif view.seat in view.offers:
+                seen.append(reentry_total(table.rules, view.scores, view.out))
+        return f"{crc32(repr(seen).encode()):x}"
+
+    def _actions(self) -> dict[str, Action]:
+        return self.client.actions() | {each.name: each for each in self._own_actions()}
+
+    def _own_actions(self) -> Iterator[Action]:
+        """What a terminal has flags for, or room for on the screen."""
+        client, learning = self.client, self.client.venue == "tutorial"
+        idle = isinstance(client.place, Outside | InLobby) and not learning
+        yield action("learn", self._other_game.set, idle)
+        yield action(
+            "solo", partial(play_solo, client, SoloWishes()), isinstance(client.place, InLobby)
+        )
+        sheet = Page("sheet", Phrase("score.sheet"), tuple)  # it is drawn from the session
+        yield Action(
+            "sheet", partial(client.open, sheet), sheet.title, isinstance(client.place, Playing)
+        )
+        yield action("quit", self._other_game.set, learning, "stop_learning")
+
+    def _unread(self) -> int:
+        """How many lines of chat have not been looked at."""
+        lines = list(self.session.chat)
+        if self._chatting:
+            self._read_chat = tuple(lines[-1:])
+        read = next((lines.index(line) + 1 for line in self._read_chat if line in lines), 0)
+        return sum(line.name != self.identity.name for line in lines[read:])
+
+    def _obey(self, tap: Tap) -> None:
+        client = self.client
+        if tap.do == "say" and isinstance(client.place, Room):
+            client.place.say(tap.text)
+        elif tap.do == "chat":
+            self._chatting = bool(tap.text)
+        elif tap.do == "language" and tap.text in LANGUAGES:
+            self.preferences.remember(language=tap.text)
+        elif tap.do == "answer" and client.question:
+            client.answer(tap.text)
+        elif tap.do == "close" and client.question and not client.question.required:
+            client.question = None
+        elif client.dialog:
+            tap_in_dialog(client, client.dialog, tap)
+        elif tap.do == "menu":
+            listed = Picture.in_the_menu(self._actions())
+            client.open(Menu("main", Phrase("web.menu"), lambda: listed))
+        elif tap.do.startswith("drag "):
+            gestures.drop(client, tap.do.removeprefix("drag "), tap.text)
+        elif found := self._actions().get(tap.do):
+            if found.open or tap.do not in ("learn", "solo", "quit"):
+                found.run()
+        elif tap.do not in _TIMELESS:
+            raise Refusal("not_now")

@@ -1,0 +1,77 @@
+// The terminal's keys. Each presses the button that names it in `aria-keyshortcuts`.
+
+const SENTENCE_PAUSE_MS = 700;
+const STRAY_LETTERS = 2;
+
+export function listenForKeys() {
+  let lastKeyAt = 0;
+  let strays = 0;
+
+  document.addEventListener("keydown", (event) => {
+    const focused = document.activeElement;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (focused instanceof HTMLInputElement) {
+      if (event.key === "Escape" && focused.id === "say") leaveChat(focused);
+      return;
+    }
+    // Somebody who forgot to open the chat is typing a sentence, and not making moves.
+    if (event.timeStamp - lastKeyAt > SENTENCE_PAUSE_MS) strays = 0;
+    lastKeyAt = event.timeStamp;
+    if (strays >= STRAY_LETTERS) return;
+
+    const key = keyOf(event);
+    const scope = document.querySelector("dialog[open]") ?? document;
+    const onAControl = focused instanceof HTMLButtonElement;
+    if (key === "Tab" && (event.shiftKey || focused !== document.body)) return;
+    if ((key === "Enter" || key === " ") && onAControl && !(key === "Enter" && focused.matches(".hand .card"))) return;
+    if (key === "Escape" && scope === document && onAControl) focused.blur();
+    const button = scope.querySelector(`[aria-keyshortcuts="${CSS.escape(key === " " ? "s" : key)}"]:enabled`);
+    if (button instanceof HTMLElement) {
+      event.preventDefault();
+      if (!event.repeat || key.startsWith("Arrow")) button.click();
+      if (key === "t") talk();
+    } else if (key.startsWith("Arrow")) {
+      moveFocus(event, scope);
+    } else if (/^\p{L}$/u.test(key)) {
+      strays += 1;
+    }
+  });
+}
+
+/**
+ * By its place on the keyboard where the layout gives no Latin letter, or needs Shift for digits.
+ * @param {KeyboardEvent} event
+ */
+function keyOf(event) {
+  const [, digit, letter] = /^(?:Digit(\d)|Key([A-Z]))$/.exec(event.code) ?? [];
+  if (digit && !/[?<>]/.test(event.key)) return digit;
+  if (event.key.length > 1) return event.key;
+  return (letter && /[^ -~]/.test(event.key) ? letter : event.key).toLowerCase();
+}
+
+/** At once, or the first letters would be moves. */
+function talk() {
+  document.documentElement.dataset.chatting = "true";
+  document.getElementById("say")?.focus();
+}
+
+/** @param {HTMLInputElement} field */
+function leaveChat(field) {
+  field.blur();
+  /** @type {HTMLElement | null} */ (document.querySelector("#log [data-do=chat]"))?.click();
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @param {ParentNode} scope
+ */
+function moveFocus(event, scope) {
+  const stops = [...scope.querySelectorAll(scope === document ? ".hand .card" : ".item, .setting .value")];
+  const step = ["ArrowLeft", "ArrowUp"].includes(event.key) ? -1 : 1;
+  const at = stops.findIndex((stop) => stop === document.activeElement);
+  const next = stops.at(at < 0 ? Math.min(0, step) : (at + step) % stops.length);
+  if (next instanceof HTMLElement) {
+    event.preventDefault();
+    next.focus();
+  }
+}

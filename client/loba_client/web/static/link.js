@@ -1,0 +1,108 @@
+// The WebSocket to the gateway. It comes back by itself, and never holds a tap back for later.
+
+import { load, save } from "./storage.js";
+
+/**
+ * @typedef {{stamp: string, scene: string, title: string, language: string, version: string,
+ *   theme?: string, four_colours?: boolean, sound?: boolean, vibration?: boolean,
+ *   chatting?: boolean}} Flags
+ * @typedef {{regions?: Record<string, string>, flags?: Flags, keep?: Record<string, unknown>,
+ *   told?: string[], seconds?: number}} Frame
+ * @typedef {{do?: string, stamp?: string, text?: string}} Tap
+ * @typedef {(tap: Tap) => boolean} Send
+ */
+
+const SILENCE_MS = 10000; // the gateway sends something every 4 s
+const ANSWER_MS = 2500;
+const RETRY_MS = [0, 300, 1000, 2000];
+
+export class Link {
+  /**
+   * @param {(frame: Frame) => void} onFrame
+   * @param {(offline: boolean) => void} onOffline
+   */
+  constructor(onFrame, onOffline) {
+    this.onFrame = onFrame;
+    this.onOffline = onOffline;
+    /** @type {WebSocket | null} */
+    this.socket = null;
+    this.failures = 0;
+    this.timer = 0;
+    this.invitation = takeFragment();
+    // A locked iPhone drops the socket, at times without a word.
+    document.addEventListener("visibilitychange", () => document.hidden || this.check());
+    addEventListener("pageshow", (event) => event.persisted && this.open());
+    addEventListener("pagehide", () => this.drop());
+    addEventListener("online", () => this.check());
+    addEventListener("hashchange", () => {
+      this.invitation = takeFragment();
+      this.open();
+    });
+    this.open();
+  }
+
+  /** @type {Send} */
+  send(tap) {
+    if (this.socket?.readyState !== WebSocket.OPEN) return false;
+    this.socket.send(JSON.stringify(tap));
+    this.expectWithin(ANSWER_MS);
+    return true;
+  }
+
+  check() {
+    if (!this.send({})) this.open();
+  }
+
+  open() {
+    this.drop();
+    const socket = new WebSocket(`ws://${location.host}/socket`);
+    this.socket = socket;
+    socket.onopen = () => {
+      const tv = "tv" in document.documentElement.dataset;
+      socket.send(JSON.stringify({ kept: load(), link: this.invitation, tv }));
+    };
+    socket.onmessage = (message) => this.receive(JSON.parse(message.data));
+    socket.onclose = () => this.retry();
+    this.expectWithin(2 * ANSWER_MS);
+  }
+
+  /** @param {Frame} frame */
+  receive(frame) {
+    this.expectWithin(SILENCE_MS);
+    if (frame.keep) save(frame.keep);
+    if (frame.flags && frame.flags.scene !== "entrance") this.invitation = "";
+    if (frame.flags && this.failures) {
+      this.failures = 0;
+      this.onOffline(false);
+    }
+    this.onFrame(frame);
+  }
+
+  retry() {
+    this.drop();
+    this.onOffline(true);
+    const pause = RETRY_MS[Math.min(this.failures++, RETRY_MS.length - 1)];
+    this.timer = setTimeout(() => this.open(), pause);
+  }
+
+  drop() {
+    clearTimeout(this.timer);
+    if (!this.socket) return;
+    this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
+    this.socket.close();
+    this.socket = null;
+  }
+
+  /** @param {number} ms */
+  expectWithin(ms) {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.retry(), ms);
+  }
+}
+
+/** It may hold a code, which must not stay in the address bar. */
+function takeFragment() {
+  const fragment = location.hash.slice(1, 1000);
+  if (fragment) history.replaceState(null, "", location.pathname);
+  return fragment;
+}

@@ -1,0 +1,37 @@
+// What the gateway gives the page to keep. Where a browser stores nothing, it lasts until a reload.
+
+const PARTS = ["identity", "settings", "screen", "bookmark", "chat"];
+/** @type {Record<string, unknown>} */
+const inThisTab = {};
+
+/** @returns {Record<string, unknown>} */
+export function load() {
+  /** @type {Record<string, unknown>} */
+  const kept = {};
+  for (const part of PARTS) {
+    try {
+      const stored = sessionStorage.getItem(`loba.${part}`) ?? localStorage.getItem(`loba.${part}`);
+      if (stored) kept[part] = JSON.parse(stored);
+    } catch {
+      // Storage is turned off, or damaged.
+    }
+  }
+  return { ...kept, ...inThisTab };
+}
+
+/**
+ * A tab prefers its own, so two tabs can be two players. A new one starts from the latest.
+ * @param {Record<string, unknown>} parts
+ */
+export function save(parts) {
+  Object.assign(inThisTab, parts);
+  try {
+    for (const [part, value] of Object.entries(parts)) {
+      const text = JSON.stringify(value);
+      sessionStorage.setItem(`loba.${part}`, text);
+      if (!text.includes('"displaced":true')) localStorage.setItem(`loba.${part}`, text);
+    }
+  } catch {
+    // Storage is turned off, or full.
+  }
+}

@@ -1,0 +1,117 @@
+"""One open page: a model, a link to the server, and what the page was last sent."""
+
+import asyncio
+import time
+from typing import NamedTuple
+from urllib.parse import parse_qsl
+
+from msgspec import Struct, to_builtins
+
+from loba_client.model.client import Client
+from loba_client.model.narration import Entry
+from loba_client.model.session import Session, SessionListener
+from loba_client.net.address import Address
+from loba_client.net.login import Login
+from loba_client.net.questions import tell
+from loba_client.net.reconnect import RETRY_SECONDS, Reconnector
+from loba_client.texts import LANGUAGES, ProblemError, Texts
+from loba_client.web import limits
+from loba_client.web.files import VERSION
+from loba_client.web.kept import Identity, PagePreferences, PageSettings, read_kept
+from loba_client.web.wire import Flags, Opening, PageFrame, Tap
+from loba_protocol.gateway import GatewayConfig
+from loba_protocol.messages import Message
+
+
+class Arrival(NamedTuple):
+    config: GatewayConfig
+    address: str  # the guest's own
+    host: str  # by which they reached this machine
+    language: str
+    opening: Opening
+
+
+class Tab(SessionListener):
+    def __init__(self, arrival: Arrival) -> None:
+        kept = arrival.opening.kept
+        self.arrival = arrival
+        self.link = dict(parse_qsl(arrival.opening.link))
+        self.identity = read_kept(kept, "identity", Identity)
+        self.preferences = PagePreferences(
+            read_kept(kept, "settings", PageSettings), arrival.language
+        )
+        if self.link.get("lang") in LANGUAGES:
+            self.preferences.system_language = self.link["lang"]
+        self.session = Session()
+        self.client = Client(self.session, self.preferences)
+        self.session.listeners.append(self)
+        self.login = Login(self.client, "", self.identity, "", self.identity.password)
+        self.login.extras = {"gateway": arrival.config.key, "address": arrival.address}
+        self.news = asyncio.Event()
+        self.told: list[str] = []
+        self._sent = PageFrame()
+
+    @property
+    def texts(self) -> Texts:
+        return Texts(self.preferences.language, "web")
+
+    async def run(self) -> None:
+        raise NotImplementedError
+
+    def tapped(self, tap: Tap) -> None:
+        raise NotImplementedError
+
+    def regions(self) -> dict[str, str]:
+        raise NotImplementedError
+
+    def flags(self) -> Flags:
+        now, language = self.preferences.now, self.preferences.language
+        return Flags("", "", "Loba", language, VERSION, now.theme, now.four_colours)
+
+    def to_keep(self) -> dict[str, Struct]:
+        self.identity.password = self.login.password
+        return {"identity": self.identity, "settings": self.preferences.now}
+
+    def frame(self) -> PageFrame:
+        sent, frame = self._sent, PageFrame()
+        if not self.news.is_set():
+            return frame
+        self.news.clear()
+        keep = to_builtins(self.to_keep())
+        self._sent = now = PageFrame(self.regions(), self.flags(), keep)
+        frame.regions = {k: html for k, html in now.regions.items() if sent.regions.get(k) != html}
+        frame.keep = {k: part for k, part in keep.items() if sent.keep.get(k) != part}
+        frame.flags = None if now.flags == sent.flags else now.flags
+        frame.told, self.told = self.told, []
+        if ends := self.session.turn_ends:
+            frame.seconds = round(max(0, ends - time.monotonic()), 1)
+        return frame
+
+    def heard(self, message: Message) -> None:
+        self.news.set()
+
+    def logged(self, entry: Entry) -> None:
+        self.news.set()
+
+    def changed(self) -> None:
+        self.news.set()
+
+    async def enter(self) -> Reconnector:
+        config = self.arrival.config
+        reconnector = Reconnector(self.client, Address(config.host, config.port), self.login)
+        async with asyncio.timeout(limits.OUTSIDE_SECONDS):
+            while True:
+                try:
+                    await reconnector.enter()
+                    break
+                except ProblemError as problem:
+                    tell(self.client, problem.words)
+                    await asyncio.sleep(RETRY_SECONDS[-1])
+        self.session.friends_address = self._address_for_friends()
+        return reconnector
+
+    def _address_for_friends(self) -> str:
+        """The one that worked for this guest, unless it works only on this machine."""
+        offered = self.session.welcome.addresses if self.session.welcome else ()
+        hosts = (self.arrival.host, *offered)
+        return next((h for h in hosts if not h.startswith(("127.", "localhost", "[::1]"))), "")

@@ -1,0 +1,48 @@
+"""What a page and the gateway say to each other, as JSON on a WebSocket."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
+
+Text = Annotated[str, Meta(max_length=2000)]
+
+
+class Opening(Struct):
+    """A page's first message."""
+
+    kept: dict[str, Any] = field(default_factory=dict)  # what earlier frames gave it to keep
+    link: Text = ""  # what followed the `#` in its address
+    tv: bool = False
+
+
+class Tap(Struct):
+    """Any later one. With no `do` it only asks whether the link is alive."""
+
+    do: Text = ""
+    stamp: Text = ""  # of the frame that the player was looking at
+    text: Text = ""  # what was typed, or where a drag ended
+
+
+class Flags(Struct, omit_defaults=True):
+    """What the page's script needs to know, beside the HTML."""
+
+    stamp: str
+    scene: str
+    title: str
+    language: str
+    version: str
+    theme: str = "auto"
+    four_colours: bool = False
+    sound: bool = False  # these two are true for as long as the table waits for the player
+    vibration: bool = False
+    chatting: bool = False
+
+
+class PageFrame(Struct, omit_defaults=True):
+    """Only what has changed since the last one."""
+
+    regions: dict[str, str] = field(default_factory=dict)
+    flags: Flags | None = None
+    keep: dict[str, Any] = field(default_factory=dict)
+    told: list[str] = field(default_factory=list)  # for a screen reader
+    seconds: float | None = None  # left on the turn's clock

@@ -1,0 +1,208 @@
+"""Every screen of the page, at its fullest. A scene leaves a phone in the lobby showing one."""
+
+from msgspec.structs import replace
+
+from loba_client.texts import Phrase, Texts
+from loba_common import Discard, Draw
+from loba_common.state import SheetRow
+from loba_protocol import messages as ms
+from loba_protocol import requests as rq
+from tests.support.scenes import (
+    FIFTEEN_MELDS,
+    LONG_NAMES,
+    STANDINGS,
+    TEN_CARDS,
+    WITH_THE_LONGEST,
+    full_table,
+    played_game,
+)
+from tests.support.stage import cards, position, table_for
+
+WEB_SCENES = {}
+
+
+def scene(function):
+    WEB_SCENES[function.__name__] = function
+    return function
+
+
+async def from_the_menu(phone, name):
+    language = await phone.page.get_attribute("html", "lang")
+    await phone.open_from_menu(Texts(language, "web")(Phrase(f"action.{name}")))
+
+
+async def dialog(phone, key):
+    await phone.page.wait_for_selector(f'#dialog[open] > [data-key="{key}"]')
+
+
+async def sit(stage, phone, game, **changes):
+    table = table_for(game, LONG_NAMES, preset="argentina", **changes)
+    players = list(table.players)
+    players[1] = replace(players[1], connected=False)
+    players[2] = replace(players[2], connected=False, stand_in=True)
+    stage.set_table(game, replace(table, players=tuple(players)))
+    await phone.until_scene("table")
+
+
+async def end_a_hand(stage, phone, **state):
+    sheet = tuple(
+        SheetRow((300, -40, 0, 1, 250), (300 * n, -40 * n, 0, n, 250 * n)) for n in (1, 2, 3)
+    )
+    hand = cards(TEN_CARDS)[1:]
+    hands = (hand, cards("2c"), hand, hand, hand)
+    scores = sheet[-1].totals
+    game = full_table(FIFTEEN_MELDS, hands=hands, turn=1, phase="play", sheet=sheet, **state)
+    await sit(stage, phone, replace(game, scores=(950, *scores[1:])))
+    stage.other_plays(1, Discard("2c"))
+    await phone.until_scene("scores")
+
+
+@scene
+async def empty_lobby(stage, phone):
+    pass
+
+
+@scene
+async def lobby(stage, phone):
+    statuses = ["playing", "waiting", "finished"] * 2
+    rows = [ms.TableRow(n, LONG_NAMES[:3], 5, "argentina", s) for n, s in enumerate(statuses, 101)]
+    stage.say(ms.Tables(tuple(rows), LONG_NAMES))
+    await phone.find("join:102").wait_for()
+
+
+@scene
+async def main_menu(stage, phone):
+    await phone.tap("menu")
+    await dialog(phone, "menu-main")
+
+
+@scene
+async def standings(stage, phone):
+    debt = ms.Debt(*LONG_NAMES[:2], 250)
+    stage.answers[rq.GetStandings] = ms.Standings(STANDINGS, STANDINGS, (debt,))
+    await phone.tap("standings")
+    await dialog(phone, "page-standings")
+
+
+@scene
+async def new_table(stage, phone):
+    await phone.tap("new")
+    await dialog(phone, "menu-new")
+
+
+@scene
+async def more_options(stage, phone):
+    await new_table(stage, phone)
+    shown = await phone.page.inner_text("#dialog")
+    await phone.page.locator("#dialog .item").last.tap()
+    await phone.page.wait_for_function(
+        "text => document.getElementById('dialog').innerText != text", arg=shown
+    )
+
+
+@scene
+async def settings(stage, phone):
+    await from_the_menu(phone, "settings")
+    await dialog(phone, "menu-settings")
+
+
+@scene
+async def waiting_room(stage, phone):
+    table = table_for(position("", seats=4), LONG_NAMES, status="waiting", game=None)
+    bot = ms.Player("Bot 1", True, True, "normal")
+    stage.set_table(None, replace(table, players=(*table.players[:3], bot)))
+    await phone.until_scene("waiting")
+
+
+@scene
+async def invitation(stage, phone):
+    await waiting_room(stage, phone)
+    await phone.tap("invite")
+    await dialog(phone, "page-invite")
+
+
+@scene
+async def two_players(stage, phone):
+    game = position("6s 7s 8s 2h 8h Jc 3d 9d Qh", melds=["5h 6h 7h", "Ks Kh Kc"], turn=1, up="4c")
+    stage.set_table(game)
+    for move in (Draw("discard"), Discard(game.hands[1][0])):
+        stage.other_plays(1, move)
+    await phone.tap("draw")
+    await phone.tap("propose:0")
+    await phone.find("play").wait_for()
+
+
+@scene
+async def fifteen_melds(stage, phone):
+    await sit(stage, phone, full_table(FIFTEEN_MELDS), turn_seconds=600)
+    stage.say(ms.Clock(600), ms.Chat(LONG_NAMES[1], "that 10♠ was mine"))
+    await phone.tap("draw")
+    await phone.find("card:9").wait_for()
+    await phone.tap("card:4")
+    await phone.find("play").wait_for()
+
+
+@scene
+async def a_meld_of_thirteen(stage, phone):
+    await sit(stage, phone, full_table(WITH_THE_LONGEST))
+
+
+@scene
+async def which_play(stage, phone):
+    await sit(stage, phone, full_table(FIFTEEN_MELDS, "joker 2s", phase="play"))
+    await phone.tap("card:1")
+    await phone.tap("play")
+    await dialog(phone, "menu-which")
+
+
+@scene
+async def watching(stage, phone):
+    out = (False, False, False, True, False)
+    await sit(stage, phone, full_table(FIFTEEN_MELDS, turn=1, out=out), you=None)
+
+
+@scene
+async def a_seat_is_asked_for(stage, phone):
+    await sit(stage, phone, full_table(FIFTEEN_MELDS[:3]))
+    stage.say(ms.Claims((ms.Claim(LONG_NAMES[1], 1, "192.168.100.201"),)))
+    await phone.find("allow").wait_for()
+
+
+@scene
+async def chat(stage, phone):
+    await sit(stage, phone, full_table([]))
+    stage.say(*(ms.Chat(name, "that 10♠ was mine, " * n) for n, name in enumerate(LONG_NAMES, 1)))
+    await phone.page.keyboard.press("t")
+    await phone.page.locator(".talk .said").nth(4).wait_for()
+
+
+@scene
+async def rules(stage, phone):
+    await sit(stage, phone, full_table([]))
+    await from_the_menu(phone, "help")
+    await dialog(phone, "page-help")
+
+
+@scene
+async def end_of_a_hand(stage, phone):
+    await end_a_hand(stage, phone, hand_no=4)
+
+
+@scene
+async def end_of_the_game(stage, phone):
+    await end_a_hand(stage, phone, hand_no=100)
+
+
+@scene
+async def replay(stage, phone):
+    row = ms.GameRow(1234, 1_800_000_000, "argentina", LONG_NAMES, LONG_NAMES[0], 21, 0)
+    stage.answers[rq.GetGame] = played_game()
+    stage.say(ms.Games((row,) * 20, True))
+    await phone.choose("#1234")
+    await phone.until_scene("replay")
+
+
+@scene
+async def tutorial(stage, phone):
+    await phone.tap("learn")
+    await phone.page.wait_for_selector(".lesson")

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from inspect import getsource
 from pathlib import Path
 from string import Formatter
 from typing import get_args
@@ -31,6 +32,7 @@ from loba_common.melds import Kind
 from loba_common.rules import OPTIONS, PRESETS
 from loba_protocol.errors import SENTENCES
 from loba_protocol.messages import Error, Left, Status
+from loba_server.bots import coach, facts
 
 ENGLISH = {key: text for front in FRONT_ENDS for key, text in catalogue("en", front).items()}
 SECTIONS = {key.partition(".")[0] for key in ENGLISH}
@@ -70,6 +72,17 @@ def action_labels():
     return {text for nodes in given for text in strings_in(nodes[0])}
 
 
+def fact_kinds():
+    """Those that the server's coach can give."""
+    nodes = [node for module in (coach, facts) for node in ast.walk(ast.parse(getsource(module)))]
+    made = (n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") == "Fact")
+    kinds = (call.args[0] for call in made)
+    choices = (
+        each for k in kinds for each in ((k.body, k.orelse) if type(k) is ast.IfExp else [k])
+    )
+    return {"threw", "passed"}.union(*map(strings_in, choices))
+
+
 def keys_that_the_code_needs():
     """Those written out in it, and those that it builds from a closed set."""
     written = {
@@ -91,6 +104,7 @@ def keys_that_the_code_needs():
         "they": {*events, "drew_card", "went_out_bonus"},
         "you": {*events, "drew_card", "went_out_bonus"},
         "why": [*get_args(Why), "meld_free", "lay_off_free"],
+        "coach": fact_kinds(),
         "level": get_args(Level),
         "bots": get_args(Level),
         "deals": get_args(Verdict),

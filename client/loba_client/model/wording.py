@@ -8,8 +8,6 @@ from msgspec import structs
 from loba_client.model.narration import meld_letter
 from loba_client.model.play_options import PlayOption
 from loba_client.texts import Phrase, Words
-from loba_common.advice import Advice
-from loba_common.moves import Discard, Draw, LayOff, PutDown
 from loba_common.rules import Rules
 from loba_common.scoring import reentry_total
 from loba_common.view import View
@@ -78,23 +76,6 @@ def play_phrase(option: PlayOption) -> Phrase:
         return Phrase(f"play.{option.kind}", cards=option.result)
     letter = meld_letter(option.onto)
     return Phrase("play.lay_off", cards=option.cards, meld=letter, result=option.result)
-
-
-def advice_phrase(advice: Advice) -> Phrase:
-    match advice.move:
-        case Draw(source=source):
-            move = Phrase("advice.stock" if source == "stock" else "advice.take")
-        case PutDown(cards=cards, take=take):
-            move = Phrase("advice.take_meld" if take else "advice.meld", cards=cards)
-        case LayOff(card=card, meld=meld):
-            move = Phrase("advice.lay_off", card=card, meld=meld_letter(meld))
-        case Discard(card=card):
-            move = Phrase("advice.discard", card=card)
-        case _:
-            return Phrase("refusal.no_play")
-    free = "_free" if advice.why in ("meld", "lay_off") and not advice.points else ""
-    why = Phrase(f"why.{advice.why}{free}", cards=advice.cards, n=advice.points, fallback="…")
-    return Phrase("advice.line", move=move, why=why)
 
 
 def offer_phrase(rules: Rules, view: View) -> Phrase:

@@ -27,12 +27,18 @@ _BY_CODE = {
         "name_in_use": "Somebody here is already called {name}. Choose another name.",
         "name_seated": "{name} is away from table {table}. If that is you, come in under "
         "another name, watch that table, and ask its host to give you the seat.",
+        "claim_waiting": "Ask a player at your table, or the organizer, to confirm that it is you.",
+        "claim_denied": "Your request for that seat was turned down.",
+        "claim_busy": "That seat is being asked for already, or was too often. Try again soon.",
     },
     "bad_password": {
         "password_needed": "This server needs a password. Ask the host.",
         "password_wrong": "That is not the password. Ask the host.",
     },
-    "bad_token": {"bad_token": "This server does not know that token."},
+    "bad_token": {
+        "bad_token": "This server does not know that token.",
+        "bad_code": "That code is wrong, used or too old. Ask for a new one.",
+    },
     "bad_rules": {
         "unknown_preset": "There is no such preset. This server has: {choices}.",
         "unknown_option": "There is no option called '{option}'.",
@@ -59,6 +65,10 @@ _BY_CODE = {
         "too_soon": "A bot can stand in for {name} once the table has waited {seconds} s for them.",
         "not_watching": "Nobody of that name is watching this table.",
         "entropy_late": "This deal takes no more randomness from you.",
+        "bad_organizer": "That is not the organizer's code.",
+        "bad_gateway": "That is not the key of this server's web gateway.",
+        "no_claim": "Nobody is asking you for that seat now.",
+        "only_a_screen": "A screen can only look on.",
         "no_host": "The organizer runs this table.",
         "client_too_old": "Your Loba is too old for that game. Update it, or open the server's "
         "address in a browser.",
@@ -121,6 +131,8 @@ _BY_CODE = {
         "chat_rate": "You are talking too fast. Wait a moment.",
         "too_many_connections": "The server is full: it takes {most} connections.",
         "too_many_tables": "The server is full: it takes {most} tables.",
+        "too_many_own_tables": "Your address has {most} tables open, and may have no more.",
+        "too_many_screens": "The server takes at most {most} screens.",
         "too_many_undos": "A turn takes at most {most} undos.",
         "hello_late": "No hello came within {seconds} seconds.",
         "too_many_watchers": "A table takes at most {most} watchers.",

@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import socket
 import sys
 from contextlib import suppress
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import platformdirs
 
-from loba_protocol import DEFAULT_PORT, PASSWORD_VARIABLE, __version__
+from loba_protocol import DEFAULT_PORT, ORGANIZER_VARIABLE, PASSWORD_VARIABLE, __version__
 from loba_protocol.text import clean
 from loba_server.config import DEFAULT_BOT_DELAY, DEFAULT_GRACE, Config, HostError, Presets
 from loba_server.logs import logging_to
@@ -39,6 +40,16 @@ def _host(text: str) -> str:
     raise argparse.ArgumentTypeError("the address is empty")
 
 
+def _web_name(text: str) -> str:
+    with suppress(UnicodeError):
+        name = text.strip().rstrip(".").encode("idna").decode().lower()
+        if re.fullmatch(r"[a-z0-9_.-]{1,253}", name):
+            return name
+    raise argparse.ArgumentTypeError(
+        f"{text!r} is not a name like loba.lan, with no http:// or port"
+    )
+
+
 def _path(text: str) -> Path:
     return Path(os.path.expanduser(text))
 
@@ -47,7 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="loba-server",
         description="Host games of Loba for friends on your network. It needs no options: it "
-        "prints the command for friends to type, and keeps every game when it is stopped.",
+        "prints the address for friends to open, and keeps every game when it is stopped.",
     )
     add = parser.add_argument
     add("--host", type=_host, help="listen on this address only (default: all of this machine's)")
@@ -77,6 +88,15 @@ def _parser() -> argparse.ArgumentParser:
         help="how long a player may be away before a bot stands in (default: %(default)g)",
     )
     add("--no-discovery", action="store_true", help="do not answer clients that search the LAN")
+    add("--no-web", action="store_true", help="do not serve the game to browsers")
+    add(
+        "--web-name",
+        type=_web_name,
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="one more name by which browsers may reach this machine; may be repeated",
+    )
     add("--child", action="store_true", help=argparse.SUPPRESS)
     add("--version", action="version", version=f"%(prog)s {__version__}")
 
@@ -113,6 +133,10 @@ def _config(args: argparse.Namespace) -> Config:
         presets=presets,
         discovery=not args.no_discovery,
         child=args.child,
+        web=not args.no_web,
+        web_names=tuple(args.web_name),
+        # Taken out, so that no child of ours inherits it.
+        organizer_code=os.environ.pop(ORGANIZER_VARIABLE, "") if args.child else "",
     )
 
 

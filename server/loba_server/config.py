@@ -1,5 +1,6 @@
 """What the host chose when starting the server."""
 
+import secrets
 from pathlib import Path
 
 from msgspec import Struct, field
@@ -27,6 +28,10 @@ class Config(Struct, frozen=True, kw_only=True):
     presets: Presets = field(default_factory=Presets)
     discovery: bool = True
     child: bool = False
+    web: bool = True
+    web_names: tuple[str, ...] = ()
+    organizer_code: str = ""  # with none, nobody can be the organizer
+    gateway_key: str = field(default_factory=lambda: secrets.token_hex(24))
 
 
 class HostError(Exception):

@@ -12,9 +12,14 @@ from loba_server.config import Config
 from loba_server.lobby import history
 from loba_server.lobby.admission import Admission
 from loba_server.lobby.chat import Chats
+from loba_server.lobby.claims import Claims
+from loba_server.lobby.credentials import Credentials
+from loba_server.lobby.guesses import Guesses
 from loba_server.lobby.identities import Identities
 from loba_server.lobby.lobby import Lobby
 from loba_server.lobby.lobby_requests import LobbyRequests
+from loba_server.lobby.move_codes import MoveCodes
+from loba_server.lobby.news import News
 from loba_server.lobby.reviews import Reviews
 from loba_server.lobby.router import Route, Router
 from loba_server.lobby.table_requests import TableRequests
@@ -41,31 +46,46 @@ class Parts:
         nursery.start_soon(store.disk.run)
         new_pilot = partial(Autopilot, bot_runner=bot_runner, config=config)
         tables = self.tables = OpenTables(store, new_pilot, nursery)
-        lobby = Lobby()
+        lobby = Lobby(News(nursery))
         whereabouts = self.whereabouts = Whereabouts(lobby, tables)
         identities = Identities(store, tables, whereabouts)
-        admission = self._admission = Admission(config, addresses, identities, whereabouts)
-        tables.on_change += [lobby.list]
-        tables.on_close += [lobby.unlist, whereabouts.vacate]
+        guesses = Guesses()
+        move_codes = MoveCodes(guesses)
+        claims = self.claims = Claims(whereabouts, nursery)
+        admission = self._admission = Admission(
+            config,
+            addresses,
+            Credentials(config, guesses),
+            identities,
+            move_codes,
+            claims,
+            whereabouts,
+        )
+        tables.on_change += [lobby.list, claims.refresh]
+        tables.on_close += [lobby.unlist, whereabouts.vacate, claims.refresh]
 
         in_lobby = LobbyRequests(config.presets, lobby, tables, whereabouts)
         at_table = TableRequests(
             config.grace, tables, whereabouts, identities, admission, bot_runner
         )
         reviews = Reviews(store, bot_runner.review, whereabouts, nursery)
+        from_archive = partial(history.answer, store)
         routes: dict[Any, Route] = {
-            rq.ListTables: Route(in_lobby.list_tables),
+            rq.ListTables: Route(in_lobby.list_tables, for_screens=True),
             rq.Create: Route(in_lobby.create),
             rq.Join: Route(in_lobby.join),
-            rq.Watch: Route(in_lobby.watch),
-            rq.Leave: Route(in_lobby.leave),
+            rq.Watch: Route(in_lobby.watch, for_screens=True),
+            rq.Leave: Route(in_lobby.leave, for_screens=True),
             rq.Say: Route(Chats(lobby, whereabouts).say),
             rq.SeatRequest: Route(at_table.as_player),
             rq.HostRequest: Route(at_table.as_host),
             rq.AskHint: Route(at_table.hint, limits.HEAVY_REQUEST_COST),
             rq.GetReview: Route(reviews.get_review, limits.HEAVY_REQUEST_COST),
             rq.GetAccuracy: Route(reviews.get_accuracy, limits.HEAVY_REQUEST_COST),
-            rq.ArchiveRequest: Route(partial(history.answer, store), limits.HEAVY_REQUEST_COST),
+            rq.GetStandings: Route(from_archive, limits.HEAVY_REQUEST_COST, for_screens=True),
+            rq.ListGames | rq.GetGame: Route(from_archive, limits.HEAVY_REQUEST_COST),
+            rq.GetMoveCode: Route(move_codes.issue, limits.HEAVY_REQUEST_COST),
+            rq.AnswerClaim: Route(claims.answer),
         }
         self._routes = {kind: routes[key] for key in routes for kind in get_args(key) or [key]}
         self._play = at_table.play

@@ -16,9 +16,12 @@ class RateLimit:
         self._full_at: dict[str, float] = {}
         self._forget_at = -math.inf
 
+    def has_room(self, key: str, cost: int = 1) -> bool:
+        return self._ready_at(key, cost) <= trio.current_time()
+
     def allows(self, key: str = "", cost: int = 1) -> bool:
         """Spends the cost, if it may be spent now."""
-        if allowed := self._ready_at(key, cost) <= trio.current_time():
+        if allowed := self.has_room(key, cost):
             self.spend(key, cost)
         return allowed
 

@@ -9,13 +9,20 @@ import sys
 from contextlib import ExitStack, suppress
 
 import trio
+from msgspec.structs import replace
 
 from loba_protocol import CHILD_READY
+from loba_protocol.gateway import GatewayConfig
 from loba_server.bots.runner import open_bot_runner
 from loba_server.config import Config
+from loba_server.console import confirm_claims
+from loba_server.greeting import greet
+from loba_server.lobby.organizer_code import stored_code
 from loba_server.net import discovery
+from loba_server.net.gateway import Gateway
 from loba_server.net.listener import Listener, connection_capacity, listen
 from loba_server.parts import Parts
+from loba_server.running_clock import RunningClock
 from loba_server.storage import archive
 from loba_server.storage.store import Store, open_store
 
@@ -33,7 +40,9 @@ def serve(config: Config) -> None:
     with ExitStack() as stack:
         sockets = [stack.enter_context(sock) for sock in listen(config.host, config.port)]
         store = stack.enter_context(open_store(config.data))
-        trio.run(_serve, config, store, sockets)
+        if not config.child:
+            config = replace(config, organizer_code=stored_code(config.data))
+        trio.run(_serve, config, store, sockets, clock=RunningClock())
         _log_debts(store)
         log.info("Stopped. The games are saved in %s", config.data)
 
@@ -45,7 +54,8 @@ async def _serve(config: Config, store: Store, sockets: list[socket.socket]) -> 
         async with open_bot_runner() as bot_runner, trio.open_nursery() as nursery:
             parts = Parts(config, addresses, store, bot_runner, nursery)
             parts.tables.restore(store.open_tables())
-            listener = Listener(parts.new_router, connection_capacity())
+            gateway = _gateway(config, bound_ip, port, nursery)
+            listener = Listener(parts.new_router, gateway, connection_capacity())
             for sock in sockets:
                 nursery.start_soon(listener.accept_from, sock)
             if config.discovery:
@@ -53,23 +63,27 @@ async def _serve(config: Config, store: Store, sockets: list[socket.socket]) -> 
                 nursery.start_soon(discovery.answer_probes, config, online, bound_ip, port)
             if config.child:
                 nursery.start_soon(_stop_with_parent)
+            elif os.isatty(0):
+                nursery.start_soon(confirm_claims, parts.claims, 0)
             with suppress(OSError):  # nobody is reading the output
-                _greet(config, addresses, port, len(parts.tables.by_number))
+                _announce(config, addresses, port, len(parts.tables.by_number))
             await anext(signals)
             listener.say_goodbye()
             nursery.cancel_scope.cancel()
 
 
-def _greet(config: Config, addresses: tuple[str, ...], port: int, tables: int) -> None:
+def _announce(config: Config, addresses: tuple[str, ...], port: int, tables: int) -> None:
     if config.child:
         print(CHILD_READY, port, flush=True)
-        return
-    commands = "".join(f"\n    loba-client {address}" for address in addresses)
-    locked = " They will be asked for the password." if config.password else ""
-    print(
-        f"Loba is running. Friends join with:\n{commands}\n\nCtrl-C stops it.{locked}", flush=True
-    )
-    log.info("Games are kept in %s (open tables: %d)", config.data, tables)
+    else:
+        greet(config, addresses)
+        log.info("Games are kept in %s (open tables: %d)", config.data, tables)
+
+
+def _gateway(config: Config, bound_ip: str, port: int, nursery: trio.Nursery) -> Gateway | None:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound_ip, bound_ip)
+    settings = GatewayConfig(host, port, config.gateway_key, config.web_names)
+    return Gateway(settings, nursery) if config.web else None
 
 
 async def _stop_with_parent() -> None:

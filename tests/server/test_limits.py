@@ -36,7 +36,22 @@ def test_the_docs_state_every_limit_as_the_code_has_it():
         "Other requests, but for moves and pings": of(
             limits, "REQUEST_BURST", "REQUESTS_A_SECOND", "HEAVY_REQUEST_COST"
         ),
-        "Wrong passwords": [1, *of(limits, "GUESS_SECONDS")],
+        "Chat from one address": of(limits, "ADDRESS_CHAT_BURST", "ADDRESS_CHATS_A_SECOND"),
+        "Hellos from one address": of(limits, "ADDRESS_HELLO_BURST", "ADDRESS_HELLOS_A_SECOND"),
+        "Tables opened from one address": of(limits, "TABLES_AN_ADDRESS"),
+        "Browsers' connections": of(limits, "BROWSERS_AN_ADDRESS"),
+        "New ones from an address": of(limits, "BROWSER_BURST", "BROWSERS_A_SECOND"),
+        "One that carries nothing": of(limits, "BROWSER_IDLE_SECONDS"),
+        "Big screens": of(limits, "SCREENS"),
+        "A move code": of(limits, "MOVE_CODE_SECONDS", "MOVE_CODE_GUESSES", "MOVE_CODES"),
+        "A claim that is not repeated": of(limits, "CLAIM_LAPSE_SECONDS"),
+        "Claims to a seat from one address": [
+            *of(limits, "CLAIM_BURST"),
+            1,
+            *of(limits, "CLAIM_EVERY_SECONDS", "CLAIM_DENIED_SECONDS"),
+        ],
+        "A table's chat retold on entering": of(limits, "CHAT_HISTORY_LINES"),
+        "Wrong passwords and codes": [1, *of(limits, "GUESS_SECONDS")],
         "Discovery probes": of(limits, "PROBE_BURST", "PROBES_A_SECOND"),
         "Connections": of(limits, "CONNECTIONS", "SPARE_DESCRIPTORS"),
         "Time to say hello": of(limits, "HELLO_SECONDS"),

@@ -67,7 +67,11 @@ async def test_a_signal_stops_it_cleanly_and_clients_are_told(tmp_path, name):
     assert server.output.endswith(f"Stopped. The games are saved in {tmp_path}\n")
     assert "Table 1 starts: Ana, Beto" in server.output
     assert "Traceback" not in server.output
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["loba.db", "server.lock"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "loba.db",
+        "organizer.code",
+        "server.lock",
+    ]
 
 
 @posix_only

@@ -63,8 +63,9 @@ class Peer:
     def send(self, data):
         if not self.hung_up:
             self._frames.feed(data)
-            self.heard.append(self._frames.next_frame())
-            assert parse_message(self.heard[-1]) is not None
+            for frame in iter(self._frames.next_frame, None):
+                self.heard.append(frame)
+                assert parse_message(frame) is not None
 
     def hang_up(self):
         self.hung_up = True
@@ -179,8 +180,8 @@ class Club:
     def rows(self, table):
         return self.db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
-    async def enter(self, name, **fields):
-        peer = Peer(self)
+    async def enter(self, name, ip="127.0.0.1", **fields):
+        peer = Peer(self, ip)
         await peer.do("hello", protocol=PROTOCOL, name=name, **fields)
         return peer
 

@@ -1,23 +1,26 @@
 """Answer a hello with a welcome, or refuse it."""
 
 import logging
+import secrets
 
 from loba_common.refusal import Refusal
 from loba_protocol import PROTOCOL
 from loba_protocol.errors import error_for
-from loba_protocol.features import FEATURES
-from loba_protocol.messages import Welcome
+from loba_protocol.features import FEATURES, WEB
+from loba_protocol.messages import SeatGiven, Welcome
 from loba_protocol.requests import Hello
 from loba_protocol.text import checked_name
-from loba_protocol.tokens import token_hash
+from loba_server import limits
 from loba_server.config import Config
-from loba_server.lobby.guesses import Guesses
+from loba_server.lobby.claims import Claims
+from loba_server.lobby.credentials import Credentials
 from loba_server.lobby.identities import Identities
+from loba_server.lobby.move_codes import MoveCodes
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.tables.compatibility import check_client, presets_for
 from loba_server.tables.outbox import Outbox
 from loba_server.tables.table import Table
-from loba_server.tables.user import User
+from loba_server.tables.user import User, broadcast
 
 log = logging.getLogger(__name__)
 
@@ -27,28 +30,59 @@ class Admission:
         self,
         config: Config,
         addresses: tuple[str, ...],
+        credentials: Credentials,
         identities: Identities,
+        move_codes: MoveCodes,
+        claims: Claims,
         whereabouts: Whereabouts,
     ) -> None:
         self._config = config
         self._addresses = addresses
+        self._credentials = credentials
         self._identities = identities
+        self._move_codes = move_codes
+        self._claims = claims
         self._whereabouts = whereabouts
-        self._guesses = Guesses()
+        self._features = tuple(each for each in FEATURES if config.web or each != WEB)
 
     async def admit(self, channel: Outbox, hello: Hello) -> User:
-        await self._check_password(channel.peer_ip, hello.password)
-        user = User(channel, frozenset(hello.features).intersection(FEATURES))
-        token = hello.token
-        name = checked_name(hello.name) if token is None else await self._identities.name_of(token)
-        if table := self._identities.seat_held_for(channel, name, token):
-            check_client(user.features, table.needs)
-        self.welcome(user, name, token or self._identities.new_token(name), table)
-        log.info("%s is here, from %s", name, channel.peer_ip)
+        user = await self._credentials.check(channel, hello)
+        if hello.screen:
+            self._admit_screen(user)
+        elif hello.code is None:
+            await self._admit_person(user, hello, hello.token)
+        else:
+            token = await self._move_codes.redeem(user.address, hello.code)
+            await self._admit_person(user, hello, token)
+        role = ", as the organizer" if user.organizer else ""
+        log.info("%s is here, from %s%s", user.name or "A screen", user.address, role)
         return user
 
+    def _admit_screen(self, user: User) -> None:
+        if len(self._whereabouts.screens) >= limits.SCREENS:
+            raise Refusal("too_many_screens", most=limits.SCREENS)
+        user.screen = True
+        self.welcome(user, "", secrets.token_hex(24), None)  # a token that is stored nowhere
+
+    async def _admit_person(self, user: User, hello: Hello, token: str | None) -> None:
+        name = checked_name(hello.name) if token is None else await self._identities.name_of(token)
+        if hello.claim and (held := self._identities.seat_to_claim(name, token)):
+            self._admit_claimant(user, hello.claim, *held)
+            return
+        if table := self._identities.seat_held_for(user.channel, name, token):
+            check_client(user.features, table.needs)
+        self.welcome(user, name, token or self._identities.new_token(name), table)
+
+    def _admit_claimant(self, user: User, nonce: str, table: Table, owner: str) -> None:
+        check_client(user.features, table.needs)
+        self._claims.ask(table, owner, nonce, user.address)
+        seat = table.seat_of[owner]
+        name, token = table.record.names[seat], self._identities.new_token_for_seat(table, seat)
+        broadcast(table.users.values(), SeatGiven(name, to=name))
+        self.welcome(user, name, token, table)
+
     def welcome(self, user: User, name: str, token: str, table: Table | None) -> None:
-        user.become(token_hash(token), name)
+        user.become(token, name)
         if older := self._whereabouts.online.get(user.likeness):
             older.send(error_for(Refusal("replaced")))
             older.channel.hang_up()
@@ -63,14 +97,10 @@ class Admission:
             presets=presets.by_name,
             default_preset=presets.default,
             table=table.number if table else None,
-            features=FEATURES,
+            features=self._features,
+            organizer=user.organizer,
         )
         user.send(welcome)
         self._whereabouts.arrive(user)
-
-    async def _check_password(self, address: str, guess: str | None) -> None:
-        if password := self._config.password:
-            if not guess:
-                raise Refusal("password_needed")
-            if not await self._guesses.is_right(address, "password", guess, password):
-                raise Refusal("password_wrong")
+        if user.organizer:
+            self._claims.refresh()

@@ -1,5 +1,8 @@
 """What is said in the lobby or at a table goes to everyone there."""
 
+import time
+from itertools import count
+
 from loba_common.refusal import Refusal
 from loba_protocol.messages import Chat
 from loba_protocol.requests import Say
@@ -16,10 +19,18 @@ class Chats:
         self._lobby = lobby
         self._table_of = whereabouts.table_of
         self._by_name = RateLimit(limits.CHAT_BURST, limits.CHATS_A_SECOND)
+        self._by_address = RateLimit(limits.ADDRESS_CHAT_BURST, limits.ADDRESS_CHATS_A_SECOND)
+        # No run says a line every microsecond, so each starts above all that the last one gave out.
+        self._ids = count(time.time_ns() // 1000)
 
     def say(self, user: User, request: Say) -> None:
         text = checked_chat(request.text)
         if not self._by_name.allows(user.likeness):
             raise Refusal("chat_rate")
-        table = self._table_of.get(user)
-        broadcast(table.users.values() if table else self._lobby.users, Chat(user.name, text))
+        if not (user.local or self._by_address.allows(user.address)):
+            raise Refusal("chat_rate")
+        line = Chat(user.name, text, next(self._ids))
+        if table := self._table_of.get(user):
+            table.chat.append(line)
+        company = table.users.values() if table else self._lobby.users
+        broadcast((other for other in company if not other.screen), line)

@@ -35,6 +35,13 @@ class Identities:
         table.rearrange(seating.with_owner(table.record, seat, token_hash(token)))
         return token
 
+    def seat_to_claim(self, name: str, token: str | None) -> tuple[Table, str] | None:
+        """The table and the owner of a seat under this name, if that is somebody else, and away."""
+        seat = self._seats.get(likeness(name))
+        if seat and likeness(name) not in self._online and seat[1] != (token and token_hash(token)):
+            return seat
+        return None
+
     def seat_held_for(self, channel: Channel, name: str, token: str | None) -> Table | None:
         """Refuses a name that is somebody else's for now."""
         player = token and token_hash(token)
@@ -45,5 +52,5 @@ class Identities:
         table, owner = self._seats.get(likeness(name), (None, ""))
         if table and owner != player:
             proof = token_proof(owner, *channel.local_address)
-            raise Refusal("name_seated", name=name, table=table.number, proof=proof)
+            raise Refusal("name_seated", name=name, table=table.number, proof=proof, claim=1)
         return table

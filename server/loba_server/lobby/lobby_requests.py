@@ -33,7 +33,7 @@ class LobbyRequests:
         self._check_in_lobby(user)
         presets = Presets(self._presets.by_name, presets_for(user.features, self._presets).default)
         record = seating.opened(request, presets, user.player, user.name)
-        table = self._whereabouts.open_table(record)
+        table = self._whereabouts.open_table(record, user)
         log.info("%s opens table %d (%s)", user.name, table.number, record.preset)
 
     def join(self, user: User, request: rq.Join) -> None:
@@ -43,7 +43,7 @@ class LobbyRequests:
 
     def watch(self, user: User, request: rq.Watch) -> None:
         table = self._table_to_enter(user, request.table)
-        if len(table.watchers) >= limits.WATCHERS:
+        if len(table.watchers) >= limits.WATCHERS and not user.screen:
             raise Refusal("too_many_watchers", most=limits.WATCHERS)
         self._whereabouts.enter(user, table)
 

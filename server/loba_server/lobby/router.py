@@ -24,6 +24,7 @@ _QUICK = Move | Ping
 class Route(NamedTuple):
     handler: Callable[[User, Any], Awaitable[None] | None]
     cost: int = 1  # a flood of requests, which would cost the disk or other clients, is slowed
+    for_screens: bool = False
 
 
 class Router:
@@ -62,8 +63,8 @@ class Router:
             await self._channel.wait_until_empty()
 
     def end(self) -> None:
-        if self.user and self._whereabouts.online.get(self.user.likeness) is self.user:
-            log.info("%s is gone", self.user.name)
+        if self.user and self._whereabouts.is_here(self.user):
+            log.info("%s is gone", self.user.name or "A screen")
             self._whereabouts.depart(self.user)
 
     async def _handle(self, request: Request, frame: Frame) -> None:
@@ -80,6 +81,8 @@ class Router:
         elif not isinstance(request, Ping):
             if (route := self._routes.get(type(request))) is None:
                 raise Refusal("unknown_type")
+            if user.screen and not route.for_screens:
+                raise Refusal("only_a_screen")
             await self._pace.wait(user.likeness, route.cost)
             self._pace.spend(user.likeness, route.cost)
             if pending := route.handler(user, request):

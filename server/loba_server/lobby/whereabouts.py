@@ -16,13 +16,17 @@ from loba_server.tables.user import User
 class Whereabouts:
     def __init__(self, lobby: Lobby, tables: OpenTables) -> None:
         self.online: dict[str, User] = {}  # by the likeness of a name
+        self.screens: dict[str, User] = {}
         self.table_of: dict[User, Table] = {}
         self._lobby = lobby
         self._tables = tables
 
+    def is_here(self, user: User) -> bool:
+        return self._among(user).get(user.likeness) is user
+
     def arrive(self, user: User) -> None:
         """Put a user in the lobby, or back in their seat."""
-        self.online[user.likeness] = user
+        self._among(user)[user.likeness] = user
         if seat := self._tables.seats.get(user.likeness):
             self.enter(user, seat[0])
         else:
@@ -30,7 +34,8 @@ class Whereabouts:
 
     def depart(self, user: User, *, coming_back: bool = False) -> None:
         """The user's link is gone; their seat is kept."""
-        del self.online[user.likeness]
+        del self._among(user)[user.likeness]
+        self._lobby.news.forget(user)
         self._lobby.release(user)
         table = self.table_of.pop(user, None)
         # A seat whose link is only being replaced is never shown as away.
@@ -38,7 +43,7 @@ class Whereabouts:
             with self._tables.guarding(table):
                 table.release(user)
 
-    def open_table(self, record: TableRecord) -> Table:
+    def open_table(self, record: TableRecord, opener: User | None = None) -> Table:
         """Its players are taken to it: those who are connected now, the others when they come."""
         owners = {likeness(record.names[seat]): player for player, seat in record.humans.items()}
         if owners.keys() & self._tables.seats.keys():
@@ -46,7 +51,7 @@ class Whereabouts:
         users = [u for name in owners if (u := self.online.get(name)) and u.player == owners[name]]
         for user in users:
             check_client(user.features, rules_need(record.rules))
-        table = self._tables.open(record)
+        table = self._tables.open(record, opener)
         for user in users:
             if watched := self.table_of.get(user):
                 self.dismiss(user, watched, "left")
@@ -80,6 +85,9 @@ class Whereabouts:
             if self.table_of.get(user) is table:
                 self._send_to_lobby(user, why)
         table.users.clear()
+
+    def _among(self, user: User) -> dict[str, User]:
+        return self.screens if user.screen else self.online
 
     def _send_to_lobby(self, user: User | None, why: WhyLeft) -> None:
         if user:

@@ -40,6 +40,19 @@ class Connection:
         self._backlog.clear()
         self.lifetime.cancel()
 
+    async def opening(self) -> bytes:
+        """Enough of the first bytes to tell a frame from HTTP. `receive` gets them too."""
+        opening = b""
+        while len(opening) < 4 and (data := await self._read()):
+            opening += data
+        self._frames.feed(opening)
+        return opening
+
+    def as_stream(self) -> trio.SocketStream:
+        """For what is not Loba's protocol. No frame is sent from now on."""
+        self._open = False
+        return trio.SocketStream(trio.socket.from_stdlib_socket(self._sock))
+
     async def receive(self) -> Frame | None:
         """The next frame, or None once the client has gone. Every call lets other clients run."""
         if (frame := self._frames.next_frame()) is not None:

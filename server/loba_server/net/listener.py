@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import math
 import socket
 import sys
 from collections.abc import Callable
@@ -16,11 +17,15 @@ from loba_protocol.limits import SILENCE_SECONDS
 from loba_server import limits
 from loba_server.config import HostError
 from loba_server.lobby.router import Router
+from loba_server.net.browsers import Browsers, is_http
 from loba_server.net.connection import Connection
+from loba_server.net.gateway import Gateway
+from loba_server.rate_limit import RateLimit
 
 log = logging.getLogger(__name__)
 
 _ACCEPT_RETRY_SECONDS = 0.1
+_DEPARTURES_AT_ONCE, _DEPARTURES_A_SECOND = 20, 100
 
 
 def listen(host: str | None, port: int) -> list[socket.socket]:
@@ -72,10 +77,16 @@ def connection_capacity() -> int:
 
 
 class Listener:
-    def __init__(self, new_router: Callable[[Connection], Router], capacity: int) -> None:
+    def __init__(
+        self, new_router: Callable[[Connection], Router], gateway: Gateway | None, capacity: int
+    ) -> None:
+        # A page takes three descriptors, and room must be left for terminals.
+        self._browsers = Browsers(gateway, most=max(1, capacity // 4))
         self._new_router = new_router
         self._capacity = capacity
         self._connections: set[Connection] = set()
+        self._departures = RateLimit(_DEPARTURES_AT_ONCE, _DEPARTURES_A_SECOND)
+        self._exit = trio.Lock()
 
     async def accept_from(self, server: socket.socket) -> None:
         async with trio.open_nursery() as nursery:
@@ -98,7 +109,7 @@ class Listener:
         # Any of these calls fails on macOS if the client has already gone.
         with suppress(OSError):
             sock.setblocking(False)
-            if len(self._connections) < self._capacity:
+            if len(self._connections) + self._browsers.count < self._capacity:
                 connection = Connection(sock, nursery)
                 self._connections.add(connection)
                 nursery.start_soon(self._serve, connection)
@@ -111,7 +122,12 @@ class Listener:
         router = self._new_router(connection)
         try:
             try:
-                await _converse(connection, router)
+                await _converse(connection, router, self._browsers)
+                if not self._departures.allows():
+                    # A crowd goes one by one, and the tables play in between.
+                    connection.hang_up()
+                    async with self._exit:
+                        await trio.lowlevel.checkpoint()
             finally:
                 router.end()
         except Refusal as refusal:
@@ -123,9 +139,13 @@ class Listener:
             self._connections.remove(connection)
 
 
-async def _converse(connection: Connection, router: Router) -> None:
+async def _converse(connection: Connection, router: Router, browsers: Browsers) -> None:
     with connection.lifetime as lifetime:
         lifetime.deadline = trio.current_time() + limits.HELLO_SECONDS
+        if is_http(opening := await connection.opening()):
+            lifetime.deadline = math.inf
+            await browsers.serve(connection.as_stream(), connection.peer_ip, opening)
+            return
         while (frame := await connection.receive()) is not None and not lifetime.cancel_called:
             await router.answer(frame)
             if router.user:

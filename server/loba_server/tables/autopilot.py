@@ -16,6 +16,7 @@ from loba_server.tables import seating
 from loba_server.tables.table import Table
 
 _STORAGE_RETRY_SECONDS = 2
+_COUNT_IDLE_EVERY_SECONDS = 300
 # With only bots left in, the score screen stays up for this many of their moves' delays.
 _SCORE_SCREEN_DELAYS = 6
 
@@ -41,9 +42,12 @@ class Autopilot:
             if self._next_due() > trio.current_time():
                 continue
             try:
-                if self._table.paused_at is not None:
+                if (paused_at := self._table.paused_at) is None:
+                    await self._do_chore()
+                elif paused_at + self._idle_time_left() <= trio.current_time():
                     return clear_away()
-                await self._do_chore()
+                else:
+                    self._table.count_idle_time()
             except Refusal as refusal:
                 if refusal.reason != "storage":
                     raise
@@ -52,10 +56,13 @@ class Autopilot:
     def _next_due(self) -> float:
         table = self._table
         if table.paused_at is not None:
-            keep = limits.KEEP_GAME_SECONDS if table.playing else limits.KEEP_IDLE_TABLE_SECONDS
-            return table.paused_at + keep
+            return table.paused_at + min(self._idle_time_left(), _COUNT_IDLE_EVERY_SECONDS)
         chores = (*self._graces(), *self._turns())
         return min((self._deputy_due(), *(due for due, _ in chores)))
+
+    def _idle_time_left(self) -> int:
+        keep = limits.KEEP_GAME_SECONDS if self._table.playing else limits.KEEP_IDLE_TABLE_SECONDS
+        return keep - self._table.record.idle_seconds
 
     def _deputy_due(self) -> float:
         table, game = self._table, self._table.game

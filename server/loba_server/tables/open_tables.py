@@ -1,6 +1,7 @@
 """Every open table: opening, finding and closing them, and who holds a seat at which."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -16,6 +17,7 @@ from loba_server.storage.store import Store
 from loba_server.storage.table_record import TableRecord
 from loba_server.tables.autopilot import Autopilot
 from loba_server.tables.table import Table
+from loba_server.tables.user import User
 
 log = logging.getLogger(__name__)
 
@@ -49,10 +51,17 @@ class OpenTables:
             else:
                 self._run(number, record, game)
 
-    def open(self, record: TableRecord) -> Table:
-        if len(self.by_number) >= limits.TABLES:
+    def open(self, record: TableRecord, opener: User | None = None) -> Table:
+        tables = self.by_number.values()
+        if opener and not opener.local:
+            own = [table for table in tables if table.opened_from == opener.address]
+            if len(own) >= limits.TABLES_AN_ADDRESS and not self._make_room(own):
+                raise Refusal("too_many_own_tables", most=limits.TABLES_AN_ADDRESS)
+        if len(tables) >= limits.TABLES and not self._make_room(tables):
             raise Refusal("too_many_tables", most=limits.TABLES)
-        return self._run(self._store.add_table(record), record, None)
+        table = self._run(self._store.add_table(record), record, None)
+        table.opened_from = opener.address if opener else ""
+        return table
 
     def find(self, number: int) -> Table:
         if number not in self.by_number:
@@ -84,6 +93,24 @@ class OpenTables:
             self._store.set_aside(table.number)
         self._close(table, "broken")
 
+    def _make_room(self, tables: Iterable[Table]) -> bool:
+        """Clear away the abandoned table that will be missed least, unless a score hangs on it."""
+        abandoned = [
+            table
+            for table in tables
+            if table.paused_at is not None
+            and not (table.playing and table.game and table.game.sheet)
+        ]
+        left_by = Counter(table.opened_from for table in abandoned)
+
+        def worth(table: Table) -> tuple[int, int, int]:
+            moves = table.game.seq if table.game and table.playing else 0
+            return -left_by[table.opened_from], len(table.seat_of), moves
+
+        if abandoned:
+            self.clear_away(min(abandoned, key=worth))
+        return bool(abandoned)
+
     def _run(self, number: int, record: TableRecord, game: Game | None) -> Table:
         table = self.by_number[number] = Table(number, record, game, self._store)
         pilot = self._pilots[table] = self._new_pilot(table)
@@ -102,7 +129,7 @@ class OpenTables:
             self._abandon_broken(table)
 
     def _changed(self, table: Table) -> None:
-        if table not in self._pilots:  # a listener has closed it
+        if table.closed:  # by a listener
             return
         self._free_names(table)
         names = table.record.names
@@ -124,6 +151,7 @@ class OpenTables:
 
     def _close(self, table: Table, why: WhyLeft) -> None:
         if self.by_number.pop(table.number, None):
+            table.closed = True
             self._pilots.pop(table).lifetime.cancel()
             self._free_names(table)
             for listener in self.on_close:

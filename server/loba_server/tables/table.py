@@ -4,6 +4,7 @@ Its operations do not ask who wants them, so a person and a program run it alike
 """
 
 import logging
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -17,8 +18,17 @@ from loba_common.rules import MIN_SEATS
 from loba_common.shuffle import commitment_to
 from loba_common.state import Game
 from loba_common.view import view_of
-from loba_protocol.features import rules_need
-from loba_protocol.messages import Clock, Player, Recap, Status, TableInfo, TableRow
+from loba_protocol.features import CHAT_HISTORY, rules_need
+from loba_protocol.messages import (
+    Chat,
+    ChatHistory,
+    Clock,
+    Player,
+    Recap,
+    Status,
+    TableInfo,
+    TableRow,
+)
 from loba_server import limits
 from loba_server.storage.store import Store
 from loba_server.storage.table_record import Chair, TableRecord
@@ -38,7 +48,10 @@ class Table:
         self.number = number
         self.record = record
         self.game = game
-        self.users: dict[str, User] = {}  # players and watchers who are connected
+        self.users: dict[str, User] = {}  # players, watchers and screens that are connected
+        self.chat: deque[Chat] = deque(maxlen=limits.CHAT_HISTORY_LINES)
+        self.opened_from = ""  # an address, until the server stops
+        self.closed = False
         self.seat_of = record.humans
         self.on_move: Callable[[], None] = _nothing
         self.on_change: Callable[[], None] = _nothing  # of who is here, or of its row
@@ -87,7 +100,7 @@ class Table:
 
     @property
     def watchers(self) -> list[User]:
-        return [user for player, user in self.users.items() if player not in self.seat_of]
+        return [u for u in self.users.values() if u.player not in self.seat_of and not u.screen]
 
     @property
     def present(self) -> set[str]:
@@ -102,16 +115,18 @@ class Table:
         self.stood_in_for.discard(user.player)
         self.users[user.player] = user
         self._remember_features(user)
-        self._announce_seating()
+        self._announce_seating(only_to=user if user.screen else None)
         if self.game:
             events = self.game.log[-limits.RECAP_EVENTS :]
             user.send(Recap(self.game.hand_no, events, self.game.sheet, self.game.went_out))
             user.send(view_of(self.game, self.seat_of.get(user.player)))
             self._announce_clock()
+        if CHAT_HISTORY in user.features and not user.screen:
+            user.send(ChatHistory(tuple(self.chat)))
 
     def release(self, user: User) -> None:
         del self.users[user.player]
-        self._announce_seating()
+        self._announce_seating(only_to=user if user.screen else None)
 
     def rearrange(self, record: TableRecord, *, quietly: bool = False) -> None:
         """Adopt a new record. `quietly` is for a caller that admits or releases a user next."""
@@ -130,6 +145,14 @@ class Table:
         if player in self.stood_in_for:
             self.stood_in_for.remove(player)
             self._announce_seating()
+
+    def count_idle_time(self) -> None:
+        """Store how long it has been paused, so that a restart does not begin the count anew."""
+        if self.paused_at is not None:
+            now = trio.current_time()
+            idle_seconds = self.record.idle_seconds + round(now - self.paused_at)
+            self.rearrange(replace(self.record, idle_seconds=idle_seconds), quietly=True)
+            self.paused_at = now
 
     def lend_host_role(self) -> None:
         self._deputy = next(player for player in self.seat_of if player in self.present)
@@ -219,9 +242,12 @@ class Table:
     def _remember_features(self, user: User) -> None:
         seat, features = self.seat_of.get(user.player), tuple(sorted(user.features))
         if seat is not None and self.record.chairs[seat].features != features:
-            self.record = self.record.with_chair(seat, features=features)
-            with suppress(Refusal):  # a failing disk keeps nobody from their seat
-                self._store.save_table(self.number, self.record)
+            self._note(self.record.with_chair(seat, features=features))
+
+    def _note(self, record: TableRecord) -> None:
+        self.record = record
+        with suppress(Refusal):  # a failing disk keeps nobody from their seat
+            self._store.save_table(self.number, record)
 
     def _announce_game(self, game: Game, *, new_turn: bool) -> None:
         for user in self._audience:
@@ -237,7 +263,8 @@ class Table:
             left = self.turn_began + self.record.turn_seconds - trio.current_time()
             broadcast(self.users.values(), Clock(max(0.0, left)), at_once=True)
 
-    def _announce_seating(self) -> None:
+    def _announce_seating(self, only_to: User | None = None) -> None:
+        """`only_to` is a screen, whose coming and going is news to nobody else."""
         self._take_attendance()
         self._may_go_back = not any(map(self._would_cry_foul, self.users.values()))
         if not self._may_go_back:
@@ -264,6 +291,8 @@ class Table:
         needs = self.needs
         self._audience = [user for user in self.users.values() if needs <= user.features]
         for user in self._audience:
+            if only_to and user is not only_to:
+                continue
             # The server may have to stop its own table, which an old client's check would fail.
             commitment = info.commitment if record.host or user.features >= STOPS else ""
             user.send(replace(info, you=self.seat_of.get(user.player), commitment=commitment))
@@ -297,6 +326,8 @@ class Table:
             # Time spent paused counts against nobody's grace and nobody's turn.
             self.paused_at, self.away_since = None, {}
             self.moved_at = self.turn_began = now
+            if self.record.idle_seconds:
+                self._note(replace(self.record, idle_seconds=0))
         self.away_since = {player: self.away_since.get(player, now) for player in away}
 
 

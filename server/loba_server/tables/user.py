@@ -1,22 +1,28 @@
 """Somebody who is connected, and has said who they are."""
 
 from collections.abc import Iterable
+from ipaddress import ip_address
 
 from loba_protocol.framing import encode
 from loba_protocol.text import likeness
+from loba_protocol.tokens import token_hash
 from loba_server.tables.outbox import Outbox
 
 
 class User:
-    def __init__(self, channel: Outbox, features: frozenset[str]) -> None:
+    def __init__(self, channel: Outbox, address: str, features: frozenset[str]) -> None:
         self.channel = channel
+        self.address = address  # their own, also if they come through the web gateway
+        self.local = ip_address(address).is_loopback  # on the server's own machine
         self.features = features  # what their client understands beyond the first release
-        self.player = self.name = self.likeness = ""
+        self.token = self.player = self.name = self.likeness = ""
+        self.organizer = False
+        self.screen = False  # a nameless onlooker, in no list of people
         self.sent_away = False  # from a table, by something other than their own `leave`
 
-    def become(self, player: str, name: str) -> None:
-        """`player` is the hash of the token."""
-        self.player, self.name, self.likeness = player, name, likeness(name)
+    def become(self, token: str, name: str) -> None:
+        self.token, self.player = token, token_hash(token)
+        self.name, self.likeness = name, likeness(name) or self.player
 
     def send(self, message: object, *, at_once: bool = False) -> None:
         self.channel.send(encode(message), at_once=at_once)

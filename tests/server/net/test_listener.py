@@ -32,7 +32,7 @@ async def port(club):
     with listen("127.0.0.1", 0)[0] as sock:
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)  # so that a backlog soon builds
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(Listener(club.parts.new_router, CAPACITY).accept_from, sock)
+            nursery.start_soon(Listener(club.parts.new_router, None, CAPACITY).accept_from, sock)
             yield sock.getsockname()[1]
             nursery.cancel_scope.cancel()
 
@@ -72,7 +72,7 @@ async def test_a_frame_at_every_limit_is_answered(port, mock_clock):
 
 BAD_FRAMES = {
     "long": (ping_of(CLIENT_FRAME_BYTES + 1), "frame_too_long"),
-    "browser": (b"GET / HTTP/1.1\r\n\r\n", "frame_too_long"),
+    "text": (b"GET / HTTP/1.1\r\n\r\n", "frame_too_long"),
     "empty": (b"\0\0\0\0", "not_a_map"),
     "deep": (encode({"type": "ping", "a": nested(NESTING)}), "too_deep"),
     "wide": (encode({"type": "ping", "a": [0] * (CLIENT_FRAME_ITEMS + 1)}), "not_a_map"),

@@ -15,7 +15,7 @@ LATER = ["rule:take=meld"]
 @pytest.fixture(autouse=True)
 def a_later_rule(monkeypatch):
     monkeypatch.setitem(features._FIRST_OPTIONS, "take", ("free", "play"))
-    monkeypatch.setattr("loba_server.lobby.admission.FEATURES", (*features.FEATURES, *LATER))
+    monkeypatch.setattr("loba_server.lobby.credentials.FEATURES", (*features.FEATURES, *LATER))
 
 
 async def test_presets_and_the_default_are_those_that_a_client_can_play(club, clock):
@@ -23,7 +23,7 @@ async def test_presets_and_the_default_are_those_that_a_client_can_play(club, cl
     old, new = await club.enter("Ana"), await club.enter("Beto", features=[*LATER, "telepathy"])
     assert "argentina" not in old.last("welcome")["presets"]
     assert [peer.last("welcome")["default_preset"] for peer in (old, new)] == ["basic", "argentina"]
-    assert old.last("welcome")["features"][-1:] == LATER
+    assert old.last("welcome")["features"] == list(features.FEATURES)
     for wish in ({"preset": "argentina"}, {"rules": {"take": "meld"}}):
         assert await old.refusal("create", **wish) == "client_too_old"
     await old.do("create")

@@ -1,0 +1,40 @@
+"""What the server prints once it is running: how friends join, and the organizer's code."""
+
+import os
+import sys
+from itertools import zip_longest
+
+from loba_server.config import Config
+
+_BLOCKS = " ▄▀█"  # by the upper and the lower dot of a cell
+_BLACK_ON_WHITE = "\x1b[38;5;16;48;5;231m"  # a dark theme would invert the code, or tint it
+
+
+def greet(config: Config, addresses: tuple[str, ...]) -> None:
+    pages = [f"http://{address}" for address in addresses if config.web]
+    ways = [*pages, *(f"loba-client {address}" for address in addresses)]
+    lines = [
+        f"Loba is running. Friends join with{' a browser or a terminal' if pages else ''}:\n",
+        *(f"    {way}" for way in ways),
+        f"\nKeep this to yourself: the organizer's code is {config.organizer_code}",
+        *(f"    {page}/#organizer={config.organizer_code}" for page in pages[:1]),
+    ]
+    if pages and sys.stdout.isatty() and _can_print(_BLOCKS):
+        if sys.platform == "win32":
+            os.system("")  # leaves an old console able to show colours
+        lines += [f"\n{qr_code(pages[0])}  {pages[0]}"]
+    locked = " Friends will be asked for the password." if config.password else ""
+    print(*lines, f"Ctrl-C stops it.{locked}", sep="\n", flush=True)
+
+
+def qr_code(url: str) -> str:
+    import segno
+
+    rows = list(segno.make_qr(url).matrix_iter(border=2))
+    pairs = zip_longest(rows[::2], rows[1::2], fillvalue=[0] * len(rows))
+    lines = ("".join(_BLOCKS[2 * a + b] for a, b in zip(*pair, strict=True)) for pair in pairs)
+    return "\n".join(f"    {_BLACK_ON_WHITE}{line}\x1b[0m" for line in lines)
+
+
+def _can_print(text: str) -> bool:
+    return b"?" not in text.encode(sys.stdout.encoding, "replace")

@@ -1,0 +1,68 @@
+"""How long a table stalls when a crowd in the lobby goes all at once."""
+
+import time
+from contextlib import closing
+
+from loba_protocol import PROTOCOL
+from loba_protocol import requests as rq
+from loba_protocol.limits import SILENCE_SECONDS
+from tests.tools.benchmark.load import Load, Player, Table, Tally
+from tests.tools.benchmark.processes import loba
+
+CROWD = 2000
+_WINDOW_SECONDS = 7
+_AT_A_GO = 100
+
+
+def leaving(folder, effort):
+    for how in ("fall silent", "hang up"):
+        with loba(folder / how) as server, closing(Load()) as load:
+            (table := Table(server.port)).sit_at_loba(0)
+            load.add(table)
+            crowd = _gather(server.port, load)
+            silent_at = time.perf_counter() + SILENCE_SECONDS
+            load.rest(2)
+            before = _longest_wait(load, server, table)
+            if how == "fall silent":
+                load.rest(silent_at - 1 - time.perf_counter())
+                during = _longest_wait(load, server, table)
+            for player in crowd:
+                player.sock.close()
+            if how == "hang up":
+                during = _longest_wait(load, server, table)
+        yield f"slowest move as {CROWD:,} in the lobby {how}, against before", "ms", during, before
+
+
+def _gather(port, load):
+    """They follow the lobby, as real clients do, and have all just pinged."""
+    crowd = []
+    while len(crowd) < CROWD:
+        batch = [Player(port, None) for _ in range(_AT_A_GO)]
+        for number, player in enumerate(batch, len(crowd)):
+            name = f"{number:b}".replace("0", "a").replace("1", "z")
+            player.send(rq.Hello(PROTOCOL, name), id=1)
+        _await_answers(batch, crowd, load)
+        crowd += batch
+    for first in range(0, CROWD, _AT_A_GO):
+        for player in (batch := crowd[first : first + _AT_A_GO]):
+            player.send(rq.ListTables(follow=True), id=1)
+        _await_answers(batch, crowd, load)
+    for player in crowd:
+        player.send(rq.Ping())
+    return crowd
+
+
+def _await_answers(batch, crowd, load):
+    for player in batch:
+        player.until("ok")
+    for player in crowd:
+        if time.perf_counter() - player.spoke_at > SILENCE_SECONDS / 2:
+            player.send(rq.Ping())
+    load.rest(0.001)
+
+
+def _longest_wait(load, server, table):
+    tally = Tally()
+    while tally.seconds < _WINDOW_SECONDS:
+        load.play(server, [table], tally, 10, 0.02)
+    return max(tally.latencies) * 1e3

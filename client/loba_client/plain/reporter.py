@@ -115,7 +115,7 @@ class Reporter(SessionListener):
         session, table, lesson = self._session, self._session.table, self._client.lesson
         settings = self._client.settings.now
         assert table
-        if view.result and self._is_new("result", (table.game, view.hand_no)):
+        if view.result and self._is_new("result", (table.game, view.hand_no, view.result)):
             self.tell(*reports.result(table, view))
         if view.winner is not None:
             self.tell(*reports.game_over(session, view))

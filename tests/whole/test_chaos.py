@@ -1,7 +1,18 @@
-from tests.tools import chaos
+import pytest
+
+from tests.support.drive import NoDrive
+from tests.tools.chaos.__main__ import run
 
 
 def test_no_confirmed_move_is_lost_or_doubled_and_every_game_ends(tmp_path):
-    figures = chaos.run(tmp_path, faults=25, kills=2, tables=2)
+    figures = run(tmp_path, faults=25, kills=2, tables=2)
     assert figures["games"] >= 2
     assert figures["confirmed_moves"] > 25
+
+
+def test_power_cuts_take_no_token_start_or_result_and_alarm_nobody(tmp_path):
+    try:
+        figures = run(tmp_path, faults=10, kills=0, power_cuts=3, tables=2)
+    except NoDrive as error:
+        pytest.skip(str(error))
+    assert figures["games"] >= 2

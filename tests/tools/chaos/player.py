@@ -1,0 +1,112 @@
+"""A player on the client's own network code and `Session`."""
+
+import asyncio
+import time
+from typing import NamedTuple
+
+from loba_client.model.context import Context
+from loba_client.model.session import Session, SessionListener
+from loba_client.model.settings import Preferences
+from loba_common.moves import Draw, TurnMove, Undo
+from loba_common.plays import legal_moves
+from loba_common.view import View
+from loba_protocol import requests as rq
+from loba_protocol.messages import Welcome
+from loba_server.bots import choose
+
+RULES = {"max_hands": 2, "limit": 30, "number_cards": "face", "stake": 5}
+# What a request may be told when it was decided on a link that has since broken.
+OVERTAKEN = {"stale", "not_awaited", "not_between_hands", "no_offer", "at_a_table", "table_full"}
+OVERTAKEN |= {"already_started", "not_finished"}
+
+
+class Told(NamedTuple):
+    """A state, and when it came: by the clock, and by the power cuts before its link was made."""
+
+    game: int
+    view: View
+    at: float
+    power_cuts: int
+
+
+class Player(SessionListener):
+    """Plays on while there are faults to come, and notes all that it is shown and promised."""
+
+    def __init__(self, name, host_name, proxy, rng):
+        self.name = name
+        self.token = None
+        self.session = Session()
+        self.session.listeners.append(self)
+        self.context = Context(self.session, Preferences())
+        self.shown = []
+        self.decided = set()  # (game, seat, when, move)
+        self.confirmed = []  # (decision, the state that it led to)
+        self.complaints = []
+        self._host_name = host_name
+        self._proxy = proxy
+        self._rng = rng
+        self._news = asyncio.Event()
+        self._power_cuts = 0
+
+    def heard(self, message):
+        if isinstance(message, Welcome):
+            if self.token not in (None, message.token):
+                self.complaints.append("the token was lost")
+            self.token, self._power_cuts = message.token, len(self._proxy.power_cuts)
+        if isinstance(message, View):
+            game = self.session.table.game
+            self.shown.append(Told(game, message, time.monotonic(), self._power_cuts))
+        if self.session.audit.verdict == "failed":
+            self.complaints.append("the check of the deals failed")
+        self._news.set()
+
+    def refused(self, why):
+        self.complaints.append(why)
+
+    @property
+    def finished(self):
+        return self.session.view is not None and self.session.view.phase == "game_over"
+
+    async def play(self):
+        while True:
+            await self._news.wait()
+            self._news.clear()
+            if self.session.outbox.wire and not self.session.outbox.busy:
+                self._act()
+
+    def _act(self):
+        session, table, hosting = self.session, self.session.table, self.name == self._host_name
+        if table is None:
+            if hosting:
+                self._send(rq.Create(seats=3, rules=RULES))
+            for row in session.listing.tables.values():
+                if not hosting and row.players[0] == self._host_name:
+                    self._send(rq.Join(row.table))
+        elif session.awaited:
+            self._move(table, session.view)
+        elif hosting and table.status == "waiting" and len(table.players) > 1:
+            self._send(rq.AddBot("easy") if len(table.players) == 2 else rq.Start())
+        elif hosting and self.finished and self._proxy.plan:
+            self._send(rq.Rematch())
+
+    def _move(self, table, view):
+        # A take and its undo come back to the same position, where a repeat would be legal.
+        wavering = [m for m in legal_moves(table.rules, view) if m in (Draw("discard"), Undo())]
+        waver = wavering and self._rng.random() < 0.15
+        move = wavering[0] if waver else choose("easy", table.rules, view, ())
+        decision = (table.game, view.seat, when(view, move), move)
+        self.decided.add(decision)
+        seq = view.seq if isinstance(move, TurnMove) else None
+        self._send(move, lambda: self.confirmed.append((decision, self.shown[-1])), seq)
+
+    def _send(self, request, on_ok=None, seq=None):
+        def on_error(error):
+            if error.reason not in OVERTAKEN:
+                self.complaints.append(error)
+
+        self.session.outbox.send(request, on_ok, on_error, seq)
+
+
+def when(position, move):
+    """A turn's move belongs to one state, and an answer between hands to one hand."""
+    return position.seq if isinstance(move, TurnMove) else position.hand_no

@@ -1,0 +1,106 @@
+"""The faults: of a link, of the server and of its power."""
+
+import asyncio
+import time
+from collections import Counter
+from contextlib import suppress
+from typing import NamedTuple
+
+from loba_server.storage.database import open_for_reading
+
+LINK_FAULTS = ("cut", "half_open", "late", "stall", "split")
+
+
+class PowerCut(NamedTuple):
+    at: float
+    kept: Counter  # the seq that each game was left at
+
+
+class Proxy:
+    """Passes bytes on, and lets each planned fault loose on the data that happens to come by."""
+
+    def __init__(self, server, drive, plan, rng, progress):
+        self.plan = plan
+        self.armed = False
+        self.power_cuts = []
+        self._server = server
+        self._drive = drive
+        self._rng = rng
+        self._progress = progress
+        self._calm_chunks = 0
+        self._restarting = asyncio.Lock()
+        self._links = []  # or the garbage collector would close those that are left half open
+
+    async def serve(self, reader, writer):
+        self._links.append(asyncio.current_task())
+        with suppress(OSError, asyncio.CancelledError):
+            if not self._restarting.locked():
+                upstream = await asyncio.open_connection("127.0.0.1", self._server.port)
+                try:
+                    await asyncio.gather(
+                        self._pump(reader, upstream[1], writer),
+                        self._pump(upstream[0], writer, writer),
+                    )
+                finally:
+                    upstream[1].close()
+        writer.close()
+
+    async def wait_for_server(self):
+        async with self._restarting:
+            pass
+
+    def _restart(self, cut_power):
+        self._server.kill()
+        if not cut_power:
+            self._server.start()
+            return
+        at = time.monotonic()
+        self._drive.cut_power()
+        with open_for_reading(self._server.data) as db:
+            query = "SELECT id, 1 + (SELECT count(*) FROM moves WHERE game = id) FROM games"
+            kept = Counter(dict(db.execute(query)))
+        self._server.start()
+        self.power_cuts.append(PowerCut(at, kept))
+
+    def _next_fault(self):
+        self._calm_chunks -= 1
+        if not (self.armed and self.plan) or self._calm_chunks > 0 or self._restarting.locked():
+            return None
+        self._calm_chunks = self._rng.randrange(60)
+        self._progress.update()
+        return self.plan.pop()
+
+    async def _pump(self, source, sink, client):
+        while data := await source.read(65536):
+            cut_at = self._rng.randrange(len(data) + 1)
+            match self._next_fault():
+                case "cut":  # in mid-frame, most likely
+                    sink.write(data[:cut_at])
+                    break
+                case "half_open":  # the server is not told
+                    client.transport.abort()
+                    return
+                case "late":  # it arrives about when the client is back and sends it again
+                    client.transport.abort()
+                    await asyncio.sleep(self._rng.uniform(0, 0.2))
+                case "silence":  # only the heartbeats can find this one
+                    await source.read()
+                    return
+                case "stall":
+                    sink.write(data[:cut_at])
+                    data = data[cut_at:]
+                    await asyncio.sleep(self._rng.uniform(0, 0.3))
+                case "split":
+                    while len(data) > (size := self._rng.randint(1, 1 + len(data) // 4)):
+                        sink.write(data[:size])
+                        data = data[size:]
+                        await asyncio.sleep(0.001)
+                case "kill" | "power_cut" as fault:
+                    sink.write(data)
+                    async with self._restarting:
+                        await asyncio.to_thread(self._restart, cut_power=fault == "power_cut")
+                    break
+            if sink.is_closing():
+                return
+            sink.write(data)
+        sink.close()

@@ -236,8 +236,8 @@ class GameReview(_Message, frozen=True, tag="review"):
         review, seats = self.review, len(self.players)
         if {len(review.seats), *(len(moment.chances) for moment in review.chart)} != {seats}:
             raise ValueError("a review has figures for each seat")
-        if any((fact.seat or 0) >= seats for each in review.mistakes for fact in each.facts):
-            raise ValueError("a seat that nobody sits in")
+        if any(each.moment not in range(len(review.chart)) for each in review.mistakes):
+            raise ValueError("a mistake that is off the chart")
 
 
 class Accuracy(_Message, frozen=True, tag="accuracy"):

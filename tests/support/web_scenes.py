@@ -7,6 +7,8 @@ from loba_common import Discard, Draw
 from loba_common.state import SheetRow
 from loba_protocol import messages as ms
 from loba_protocol import requests as rq
+from loba_server.bots.review import review as reviewed
+from tests.support.blunders import lost_on_purpose
 from tests.support.scenes import (
     FIFTEEN_MELDS,
     LONG_NAMES,
@@ -200,6 +202,32 @@ async def replay(stage, phone):
     stage.say(ms.Games((row,) * 20, True))
     await phone.choose("#1234")
     await phone.until_scene("replay")
+
+
+@scene
+async def review(stage, phone):
+    games, record, _ = lost_on_purpose()
+    found = reviewed(games, (move for _, move in record.moves))
+    stage.answers[rq.GetGame] = record
+    stage.answers[rq.GetReview] = ms.GameReview(1, ("Ana", LONG_NAMES[1]), found)
+    stage.set_table(games[-1], table_for(games[-1], status="finished"))
+    await phone.until_scene("scores")
+    await phone.page.click('.room [data-do="review"]')
+    await dialog(phone, "page-review")
+
+
+@scene
+async def trying_again(stage, phone):
+    await review(stage, phone)
+    await phone.tap("retry_2")
+    await phone.until_scene("table")
+
+
+@scene
+async def the_answer(stage, phone):
+    await trying_again(stage, phone)
+    await phone.tap("hint")
+    await phone.page.wait_for_selector(".advice")
 
 
 @scene

@@ -35,7 +35,9 @@ class Retry(Playing):
         if game.awaited != (mistake.seat,) or game.result:
             raise Refusal("damaged_game")
         players = tuple(Player(name, False, True) for name in names[: len(game.scores)])
-        self._table = TableInfo(0, mistake.seat, 0, game.rules, players, status="playing")
+        self._table = TableInfo(
+            0, mistake.seat, 0, game.rules, players, status="playing", hints=True
+        )
         super().__init__(context, view_of(game, mistake.seat))
         self.session = Session()
         self.session.table = self._table

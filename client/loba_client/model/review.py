@@ -48,17 +48,16 @@ class ReviewPage:
         if review.unfamiliar:
             options = [Phrase(f"option.{each}", fallback=each) for each in review.unfamiliar]
             yield Section(Phrase("review.caution"), [Phrase("review.unfamiliar", names=options)])
-        yield Section(Phrase("review.chances"), chart=self._chart())
-        columns = [Phrase(f"review.{each}") for each in ("accuracy", "mistakes", "play", "luck")]
-        rows = [_row(*each) for each in zip(self._names, review.seats, strict=True)]
-        yield Section(
-            Phrase("review.players"), [_verdict(name, review.seats[self._seat])], columns, rows
-        )
+        verdict = _verdict(review.seats[self._seat])
+        yield Section(Phrase("review.chances"), [verdict], chart=self._chart())
         lines: list[Words] = [
             Phrase("review.mistake", n=n, hand=each.hand_no, played=what_was_played(each))
             for n, each in enumerate(self._mistakes, 1)
         ]
         yield Section(Phrase("review.costliest", name=name), lines or [Phrase("review.flawless")])
+        columns = [Phrase(f"review.{each}") for each in ("accuracy", "mistakes", "play", "luck")]
+        rows = [_row(*each) for each in zip(self._names, review.seats, strict=True)]
+        yield Section(Phrase("review.players"), [Phrase("review.legend")], columns, rows)
 
     def _chart(self) -> Chart:
         moments, seats = self._review.chart, range(len(self._names))
@@ -101,11 +100,13 @@ class ReviewPage:
 
 
 def _row(name: str, seat: Performance) -> list[Words]:
-    accuracy = "-" if seat.accuracy is None else f"{seat.accuracy:.0f}%"
-    return [name, accuracy, str(seat.mistakes), f"{seat.play:+z.0f}%", f"{seat.luck:+z.0f}%"]
+    return [name, _accuracy(seat), str(seat.mistakes), f"{seat.play:+z.0f}%", f"{seat.luck:+z.0f}%"]
 
 
-def _verdict(name: str, seat: Performance) -> Phrase:
-    luck = abs(seat.luck) / (abs(seat.luck) + abs(seat.play) or 1)
-    shares = {"luck": f"{100 * luck:.0f}", "play": f"{100 - 100 * luck:.0f}"}
-    return Phrase("review.verdict", name=name, start=f"{seat.start:.0f}", **shares)
+def _verdict(seat: Performance) -> Phrase:
+    luck = round(100 * abs(seat.luck) / (abs(seat.luck) + abs(seat.play) or 1))
+    return Phrase("review.verdict", accuracy=_accuracy(seat), luck=luck, play=100 - luck)
+
+
+def _accuracy(seat: Performance) -> str:
+    return "-" if seat.accuracy is None else f"{seat.accuracy:.0f}%"

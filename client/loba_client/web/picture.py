@@ -15,6 +15,7 @@ from loba_client.model.narration import Entry
 from loba_client.model.places import InLobby, WaitingRoom
 from loba_client.model.playing import Playing
 from loba_client.model.replay import Replay
+from loba_client.model.retry import Retry
 from loba_client.model.scores import Scores
 from loba_client.texts import LANGUAGES, Phrase, Texts, Words
 from loba_client.web.keys import KEYS
@@ -119,6 +120,7 @@ class Picture:
         self.menu = dialog if isinstance(dialog, Menu) else None
         self.page = dialog if isinstance(dialog, Page) else None
         self.replay = dialog if isinstance(dialog, Replay) else None
+        self.retrying = isinstance(client.place, Retry)
         playing = self.scene == "table" and isinstance(client.place, Playing)
         self.selection = getattr(client.place, "selection", None) if playing else None
 
@@ -172,7 +174,9 @@ class Picture:
         own_note = self.client.warning if self.claim else self.long_advice
         if self.client.status() == [own_note]:
             return self.place.status()
-        return self.replay.status() if self.replay else self.client.status()
+        if self.replay and not (self.client.reviewing and self.client.advice):
+            return self.replay.status()
+        return self.client.status()
 
     @property
     def long_advice(self) -> Words | None:

@@ -56,11 +56,11 @@ def why_better(at: Situation, turn: Turn, other: Turn) -> tuple[Fact, ...]:
         return (*found, *facts.for_the_stock(at, turn, other))
     if other.throw is None and not other.goes_out:
         return (*found, *facts.for_the_take(at, turn), *_first(facts.for_the_plays(at, turn)))
+    found += facts.against_the_throw(at, turn, other)
     if len(turn.kept) > len(other.kept):
         found += facts.for_holding(at, turn)
     elif len(turn.kept) < len(other.kept):
         found += _first(facts.for_the_plays(at, turn))
-    found += facts.against_the_throw(at, turn, other)
     signs = list(facts.about_the_next_player(at, turn, other)) if turn.throw != other.throw else []
     found += (sign for sign in signs if sign.card == other.throw)
     found += facts.about_the_next_draw(at, turn, other)

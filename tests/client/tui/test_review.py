@@ -59,7 +59,7 @@ async def test_the_review_shows_its_progress_and_then_keeps_the_answers_back():
         await stage.hear(ms.Reviewing(1, 2, 3))
         assert "hand 2 of 3" in stage.status
         await stage.hear(lost()[2])
-        for shown in ("Chance to win", "█", "accuracy", "% luck", "1. Hand"):
+        for shown in ("Chance to win", "█", "Accuracy", "% luck", "1. Hand"):
             assert shown in stage.text
         assert "Best:" not in stage.text
         await stage.press("tab")

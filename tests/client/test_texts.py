@@ -12,10 +12,10 @@ import pytest
 
 import loba_client
 from loba_client.model.audit import Verdict
+from loba_client.model.courses import COURSES
 from loba_client.model.hand import ORDERS
 from loba_client.model.table_form import MAIN_FIELDS, MORE_FIELDS
 from loba_client.model.wording import how_to_play, rule_sentence, value_words
-from loba_client.net import tutor
 from loba_client.texts import (
     FRONT_ENDS,
     LANGUAGES,
@@ -113,7 +113,7 @@ def keys_that_the_code_needs():
         "theme": get_args(PageSettings.__annotations__["theme"]),
         "card": [*(f"suit_{suit}" for suit in "shdc"), *(f"rank_{rank}" for rank in "akqj")],
         "option": MAIN_FIELDS + MORE_FIELDS,
-        "lesson": [lesson.topic for lesson in tutor.LESSONS],
+        "lesson": [lesson.topic for course in COURSES.values() for lesson in course.lessons],
     }
     built = {f"{section}.{name}" for section, names in families.items() for name in names}
     return written | built | {p.key for p in phrases + how_to_play() if isinstance(p, Phrase)}

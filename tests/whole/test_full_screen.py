@@ -126,8 +126,10 @@ async def test_a_wrong_password_is_asked_for_again_and_never_shown(tmp_path):
 
 
 @in_asyncio
-async def test_solo_sits_straight_down_ends_its_server_and_resumes():
+async def test_solo_asks_once_ends_its_server_and_resumes():
     async with PtyClient("--solo", "--bot-delay=0") as client:
+        await client.until("Which Loba")
+        await client.press("enter")
         while (await client.until(r"Your turn\. Draw|Enter go on"))[0] == "Enter go on":
             await client.press("enter")  # a bot went out on its first turn
             await client.until("in hand: ")

@@ -94,7 +94,7 @@ async def test_a_hosted_game_is_there_at_the_next_start(children):
 @in_asyncio
 async def test_the_end_of_our_own_server_is_told(children):
     with pytest.raises(ProblemError) as caught:
-        async with Window("--solo") as window:
+        async with Window("--solo", "--bots=2") as window:
             await window.until("in hand: ")
             children[0].process.kill()
             await window.running

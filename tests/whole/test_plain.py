@@ -8,12 +8,15 @@ from contextlib import asynccontextmanager
 import pytest
 from msgspec.structs import replace
 
+from loba_client.model.replay import Replay
+from loba_client.net import tutor
 from loba_client.plain.console import Console
 from loba_common import Discard, apply, view_of
-from tests.support.display import PATIENCE_SECONDS, in_asyncio
+from tests.support.display import PATIENCE_SECONDS, in_asyncio, skip
 from tests.support.home import home  # noqa: F401
 from tests.support.pty_client import COMMAND, PtyClient
 from tests.support.real_server import RealServer, environment
+from tests.support.scenes import played_game
 from tests.support.stage import WELCOME, Deaf, offline_client, position, table_for
 
 
@@ -82,18 +85,22 @@ async def test_a_pipe_plays_a_whole_game_and_looks_back_on_it(tmp_path, preset):
             while (prompt := await client.until(_PROMPT)).lastindex:
                 if prompt[1]:
                     client.type("hint")
-                    hint = await client.until(f"Hint: ({'|'.join(_COMMANDS)})(.*?):")
+                    hint = await client.until(f"Hint: ({'|'.join(_COMMANDS)})(.*?)[:.]")
                     client.type(_COMMANDS[hint[1]] + hint[2])
                 else:
                     client.type(prompt[2] or "1")
             await client.until("Deals verified")
-            client.type("standings", "games", "replay 1", "next 2", "back", "leave")
+            client.type(
+                "standings", "games", "replay 1", "next 2", "back", "jump 2", "sheet", "leave"
+            )
             for line in (
                 "owes .* 3 chips",
                 "#1 .* beat",
                 "Step 3",
                 "Step 2",
                 "Bot 1 holds",
+                "Hand 2: .* dealt",
+                r"Hand 1: Ana: -?\d+.*, total -?\d+, ",
                 "lobby",
             ):
                 await client.until(line)
@@ -173,3 +180,41 @@ def test_a_command_typed_at_a_question_is_obeyed(capsys):
     _, client, console, sent = at_a_question(capsys)
     console.obey("discard Kc")
     assert (sent, client.dialog) == ([Discard("Kc")], None)
+
+
+@in_asyncio
+async def test_the_argentina_lessons_can_be_typed_and_the_table_recalls_the_pile(
+    capsys, monkeypatch
+):
+    monkeypatch.setattr(tutor, "PACE_SECONDS", 0)
+    console = Console(client := offline_client("--tutorial", "--no-alerts"))
+    teaching, output = asyncio.create_task(tutor.Tutor(client, "argentina").run()), ""
+    while not (client.lesson and client.lesson.topic == "ar_at_once"):
+        await asyncio.sleep(0)
+        output += (new := capsys.readouterr().out)
+        for command in re.findall("Type: (.*)", new):
+            console.obey("table")
+            console.obey(command)
+    teaching.cancel()
+    console.obey("sheet")
+    assert "took 7c" in output
+    assert "Meld b: joker 9d 10d Jd" in output
+    assert "Under the discard, newest first: 8s 4d 10h" in output
+    assert "you: 68, total 68 (back in on 47)" in capsys.readouterr().out
+
+
+@in_asyncio
+async def test_a_replay_follows_one_player_and_runs_until_the_next_command(capsys):
+    console = Console(client := offline_client("--no-alerts"))
+    client.open(replay := Replay(played_game()))
+    console.obey("next")
+    capsys.readouterr()
+    console.obey("follow maximiliano paz")
+    assert re.findall("(.*) holds", capsys.readouterr().out) == ["Maximiliano Paz"]
+    console.obey("auto fast")
+    for at in (2, 3):
+        skip(1)
+        while replay.at < at:
+            await asyncio.sleep(0)
+    console.obey("back")
+    assert (replay.at, replay.running) == (2, False)

@@ -56,8 +56,10 @@ class Launcher:
         if found == "tutorial":
             from loba_client.net.tutor import Tutor
 
-            await Tutor(client).run()
-            client.venue, wishes = "solo", SoloWishes(level="easy")
+            # A script that follows the plain client's lessons gets the same ones in any language.
+            tutor = Tutor(client, options.preset or ("basic" if options.plain else None))
+            await tutor.run()
+            client.venue, wishes = "solo", SoloWishes(tutor.preset, level="easy")
         await self._serve_ourselves(wishes)
 
     def _warn(self, warning: Phrase) -> None:
@@ -117,7 +119,7 @@ class Launcher:
                 await child.watch()
             elif solo:
                 try:
-                    play_solo(self.client, wishes)
+                    play_solo(self.client, wishes, may_ask=not options.plain)
                 except Refusal as refusal:
                     raise ProblemError(refusal_phrase(refusal)) from None
             else:

@@ -5,6 +5,7 @@ import os
 from typing import get_args
 
 from loba_client.model.context import Venue
+from loba_client.model.courses import COURSES
 from loba_client.model.solo import SOLO_BOTS, SoloWishes
 from loba_client.texts import LANGUAGES
 from loba_common.advice import Level
@@ -78,9 +79,11 @@ def parse_options(arguments: list[str] | None = None) -> Options:
     add("--ascii", action="store_true", help="for a terminal without UTF-8")
     add("--no-alerts", action="store_true", help="no bell or window title on your turn")
     add("--version", action="version", version=f"%(prog)s {__version__}")
-    add = parser.add_argument_group("a new --solo game").add_argument
+    add = parser.add_argument_group(
+        "a new --solo game, in place of the remembered choices"
+    ).add_argument
     add("--web", action="store_true", help="play it in the browser")
-    add("--preset", type=str.lower, help="basic (the default), argentina or a house preset")
+    add("--preset", type=str.lower, help="basic, argentina or a house preset; also for --tutorial")
     add("--bots", type=int, choices=range(1, MAX_SEATS), help=f"default: {SOLO_BOTS}")
     add("--level", choices=get_args(Level), help="default: normal")
     add("--hands", type=int, metavar="N", help="the game's length; 0 plays to the last one in")
@@ -97,7 +100,10 @@ def parse_options(arguments: list[str] | None = None) -> Options:
         parser.error("--web goes with --solo; for any other game, open its address in a browser")
     if options.solo and options.port:
         parser.error("--port goes with --host-game; a solo game takes any free one")
-    if options.solo_wishes != SoloWishes() and not options.solo:
+    if options.tutorial and options.preset not in (None, *COURSES):
+        parser.error(f"the tutorial teaches these presets: {', '.join(COURSES)}")
+    taught = options.preset if options.tutorial else None
+    if options.solo_wishes != SoloWishes(taught) and not options.solo:
         parser.error("--preset, --bots, --level and --hands go with --solo")
     if options.server_flags and not own_server:
         flag = options.server_flags[0].partition("=")[0]

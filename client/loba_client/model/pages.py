@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Page, Section
+from loba_client.model.score_sheet import Row
 from loba_client.model.wording import debt_phrases, how_to_play, rule_sentences
-from loba_client.texts import Phrase
+from loba_client.texts import Phrase, Words
 from loba_protocol.messages import Standing
 from loba_protocol.requests import GetStandings
 
@@ -17,6 +18,31 @@ def rules(context: Context) -> Page:
             yield Section(Phrase("waiting.rules", preset=table.preset), list(rule_sentences(table)))
 
     return Page("help", Phrase("panel.help"), sections)
+
+
+def score_sheet(context: Context) -> Page:
+    """In words, a hand to a line. A front end with a screen draws `session.sheet` instead."""
+
+    def sections() -> Iterator[Section]:
+        names = [name or Phrase("tag.you") for name in context.session.names]
+        lines: list[Words] = [
+            Phrase("sheet.row", n=row.hand_no, cells=list(_sheet_entries(row, names)))
+            for row in context.session.sheet.rows
+        ]
+        yield Section(Phrase("score.sheet"), lines or [Phrase("sheet.empty")])
+
+    return Page("sheet", Phrase("score.sheet"), sections)
+
+
+def _sheet_entries(row: Row, names: list[Words]) -> Iterator[Phrase]:
+    for name, cell in zip(names, row.cells, strict=False):
+        if cell.joined_on is not None:
+            yield Phrase("sheet.joined", name=name, total=cell.joined_on)
+        elif cell.total is not None:
+            key = "sheet.went_out" if cell.went_out else "sheet.adds"
+            entry = Phrase(key, name=name, n=cell.points, total=cell.total)
+            back = cell.reentered_on
+            yield entry if back is None else Phrase("sheet.reentered", entry=entry, total=back)
 
 
 def open_standings(context: Context) -> None:

@@ -6,8 +6,10 @@ from functools import partial
 from loba_client.model import devices, menus, pages, seats
 from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
+from loba_client.model.courses import COURSES
 from loba_client.model.dialogs import Question
 from loba_client.model.new_table import NewTable
+from loba_client.model.solo import SoloSetup
 from loba_client.model.wording import is_open
 from loba_client.texts import Phrase, Words
 from loba_common.moves import Ready, Reenter
@@ -51,6 +53,8 @@ class Room(Place):
     def actions(self) -> Iterator[Action]:
         context = self.context
         yield action("standings", partial(pages.open_standings, context), self.between_games)
+        alone = self.between_games and context.venue == "solo"
+        yield action("new_game", lambda: context.open(SoloSetup(context).menu), alone)
         yield action("games", context.sender(rq.ListGames()), not self.session.table)
         yield action("talk", self._talk, context.venue != "tutorial")
         yield action("manage", partial(seats.manage, context), any(seats.offers(context)))
@@ -121,6 +125,12 @@ class AtTable(Room):
         yield action("ready", partial(self.session.move, [Ready()]), awaited and not offered)
         over = view is not None and view.winner is not None and context.venue != "tutorial"
         yield action("rematch", context.sender(rq.Rematch()), hosting and over)
+        yield action("sheet", context.opener(pages.score_sheet), view)
+        for preset in COURSES if context.venue == "tutorial" else ():
+            learn = context.sender(rq.Create(preset=preset))
+            yield Action(
+                f"learn_{preset}", learn, Phrase(f"learn.{preset}"), preset != table.preset
+            )
         yield action("leave", partial(menus.leave_if_sure, context))
         yield from super().actions()
 

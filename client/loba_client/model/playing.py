@@ -33,7 +33,7 @@ class Playing(AtTable):
 
     def actions(self) -> Iterator[Action]:
         lesson = self.context.lesson
-        taught = _action_for(lesson.move) if lesson and lesson.move else None
+        taught = _action_for(lesson.move, self.selection) if lesson and lesson.move else None
         if self.view.hand:
             for each in self._turn_actions():
                 yield each if taught in (None, each.name) else each._replace(open=False)
@@ -135,7 +135,9 @@ class Playing(AtTable):
         self.context.advice = Phrase("status.ordered", order=Phrase(f"order.{order}"))
 
 
-def _action_for(move: Move) -> str:
+def _action_for(move: Move, selection: Selection) -> str:
+    if isinstance(move, Play) and move.take and not selection.taking:
+        return "take"
     if isinstance(move, Draw):
         return "draw" if move.source == "stock" else "take"
     return "discard" if isinstance(move, Discard) else "play"

@@ -16,6 +16,10 @@ class Settings(Struct, frozen=True):
     order: Order = "suit"
     last_server: str | None = None
     alerts: bool = True
+    # The answers at the first solo start. Loosely typed, as a later release may have more.
+    solo_preset: str | None = None
+    solo_bots: int | None = None
+    solo_level: str | None = None
 
     def __post_init__(self) -> None:
         if self.language not in (None, *LANGUAGES):

@@ -1,17 +1,23 @@
-"""Sit straight down against bots, or go on with the saved game."""
+"""Sit down against bots, or go on with the saved game. The first time, ask which game."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple, get_args
 
 from loba_client.model.actions import Action
 from loba_client.model.context import Context
+from loba_client.model.courses import own_game
 from loba_client.model.dialogs import Menu
 from loba_client.model.narration import Entry
 from loba_client.model.table_form import TableForm
-from loba_client.texts import Phrase
+from loba_client.texts import Phrase, Words
 from loba_common.advice import Level
+from loba_common.rules import MAX_SEATS
 from loba_protocol.requests import AddBot, Leave, Ping, Start
 
 SOLO_BOTS = 2
+_GAMES = ("basic", "argentina")
+_BOT_COUNTS = range(1, MAX_SEATS)
 
 
 class SoloWishes(NamedTuple):
@@ -21,40 +27,124 @@ class SoloWishes(NamedTuple):
     hands: int | None = None
 
 
-def play_solo(context: Context, wishes: SoloWishes) -> None:
+def play_solo(context: Context, wishes: SoloWishes, *, may_ask: bool = True) -> None:
     """Refuses wishes that this server cannot grant."""
-    session, outbox = context.session, context.session.outbox
+    session = context.session
     assert session.welcome
-    form = TableForm(session.welcome)
+    remembered = _remembered(context)
+    full = SoloWishes(
+        wishes.preset or remembered.preset,
+        wishes.bots or remembered.bots,
+        wishes.level or remembered.level,
+        wishes.hands,
+    )
+    _form(context, full)  # to refuse now, and not after a question
+
+    def start() -> None:
+        if may_ask and wishes == SoloWishes() and remembered.preset is None:
+            context.open(SoloSetup(context, required=True).menu)
+        else:
+            _sit_down(context, full)
+
+    def saw_the_saved_table() -> None:
+        if not (session.table and session.table.status == "playing"):
+            start()
+            return
+        session.note(Entry(Phrase("news.resumed")))
+        if wishes != SoloWishes():
+            items = [
+                Action("resume", lambda: None, Phrase("ask.resume")),
+                Action("anew", start, Phrase("ask.start_anew")),
+            ]
+            title, about = Phrase("ask.title"), Phrase("ask.saved")
+            context.open(Menu("saved", title, lambda: items, about, numbered=True, required=True))
+
+    if session.welcome.table is None:
+        start()
+    else:
+        session.outbox.send(Ping(), saw_the_saved_table)
+
+
+class SoloSetup:
+    """One menu: a line for each Loba, which starts it, and the bots."""
+
+    def __init__(self, context: Context, *, required: bool = False) -> None:
+        assert context.session.welcome
+        self._context = context
+        self._wishes = _remembered(context)
+        usual = TableForm(context.session.welcome).preset
+        offered = context.session.welcome.presets or _GAMES
+        proposed = self._wishes.preset or (own_game(context) if usual == "basic" else usual)
+        self._presets = [p for p in dict.fromkeys((proposed, usual, *_GAMES)) if p in offered]
+        first = self._presets[0]
+        start = Action("start", partial(self._start, first), Phrase("solo.start", preset=first))
+        title, about = Phrase("solo.title"), Phrase("solo.about")
+        self.menu = Menu(
+            "solo", title, self._items, about, form=True, submit=start, required=required
+        )
+
+    def _items(self) -> list[Action]:
+        bots, level = self._wishes.bots or SOLO_BOTS, self._wishes.level or "normal"
+        games = [
+            Action(f"preset:{preset}", partial(self._start, preset), _game_phrase(preset))
+            for preset in self._presets
+        ]
+        count = self._setting("bots", _BOT_COUNTS, bots, str(bots))
+        strength = self._setting("level", _levels(self._context), level, Phrase(f"level.{level}"))
+        return [*games, count, strength._replace(about=Phrase(f"bots.{level}"))]
+
+    def _setting(self, name: str, values: Sequence[Any], now: object, shown: Words) -> Action:
+        def adjust(step: int) -> None:
+            value = values[(values.index(now) + step) % len(values)]
+            self._wishes = self._wishes._replace(**{name: value})
+
+        return Action(name, partial(adjust, 1), Phrase(f"solo.{name}"), value=shown, adjust=adjust)
+
+    def _start(self, preset: str) -> None:
+        wishes = self._wishes._replace(preset=preset)
+        self._context.close(self.menu)
+        self._context.settings.remember(
+            solo_preset=preset, solo_bots=wishes.bots, solo_level=wishes.level
+        )
+        _sit_down(self._context, wishes)
+
+
+def _game_phrase(preset: str) -> Phrase:
+    return Phrase(f"solo.{preset}" if preset in _GAMES else "solo.house", preset=preset)
+
+
+def _levels(context: Context) -> Sequence[Level]:
+    return get_args(Level)
+
+
+def _remembered(context: Context) -> SoloWishes:
+    """Less whatever this server does not have."""
+    now, welcome = context.settings.now, context.session.welcome
+    return SoloWishes(
+        now.solo_preset if welcome and now.solo_preset in welcome.presets else None,
+        now.solo_bots if now.solo_bots in _BOT_COUNTS else None,
+        next((level for level in _levels(context) if level == now.solo_level), None),
+    )
+
+
+def _form(context: Context, wishes: SoloWishes) -> TableForm:
+    assert context.session.welcome
+    form = TableForm(context.session.welcome)
     form.set("preset", wishes.preset or form.preset)
     if wishes.hands is not None:
         form.set("max_hands", wishes.hands)
+    return form
+
+
+def _sit_down(context: Context, wishes: SoloWishes) -> None:
+    outbox = context.session.outbox
 
     def fill_and_start() -> None:
         for _ in range(wishes.bots or SOLO_BOTS):
             outbox.send(AddBot(wishes.level))
         outbox.send(Start(), lambda: setattr(context, "sitting_down", False))
 
-    def sit_down() -> None:
-        if session.table:
-            outbox.send(Leave())
-        outbox.send(form.request(), fill_and_start)
-        context.sitting_down = True
-
-    def saw_the_saved_table() -> None:
-        if not (session.table and session.table.status == "playing"):
-            sit_down()
-            return
-        session.note(Entry(Phrase("news.resumed")))
-        if wishes != SoloWishes():
-            items = [
-                Action("resume", lambda: None, Phrase("ask.resume")),
-                Action("anew", sit_down, Phrase("ask.start_anew")),
-            ]
-            title, about = Phrase("ask.title"), Phrase("ask.saved")
-            context.open(Menu("saved", title, lambda: items, about, numbered=True, required=True))
-
-    if session.welcome.table is None:
-        sit_down()
-    else:
-        outbox.send(Ping(), saw_the_saved_table)
+    if context.session.table:
+        outbox.send(Leave())
+    outbox.send(_form(context, wishes).request(), fill_and_start)
+    context.sitting_down = True

@@ -1,10 +1,12 @@
 """What is happening in a hand, and what the player can do about it."""
 
+from collections import Counter
+
 from loba_client.model.context import Context
 from loba_client.model.selection import Selection
 from loba_client.model.wording import play_phrase
 from loba_client.texts import Phrase, Words, refusal_phrase
-from loba_common.cards import Cards, without
+from loba_common.cards import without
 from loba_common.melds import MIN_MELD
 from loba_common.moves import Discard, Draw, LayOff, Move, PutDown, cards_of
 from loba_common.view import View
@@ -15,7 +17,7 @@ def turn_status(context: Context, table: TableInfo, selection: Selection) -> lis
     if not selection.view.my_turn:
         return _about_others(table, selection.view)
     if context.lesson and context.lesson.move:
-        return [_instruction(context.lesson.move, selection.hand.chosen)]
+        return [_instruction(context.lesson.move, selection)]
     return [Phrase("status.your_turn"), *_about_my_turn(selection)]
 
 
@@ -52,13 +54,16 @@ def _about_my_turn(selection: Selection) -> list[Words]:
     return [Phrase("status.can_play" if selection.suggestions else "status.must_discard")]
 
 
-def _instruction(move: Move, chosen: Cards) -> Phrase:
+def _instruction(move: Move, selection: Selection) -> Phrase:
+    chosen = selection.cards
+    if isinstance(move, PutDown) and move.take and not selection.taking:
+        return Phrase("do.take")
     if isinstance(move, Draw):
         return Phrase("do.stock" if move.source == "stock" else "do.take")
     assert isinstance(move, PutDown | LayOff | Discard)
     cards = (move.card,) if isinstance(move, Discard) else cards_of(move)
     if sorted(chosen) == sorted(cards):
         return Phrase("do.now_discard" if isinstance(move, Discard) else "do.now_play", cards=cards)
-    if not set(chosen) <= set(cards):
+    if Counter(chosen) - Counter(cards):
         return Phrase("do.clear")
     return Phrase("do.choose", cards=cards, missing=without(cards, chosen))

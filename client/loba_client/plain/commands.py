@@ -12,9 +12,10 @@ from loba_client.model.hand import ORDERS
 from loba_client.model.new_table import NewTable
 from loba_client.model.places import Room
 from loba_client.model.playing import Playing
-from loba_client.model.replay import Replay
+from loba_client.model.replay import PACES, Replay
 from loba_client.model.table_form import number_or_word
 from loba_client.plain import card_commands, reports
+from loba_client.plain.replay_commands import ReplayCommands
 from loba_client.texts import LANGUAGES, Phrase
 from loba_client.texts.charset import on_latin_layout
 from loba_common.refusal import Refusal
@@ -50,6 +51,7 @@ _OTHER_NAMES = {
     "review": "análisis разбор",
     "hand": "mano карты",
     "table": "mesa стол",
+    "sheet": "planilla счёт",
     "ready": "listo дальше",
     "say": "t chat decir сказать",
     "help": "? ayuda помощь справка",
@@ -63,13 +65,14 @@ class Commands:
         self._client = client
         self._session = client.session
         self._tell = tell
+        self._replay = ReplayCommands(client, tell)
         settings = client.settings
         self._bare: dict[str, Callable[[], object]] = {
             "rules": partial(client.do, "help"),
             "tables": lambda: self._send(rq.ListTables(follow=True)),
             "plays": self._plays,
             "hand": self._hand,
-            "table": lambda: tell(*reports.whole_table(*self._game())),
+            "table": lambda: tell(*reports.whole_table(*self._game(), self._session.aids)),
             **{name: partial(client.do, name) for name in _ACTIONS},
         }
         self._with_words: dict[str, Callable[[str], object]] = {
@@ -91,8 +94,11 @@ class Commands:
             "games": lambda rest: self._send(rq.ListGames(_number(rest) if rest else None)),
             "replay": lambda rest: menus.open_replay(client, _number(rest)),
             "review": self._review,
-            "next": lambda rest: self._step(_number(rest or "1")),
-            "back": lambda rest: self._step(-_number(rest or "1")),
+            "next": lambda rest: self._replay.step(_number(rest or "1")),
+            "back": lambda rest: self._replay.step(-_number(rest or "1")),
+            "jump": lambda rest: self._replay.jump(_number(rest)),
+            "follow": self._replay.follow,
+            "auto": lambda rest: self._replay.run(_one_of(list(PACES), rest or "normal")),
         }
 
     def names(self) -> list[str]:
@@ -104,6 +110,7 @@ class Commands:
     def run(self, line: str) -> None:
         typed, rest = [*line.split(maxsplit=1), ""][:2]
         name = _name(typed)
+        self._replay.pause()
         if not self.knows(typed):
             near = difflib.get_close_matches(name[:20], self.names(), n=1)
             raise Refusal("no_such_command", word=typed[:20], near=near[0] if near else "help")
@@ -177,12 +184,6 @@ class Commands:
             client.do("review")
         else:
             menus.review_action(client, _number(typed)).run()
-
-    def _step(self, by: int) -> None:
-        if not isinstance(replay := self._client.dialog, Replay):
-            raise Refusal("no_replay")
-        replay.step(by)
-        self._tell(*reports.replay_step(replay, self._client.settings.now.order))
 
 
 def _name(typed: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from loba_client.model.actions import Action
 from loba_client.model.dialogs import Menu, Page
 from loba_client.model.hand import Order, in_order
+from loba_client.model.memory_aids import MemoryAids
 from loba_client.model.narration import meld_letter
 from loba_client.model.replay import Replay
 from loba_client.model.retry import Retry
@@ -19,11 +20,14 @@ from loba_client.model.wording import (
     winner_phrase,
 )
 from loba_client.texts import Phrase, Words
-from loba_common.moves import Discard, Draw, LayOff, Move, PutDown
+from loba_common.cards import Cards
+from loba_common.moves import Discard, Draw, LayOff, Move, PutDown, Reenter
 from loba_common.rules import Rules
 from loba_common.scoring import hand_points
 from loba_common.view import View, view_of
 from loba_protocol.messages import TableInfo, TableRow
+
+_RECALLED_DISCARDS = 10
 
 
 def listed(row: TableRow) -> Phrase:
@@ -57,20 +61,23 @@ def hand(rules: Rules, view: View, order: Order) -> Phrase:
     return Phrase("plain.hand", cards=cards, n=hand_points(rules, cards))
 
 
-def whole_table(table: TableInfo, view: View) -> Iterator[Words]:
+def whole_table(table: TableInfo, view: View, aids: MemoryAids) -> Iterator[Words]:
     yield Phrase("plain.list", items=table_facts(table, view))
-    yield from _players(table, view)
+    yield from _players(table, view, aids.taken)
     yield from felt(view)
+    if aids.under_the_top:
+        yield Phrase("recall.before", cards=aids.under_the_top[:_RECALLED_DISCARDS])
     if view.result is None:
         yield Phrase("status.their_turn", name=table.players[view.turn].name)
 
 
-def _players(table: TableInfo, view: View) -> Iterator[Words]:
+def _players(table: TableInfo, view: View, taken: dict[int, Cards]) -> Iterator[Words]:
     for seat, player in enumerate(table.players):
         line = Phrase(
             "plain.player", name=player.name, n=view.counts[seat], total=view.scores[seat]
         )
-        tags = (standing_of(table.rules, view, seat), presence(player))
+        took = Phrase("recall.took", cards=taken[seat]) if taken.get(seat) else None
+        tags = (standing_of(table.rules, view, seat), presence(player), took)
         yield Phrase("plain.list", items=[line, *filter(None, tags)])
 
 
@@ -135,15 +142,16 @@ def replay_step(replay: Replay, order: Order) -> Iterator[Words]:
     yield replay.status()[0]
     yield from (entry.words for entry in replay.story(1))
     yield from felt(view_of(game, None))
-    for name, cards in zip(replay.names, game.hands, strict=True):
-        yield Phrase("plain.holds", name=name, cards=in_order(game.rules, cards, order))
+    for name, cards in zip(replay.names, replay.hands, strict=False):
+        if cards is not None:
+            yield Phrase("plain.holds", name=name, cards=in_order(game.rules, cards, order))
 
 
 def retry(place: Retry, order: Order, *, first: bool) -> Iterator[Words]:
     if first:
         yield Phrase("review.retrying", n=place.view.hand_no)
         yield from (entry.words for entry in place.session.log)
-        yield from _players(place.table, place.view)
+        yield from _players(place.table, place.view, {})
     if place.view.phase == "play":
         yield from felt(place.view)
     yield from my_turn(place.table.rules, place.view, order)
@@ -156,9 +164,11 @@ def command_for(move: Move) -> str:
         case Draw():
             return "draw" if move.source == "stock" else "take"
         case PutDown():
-            return f"meld {' '.join(move.cards)}"
+            return f"{'take' if move.take else 'meld'} {' '.join(move.cards)}"
         case LayOff():
             return f"lay {move.card} on {meld_letter(move.meld)}"
         case Discard():
             return f"discard {move.card}"
+        case Reenter():
+            return "reenter yes"
     return "ready"

@@ -45,12 +45,14 @@ KEYS = {
     "retry_2": "2",
     "retry_3": "3",
     "next_player": "tab",
+    "new_game": "a",
     "replay": "g",
     "new": "n",
     "standings": "s",
     "games": "g",
     "lobby": "b",
     "flip": "v",
+    "sheet": "c",
     "talk": "t",
     "manage": "m",
     "settings": "p",
@@ -61,8 +63,11 @@ KEYS = {
     "autoplay": "enter",
     "pace": "v",
     "follow": "f",
+    "invite": "i",
+    "allow": "=",
     "help": "?",
 }
+_NOT_ON_THE_BAR_IN_A_GAME = ("sheet", "invite")  # their keys work, and `+` lists them
 _WITHOUT_A_KEY = ("leave", "quit", "take_over")  # `q` and any key stand for these
 # Where these do not work, their key says why. That of any other is then just a stray letter.
 _EXPLAINED = (
@@ -114,8 +119,6 @@ def place_bindings(client: Client, cursors: Cursors) -> Iterator[Binding]:
     leave = Phrase("action.leave" if client.session.table else "action.quit")
     yield Binding("q", client.opener(ways_out), leave)
     yield Binding("l", partial(client.open, Page("log", Phrase("panel.log"), tuple)))
-    if client.session.view:
-        yield Binding("c", partial(client.open, Page("sheet", Phrase("score.sheet"), tuple)))
     for key, step in (("pageup", 1), ("wheel-up", 1), ("pagedown", -1), ("wheel-down", -1)):
         yield Binding(key, partial(cursors.scroll_log, step * _LOG_STEP, len(client.session.log)))
 
@@ -149,7 +152,10 @@ def _by_name(client: Client, actions: Iterable[Action]) -> Iterator[Binding]:
     rest = {action.name: action for action in actions}
     for name, key in KEYS.items():
         action = rest.pop(name, None)
-        if action and (action.open or name in _EXPLAINED):
+        if action and action.open and name in _NOT_ON_THE_BAR_IN_A_GAME and client.session.view:
+            rest[name] = action
+            yield Binding(key, action.run)
+        elif action and (action.open or name in _EXPLAINED):
             if key == "y" and (yes := _YES.get(client.settings.language)):
                 yield _bound(yes, action)
                 action = action._replace(open=False)

@@ -12,7 +12,8 @@ from loba_client.tui.cursors import Cursors
 def status_line(client: Client, cursors: Cursors) -> list[Words]:
     session, dialog, place = client.session, client.dialog, client.place
     if client.notice or client.advice or client.warning or (session.trouble and not dialog):
-        return client.status()
+        alarm = client.warning and not (client.notice or client.advice)
+        return [*client.status(), *([Phrase("claim.key")] if alarm and session.claims else [])]
     if client.question and client.question.chat and session.awaited:
         return [Phrase("status.chatting")]
     if session.stood_in_for:
@@ -27,7 +28,8 @@ def status_line(client: Client, cursors: Cursors) -> list[Words]:
         return [Phrase("lobby.join" if place.may_sit(row) else "lobby.watch", n=row.table)]
     status = place.status()
     if isinstance(place, Playing) and isinstance(step := status[0], Phrase):
-        held = zip(CARD_KEYS, place.selection.hand.cards, strict=False)
+        slots = zip(CARD_KEYS, place.selection.hand.slots, strict=False)
+        keys = {slot.card: key for key, slot in slots if not slot.chosen}  # one of two twins
         if isinstance(missing := step.data.get("missing"), tuple):
-            step.data["keys"] = " ".join(key for key, card in held if card in missing)
+            step.data["keys"] = " ".join(key for card, key in keys.items() if card in missing)
     return status

@@ -30,7 +30,7 @@ async def test_under_an_unknown_rule_the_server_judges_the_plays():
     game = position("4s 4h joker 9d", phase="play")
     game = replace(game, melds=(Meld(0, "pierna", cards("joker 9s 9h")),))
     async with Stage(game, table=with_rule(table_for(game), wild_piernas="yes")) as stage:
-        assert "★ 9♠ 9♥" in stage.text
+        assert "│★ │9♠│9♥│" in stage.text
         stage.lagging = True
         await stage.press("1 2 4 enter")
         await stage.refuse_last("pierna_joker")

@@ -5,14 +5,17 @@ import re
 import pytest
 from msgspec.structs import replace
 
+from loba_client.qr import qr_rows
 from loba_client.tui.screens.melds import spellings
 from loba_common import Discard, Draw, LayOff, PutDown, view_of
 from loba_common.melds import Meld
 from loba_common.state import SheetRow
-from loba_protocol.messages import Chat, Recap
+from loba_protocol.features import FEATURES
+from loba_protocol.messages import Chat, Claim, Claims, Recap
+from loba_protocol.requests import AnswerClaim
 from tests.support.display import in_asyncio, skip
 from tests.support.scenes import SCENES
-from tests.support.stage import Stage, cards, position, table_for
+from tests.support.stage import WELCOME, Stage, cards, position, table_for
 
 SIZES = [(80, 24), (100, 30), (120, 30), (160, 45)]
 
@@ -110,3 +113,27 @@ async def test_a_replay_runs_by_itself_jumps_and_follows_a_player():
         replay.step(30)
         told = [entry.words for entry in replay.story(30)]
         assert {w.data["name"] for w in told if w.key == "they.drew_card"} == {replay.names[0]}
+
+
+@in_asyncio
+async def test_an_invitation_draws_its_qr_code_square_for_square():
+    async with Stage(columns=79) as stage:
+        stage.session.friends_address = "192.168.100.200:17777"
+        await stage.hear(replace(WELCOME, features=FEATURES))
+        await stage.press("i")
+        rows = qr_rows("http://192.168.100.200:17777/")
+        drawn = [
+            tuple(char in halves for char in line[2 : 2 + len(rows)])
+            for line in stage.lines[2:]
+            for halves in ("▀█", "▄█")
+        ]
+        assert (tuple(drawn[: len(rows)]), stage.cut_off) == (rows, [])
+
+
+@in_asyncio
+async def test_a_claim_on_a_seat_names_the_one_key_that_allows_it():
+    async with Stage(position("6s 7s 8s")) as stage:
+        await stage.hear(Claims((Claim("Beto", 1, "10.0.0.7"),)))
+        assert "Press = to let them in" in stage.status
+        await stage.press("=")
+        assert stage.requests[-1] == AnswerClaim("Beto", True)

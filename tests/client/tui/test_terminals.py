@@ -93,7 +93,8 @@ async def test_esc_needs_no_key_after_it():
 
 
 def test_every_colour_can_be_read_on_black_and_on_white():
-    colours = {c for _, style in THEME.style_rules for c in re.findall("#([0-9a-f]{6})", style)}
+    on_any_ground = [style for _, style in THEME.style_rules if "bg:" not in style]
+    colours = {colour for style in on_any_ground for colour in re.findall("#([0-9a-f]{6})", style)}
     assert len(colours) > 4
     for colour in colours:
         channels = [((byte / 255 + 0.055) / 1.055) ** 2.4 for byte in bytes.fromhex(colour)]

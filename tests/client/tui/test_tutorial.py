@@ -2,8 +2,10 @@ import re
 
 import pytest
 
+from loba_client.model.courses import COURSES
 from loba_client.net import tutor
 from loba_client.texts import LANGUAGES, Phrase, Texts
+from loba_common import Reenter
 from tests.support.display import in_asyncio
 from tests.support.window import Window
 
@@ -17,26 +19,32 @@ async def do_as_told(window):
     """Presses the keys that the status line names, in whatever language."""
     while True:
         keys = re.findall(r"\b(?:[sdx]|Enter|\d)(?=[ ,])", window.status + " ")
+        seq = window.session.view.seq
         await window.press(" ".join(keys).lower())
         await window.answered()
-        if not keys[0].isdigit():
+        if window.session.view.seq != seq:
             return
 
 
+@pytest.mark.parametrize("preset", COURSES)
 @pytest.mark.parametrize("language", LANGUAGES)
 @in_asyncio
-async def test_a_learner_who_does_as_told_gets_every_lesson_and_wins(language):
-    async with Window("--tutorial", "--lang", language) as window:
+async def test_a_learner_who_does_as_told_gets_every_lesson_and_wins(language, preset):
+    course = COURSES[preset]
+    async with Window("--tutorial", "--lang", language, "--preset", preset, columns=79) as window:
 
         async def lesson(topic):
-            await window.until(lambda: window.session.awaited or topic == "done")
+            await window.until(lambda: window.session.awaited or topic == course.done)
             await window.look_at_the_scores()
             words = Texts(language, "tui")(Phrase(f"lesson.{topic}")).split()
             assert all(word in window.text for word in words), window.text
 
-        for topic, move in tutor.LESSONS:
+        for topic, move in course.lessons:
+            await window.until(lambda: window.client.lesson.topic == topic)  # noqa: B023
             await lesson(topic)
-            if move:
+            if isinstance(move, Reenter):
+                await window.press(window.key_bar.split()[0])
+            elif move:
                 await do_as_told(window)
         while window.session.view.winner is None:
             await window.press("s")
@@ -48,8 +56,9 @@ async def test_a_learner_who_does_as_told_gets_every_lesson_and_wins(language):
                 await window.press("1 x")
                 await window.answered()
             await window.until(lambda: window.session.awaited or window.session.view.result)
-        await lesson("done")
+        await lesson(course.done)
         assert window.session.view.winner == tutor.LEARNER
+        assert window.session.sheet.rows[-1].cells[0].points == -10 * (preset == "argentina")
         assert window.cut_off == []
 
 
@@ -62,3 +71,13 @@ async def test_another_move_is_turned_down_and_the_lesson_stays():
         await window.until("do as the lesson says")
         await window.press("s")
         await window.until("PIERNA")
+
+
+@in_asyncio
+async def test_spanish_starts_with_argentinas_loba_and_the_other_is_a_choice_away():
+    async with Window("--tutorial", "--lang=es") as window:
+        await window.until("Argentina")
+        await window.press("+")
+        await window.click("aprender la Loba básica")
+        await window.until("Las cartas de abajo son tuyas")
+        assert (window.session.table.preset, len(window.session.names)) == ("basic", 2)

@@ -75,7 +75,7 @@ class Canvas:
         self.log_step = 0  # the entries that the log shows, if it has older ones
         self.language = texts.language
         self._texts = texts
-        self._ascii_only = ascii_only
+        self.ascii_only = ascii_only
         self._chars = [[" "] * width for _ in range(height)]
         self._styles = [[""] * width for _ in range(height)]
         self._clicks = [[""] * width for _ in range(height)]
@@ -83,7 +83,7 @@ class Canvas:
     def say(self, words: Words) -> str:
         """Every text that is drawn comes through here, which is what keeps it harmless."""
         text = self._texts(words)
-        return with_ascii_letters(text) if self._ascii_only else text
+        return with_ascii_letters(text) if self.ascii_only else text
 
     def cards(self, cards: Iterable[str]) -> str:
         return self._texts.cards(cards)
@@ -154,7 +154,7 @@ class Canvas:
     def row(self, y: int) -> tuple[list[str], list[str]]:
         """Its cells' characters, and their styles."""
         chars = self._chars[y]
-        return list(map(with_ascii_symbols, chars)) if self._ascii_only else chars, self._styles[y]
+        return list(map(with_ascii_symbols, chars)) if self.ascii_only else chars, self._styles[y]
 
 
 def _as_cells(text: str) -> list[str]:

@@ -1,9 +1,11 @@
 """What is drawn over a screen: a menu, or a page to read."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from loba_client.model.actions import Action
 from loba_client.model.dialogs import Menu, Page, Section
+from loba_client.qr import qr_rows
 from loba_client.texts import Phrase
 from loba_client.tui.bindings import item_key
 from loba_client.tui.cursors import Cursors
@@ -33,12 +35,14 @@ def draw_menu(canvas: Canvas, area: Area, menu: Menu, cursor: int) -> None:
     items = menu.items()
     labels = [canvas.say(item.label) for item in items]
     values = _VALUE_WIDTH if any(item.adjust for item in items) else 0
-    wanted = max(cells(canvas.say(menu.title)), *map(cells, labels)) + values + 8
+    beside = [values * (item.value is not None) for item in items]
+    widest = max(cells(label) + room for label, room in zip(labels, beside, strict=True))
+    wanted = max(cells(canvas.say(menu.title)), widest) + 8
     width = min(max(wanted, 44), area.width)
     rows = [
         (index, line, not part)
         for index, label in enumerate(labels)
-        for part, line in enumerate(wrap(label, width - 7 - values, "  "))
+        for part, line in enumerate(wrap(label, width - 7 - beside[index], "  "))
     ]
     height = min(len(rows) + 2, area.height)
     frame = Area((area.width - width) // 2, area.y + (area.height - height) // 3, width, height)
@@ -74,8 +78,11 @@ def _draw_value(canvas: Canvas, row: Area, item: Action, index: int, style: str)
 
 def draw_page(canvas: Canvas, area: Area, page: Page, cursors: Cursors) -> None:
     inside = canvas.box(area, page.title)
+    sections = list(page.sections())
+    if link := next((section.qr for section in sections if section.qr), ""):
+        inside = _draw_qr(canvas, inside, link)
     lines = list(_key_help(canvas, inside.width)) if page.name == "help" else []
-    for section in page.sections():
+    for section in sections:
         lines += _section(canvas, inside.width, section)
     canvas.hidden_lines = max(0, len(lines) - inside.height)
     top = cursors.top(page, canvas.hidden_lines)
@@ -84,6 +91,17 @@ def draw_page(canvas: Canvas, area: Area, page: Page, cursors: Cursors) -> None:
     if top < canvas.hidden_lines:
         more = f" ↓ {canvas.say(Phrase('panel.more'))} "
         canvas.put_right(inside.right, area.bottom - 1, more, "class:key", "pagedown")
+
+
+def _draw_qr(canvas: Canvas, area: Area, link: str) -> Area:
+    """Returns the room beside it. Two squares make a cell."""
+    rows = qr_rows(link)
+    if canvas.ascii_only or len(rows) > 2 * area.height:
+        return area
+    for y, (upper, lower) in enumerate(zip_longest(rows[::2], rows[1::2], fillvalue=rows[0])):
+        halves = (" ▀▄█"[top + 2 * bottom] for top, bottom in zip(upper, lower, strict=True))
+        canvas.put(area.x, area.y + y, "".join(halves), "class:qr")
+    return area.left_and_rest(len(rows) + 2)[1]
 
 
 def _key_help(canvas: Canvas, width: int) -> Iterator[Line]:

@@ -20,7 +20,9 @@ def draw_table(canvas: Canvas, area: Area, scene: Scene) -> None:
     left, side = area.left_and_rest(area.width - side_width(area))
     felt = canvas.box(left, Phrase("panel.table"))
     if scene.lesson:
-        felt, lesson = felt.top_and_rest(felt.height - _LESSON_ROWS)
+        felt, lesson = felt.top_and_rest(
+            max(felt.height - _LESSON_ROWS, 2 + 2 * len(scene.players))
+        )
         canvas.paragraph(lesson, canvas.say(scene.lesson), "class:lesson")
     if names_have_columns(felt, len(scene.players)):
         columns = f" {canvas.say(Phrase('panel.columns'))} "

@@ -234,3 +234,21 @@ async def the_answer(stage, phone):
 async def tutorial(stage, phone):
     await phone.tap("learn")
     await phone.page.wait_for_selector(".lesson")
+
+
+@scene
+async def argentinas_tutorial(stage, phone):
+    await phone.tap("learn")
+    await phone.page.wait_for_selector(".lesson")
+    if await phone.page.locator(".seat").count() == 1:
+        language = await phone.page.get_attribute("html", "lang")
+        await phone.open_from_menu(Texts(language, "web")(Phrase("learn.argentina")))
+    await phone.page.locator(".seat").nth(1).wait_for()
+    await phone.tap("draw")
+    await phone.find("card:9").wait_for()
+
+
+@scene
+async def which_loba(stage, phone):
+    await phone.tap("solo")
+    await dialog(phone, "menu-solo")

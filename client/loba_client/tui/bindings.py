@@ -45,7 +45,7 @@ KEYS = {
     "retry_2": "2",
     "retry_3": "3",
     "next_player": "tab",
-    "new_game": "a",
+    "new_game": "o",
     "replay": "g",
     "new": "n",
     "standings": "s",

@@ -101,7 +101,7 @@ class Board(NamedTuple):
 
 
 class Picture:
-    wording, languages, keys = wording, LANGUAGES, KEYS
+    wording, languages = wording, LANGUAGES
     in_order = staticmethod(in_order)
 
     def __init__(
@@ -115,6 +115,7 @@ class Picture:
         self.client, self.place, self.session = client, client.place, client.place.session
         self.table, self.view = self.session.table, self.session.view
         self.actions, self.missed, self.unread, self.round = actions, missed, unread, round
+        self.keys = KEYS | ({"reenter": "s"} if client.settings.language == "es" else {})
         self.scene = self.scene_of(client)
         dialog = client.dialog
         self.menu = dialog if isinstance(dialog, Menu) else None

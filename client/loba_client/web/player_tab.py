@@ -16,7 +16,7 @@ from loba_client.model.narration import Entry
 from loba_client.model.places import InLobby, Outside, Room
 from loba_client.model.playing import Playing
 from loba_client.model.replay import Replay
-from loba_client.model.solo import SoloWishes, play_solo
+from loba_client.model.solo import SoloSetup, SoloWishes, play_solo
 from loba_client.model.wording import is_open
 from loba_client.net.questions import pick
 from loba_client.net.tutor import Tutor
@@ -57,8 +57,10 @@ class PlayerTab(Tab):
         while True:
             await first_of(self._play_on_the_server(), self._other_game.wait())
             self._change_venue("tutorial")
-            await first_of(Tutor(self.client).run(), self._other_game.wait())
-            self._wishes = None if self._other_game.is_set() else SoloWishes(level="easy")
+            tutor = Tutor(self.client)
+            await first_of(tutor.run(), self._other_game.wait())
+            given_up = self._other_game.is_set()
+            self._wishes = None if given_up else SoloWishes(tutor.preset, level="easy")
             self._change_venue("visiting")
 
     def tapped(self, tap: Tap) -> None:
@@ -181,13 +183,8 @@ class PlayerTab(Tab):
         client, learning = self.client, self.client.venue == "tutorial"
         idle = isinstance(client.place, Outside | InLobby) and not learning
         yield action("learn", self._other_game.set, idle)
-        yield action(
-            "solo", partial(play_solo, client, SoloWishes()), isinstance(client.place, InLobby)
-        )
-        sheet = Page("sheet", Phrase("score.sheet"), tuple)  # it is drawn from the session
-        yield Action(
-            "sheet", partial(client.open, sheet), sheet.title, isinstance(client.place, Playing)
-        )
+        in_the_lobby = isinstance(client.place, InLobby)
+        yield action("solo", lambda: client.open(SoloSetup(client).menu), in_the_lobby)
         yield action("quit", self._other_game.set, learning, "stop_learning")
 
     def _unread(self) -> int:

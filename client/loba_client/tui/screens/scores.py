@@ -1,7 +1,9 @@
 """The end of a hand, and of the game."""
 
+from collections.abc import Collection
+
 from loba_client.model.hand import in_order
-from loba_client.model.wording import standing_of
+from loba_client.model.wording import hand_title, standing_of
 from loba_client.texts import Phrase
 from loba_client.tui.screens.canvas import Area, Canvas, cells
 from loba_client.tui.screens.log import draw_log
@@ -34,21 +36,22 @@ def draw_scores(canvas: Canvas, area: Area, rules: Rules, scene: Scene) -> None:
     draw_log(canvas, side, scene.log, scene.log_scroll, joined=charted)
 
 
-def _draw_names(canvas: Canvas, inside: Area, scene: Scene, starred: int | None) -> None:
+def _draw_names(
+    canvas: Canvas, inside: Area, scene: Scene, starred: Collection[int | None]
+) -> None:
     for seat, name in enumerate(scene.names):
-        style = "class:mine" if seat == starred else ""
-        canvas.put(inside.x - 1, inside.y + seat, "▶" if seat == starred else " ", "class:key")
+        style = "class:mine" if seat in starred else ""
+        canvas.put(inside.x - 1, inside.y + seat, "▶" if seat in starred else " ", "class:key")
         canvas.put(inside.x, inside.y + seat, shortened(canvas, name, inside.width), style)
 
 
 def _draw_result(canvas: Canvas, area: Area, rules: Rules, scene: Scene) -> None:
     view, result = scene.view, scene.view.result
     assert result
-    blocked = result.went_out is None
-    inside = canvas.box(area, Phrase("score.blocked" if blocked else "score.title", n=view.hand_no))
+    inside = canvas.box(area, hand_title(view))
     totals = inside.x + _NAME_COLUMN + 46
     canvas.put_right(totals + 1, area.y, f" {canvas.say(Phrase('score.columns'))} ", "class:dim")
-    _draw_names(canvas, inside._replace(width=NAME_CELLS), scene, result.went_out)
+    _draw_names(canvas, inside._replace(width=NAME_CELLS), scene, [result.went_out])
     for seat, (hand, points) in enumerate(zip(result.hands, result.points, strict=True)):
         x, y = inside.x + _NAME_COLUMN, inside.y + seat
         if seat == result.went_out:
@@ -66,9 +69,9 @@ def _draw_chart(canvas: Canvas, area: Area, scene: Scene) -> None:
     inside = canvas.box(area, Phrase("sheet.chart"))
     longest = max(cells(canvas.say(name)) for name in scene.names)
     names, bars = inside.left_and_rest(min(longest, NAME_CELLS, inside.width // 3))
-    _draw_names(canvas, names, scene, view.winner)
+    _draw_names(canvas, names, scene, view.winners)
     for seat in range(len(scene.players)):
-        style = "class:key" if seat == view.winner else "class:dim"
+        style = "class:key" if seat in view.winners else "class:dim"
         canvas.put(bars.x + 1, bars.y + seat, _bars(view, seat, bars.width - 1), style)
 
 

@@ -1,6 +1,6 @@
 """Players who know only what is on their screens. They do what the coach says."""
 
-_HINT = r"Hint: (draw from|take the discard:|throw (\S+):|meld|lay|take the discard and)"
+_HINT = r"Hint: (draw from|take the discard[:.]|throw (\S+)[:.]|meld|lay|take the discard and)"
 _PROMPTS = r"(Your turn\. Draw)|(Enter go on)|(n stay out)|(b lobby)"
 
 
@@ -46,7 +46,7 @@ class Typist:
                 await self.throw(hint[2])
             elif hint[1] == "draw from":
                 await self.use("s", "Stock [▒│]")
-            elif hint[1] == "take the discard:":
+            elif hint[1][:-1] == "take the discard":
                 await self.use("d", r"Discard [\[│]")
             else:
                 await self.use("enter", "Enter (meld|lay off)")

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from loba_server.net.listener import connection_capacity
 from tests.support.real_server import ROOT
-from tests.tools.benchmark import client_figures, server_figures, storage_figures
+from tests.tools.benchmark import client_figures, crowd, server_figures, storage_figures
 
 PARTS = {
     "1-table": partial(server_figures.paced, count=1),
@@ -21,6 +21,7 @@ PARTS = {
     "250-tables": partial(server_figures.paced, count=250),
     "flat-out": server_figures.flat_out,
     "long-game": server_figures.long_game,
+    "crowd": crowd.leaving,
     "server-start": storage_figures.finished_games,
     "open-games": storage_figures.open_games,
     "export": storage_figures.export,

@@ -1,0 +1,1 @@
+"""Running a night: the organizer's powers, tournaments, ratings and settling up."""

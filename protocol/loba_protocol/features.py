@@ -14,6 +14,8 @@ SCREEN = "screen"
 CHAT_HISTORY = "chat_history"
 REVIEW = "review"
 MEMORY_AIDS = "memory_aids"
+TOURNAMENTS = "tournaments"
+SEASON = "season"
 
 # What the first release reads. Never edit these two: the features of rules follow from them.
 _FIRST_MOVES = ("draw", "meld", "lay_off", "discard", "undo", "ready", "reenter")
@@ -71,5 +73,7 @@ FEATURES: tuple[str, ...] = (
     CHAT_HISTORY,
     REVIEW,
     MEMORY_AIDS,
+    TOURNAMENTS,
+    SEASON,
     *sorted(_OF_OPTIONS | moves_need(get_args(AnyMove))),
 )

@@ -16,12 +16,14 @@ from loba_common.rules import MAX_SEATS, Rules
 from loba_common.state import SheetRow
 from loba_common.view import View
 from loba_protocol.framing import Frame
+from loba_protocol.season import PlayerPage, Ratings
+from loba_protocol.season import Timestamp as Timestamp
 from loba_protocol.tolerance import softened
+from loba_protocol.tournaments import Tournament
 
 Status: TypeAlias = Literal["waiting", "playing", "finished"]
 WhyLeft: TypeAlias = Literal["left", "removed", "closed", "broken"]
 SeatCount: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_SEATS)]
-Timestamp: TypeAlias = Annotated[int, Meta(ge=0, lt=2**34)]
 
 
 class _Message(Struct, frozen=True, tag_field="type"):
@@ -271,6 +273,9 @@ Message: TypeAlias = (
     | Standings
     | Games
     | GameRecord
+    | Tournament
+    | Ratings
+    | PlayerPage
 )
 
 _BY_TYPE: dict[str, type[Message]] = {

@@ -12,6 +12,8 @@ from loba_common.refusal import Refusal
 from loba_protocol import PROTOCOL
 from loba_protocol.framing import Frame
 from loba_protocol.limits import TURN_SECONDS
+from loba_protocol.season import SeasonRequest
+from loba_protocol.tournaments import TournamentRequest
 
 # An id that SQLite can hold.
 RowId: TypeAlias = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
@@ -151,6 +153,8 @@ Request: TypeAlias = (
     | LobbyRequest
     | HostRequest
     | ArchiveRequest
+    | TournamentRequest
+    | SeasonRequest
     | Move
 )
 

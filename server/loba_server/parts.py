@@ -6,6 +6,8 @@ from typing import Any, get_args
 import trio
 
 from loba_protocol import requests as rq
+from loba_protocol.season import GetPlayer, GetRatings
+from loba_protocol.tournaments import TournamentRequest
 from loba_server import limits
 from loba_server.bots.runner import BotRunner
 from loba_server.config import Config
@@ -24,6 +26,8 @@ from loba_server.lobby.reviews import Reviews
 from loba_server.lobby.router import Route, Router
 from loba_server.lobby.table_requests import TableRequests
 from loba_server.lobby.whereabouts import Whereabouts
+from loba_server.night.season import Season
+from loba_server.night.tournament_parts import TournamentParts
 from loba_server.rate_limit import RateLimit
 from loba_server.storage.store import Store
 from loba_server.tables.autopilot import Autopilot
@@ -70,13 +74,18 @@ class Parts:
         )
         reviews = Reviews(store, bot_runner.review, whereabouts, nursery)
         from_archive = partial(history.answer, store)
+        tournament = TournamentParts(config.presets, store, tables, whereabouts, nursery)
+        season = Season(store.disk)
         routes: dict[Any, Route] = {
             rq.ListTables: Route(in_lobby.list_tables, for_screens=True),
             rq.Create: Route(in_lobby.create),
             rq.Join: Route(in_lobby.join),
             rq.Watch: Route(in_lobby.watch, for_screens=True),
             rq.Leave: Route(in_lobby.leave, for_screens=True),
-            rq.Say: Route(Chats(lobby, whereabouts).say),
+            rq.Say: Route(tournament.before_chat(Chats(lobby, whereabouts).say)),
+            TournamentRequest: Route(tournament.answer, limits.HEAVY_REQUEST_COST),
+            GetRatings: Route(season.ratings, limits.HEAVY_REQUEST_COST),
+            GetPlayer: Route(season.player, limits.HEAVY_REQUEST_COST),
             rq.SeatRequest: Route(at_table.as_player),
             rq.HostRequest: Route(at_table.as_host),
             rq.AskHint: Route(at_table.hint, limits.HEAVY_REQUEST_COST),

@@ -6,6 +6,7 @@ import pytest
 import trio
 
 from loba_protocol import limits as wire_limits
+from loba_protocol import tournaments
 from loba_server import house_rules, limits
 from tests.support.club import to_move
 from tests.support.real_server import ROOT
@@ -64,7 +65,8 @@ def test_the_docs_state_every_limit_as_the_code_has_it():
         "A game with no player present": of(limits, "KEEP_GAME_SECONDS", unit=3600),
         "Any other table with none": of(limits, "KEEP_IDLE_TABLE_SECONDS", unit=60),
         "Events retold on returning": of(limits, "RECAP_EVENTS"),
-        "Rows of standings": of(limits, "STANDINGS_ROWS"),
+        "Players in a tournament": of(tournaments, "MAX_PLAYERS"),
+        "Rows of standings, or of ratings": of(limits, "STANDINGS_ROWS"),
         "A page of history": of(limits, "GAMES_A_PAGE", "MOVES_A_PAGE"),
         "A house rules file": [house_rules.MAX_BYTES / 1024, house_rules.MAX_PRESETS],
     }

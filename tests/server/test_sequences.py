@@ -23,6 +23,7 @@ NAMES = ["Ana", "Beto", "Caro", "Dani"]
 cards = st.sampled_from(sorted(set(DECK)))
 junk = st.sampled_from([None, True, -1, 2**63, 2**64 - 1, 1.5, "", "\0", [], [[]], {}, {"a": 1}])
 SENSIBLE = {
+    "step": st.just("next"),
     "protocol": st.just(1),
     "name": st.sampled_from(NAMES),
     "table": st.integers(1, 2),

@@ -10,6 +10,8 @@ from loba_common.review import Mistake, Moment, Performance, Review
 from loba_common.state import Result, SheetRow
 from loba_protocol import messages as ms
 from loba_protocol import requests as rq
+from loba_protocol import season as sn
+from loba_protocol import tournaments as tn
 
 RULES = PRESETS["argentina"]
 RUN = ("5d", "joker", "7d")
@@ -54,6 +56,12 @@ REQUESTS = (
     rq.Back(),
     rq.GiveSeat(1, "Ana"),
     rq.GetStandings(),
+    tn.OpenTournament("argentina", {"stake": 5}, 5, 2, True, 20, "easy", True, 30),
+    tn.RunTournament("next", 2),
+    tn.SignUp("Ana"),
+    tn.Withdraw("Ana"),
+    sn.GetRatings(),
+    sn.GetPlayer("Ana"),
     rq.ListGames(before=9),
     rq.GetGame(9, start=500),
     rq.GetReview(9),
@@ -116,6 +124,10 @@ _PLAYERS = (
 TABLE = ms.TableInfo(
     1, 0, 0, RULES, _PLAYERS, 2, "house", "playing", ("Eva",), True, 30, "c0", 9, False
 )
+_PLAN = tn.Plan("house", RULES, 3, True, 20, "easy", True, 30)
+_ENTRY = tn.Entry("Ana", 40, 2, 1, 8, 55, -5, 1, True, 7)
+_RATING = sn.Rating("Ana", 1540, 3, 1, True)
+_TITLE = sn.Title(1, 1_700_000_000, "Ana", 1, 12)
 
 MESSAGES = (
     ms.Ok(2**64 - 1),
@@ -130,6 +142,14 @@ MESSAGES = (
     ms.Tables((_ROW,), ("Eva",)),
     ms.TableListed(_ROW),
     ms.TableUnlisted(1),
+    tn.Tournament(1, _PLAN, "finished", 4, (_ENTRY,), 12.5, True, True, "Ana"),
+    sn.Ratings((_RATING,), (_TITLE,)),
+    sn.PlayerPage(
+        _RATING,
+        (sn.RatedGame(9, 1_700_000_000, 2, 4, 1540, -8),),
+        (sn.Rivalry("Eva", 2, 0, 1),),
+        (_TITLE,),
+    ),
     ms.Presence("Eva", here=True),
     TABLE,
     ms.Left("removed"),

@@ -17,11 +17,15 @@ from trio.testing import MockClock
 
 from loba_server.storage.database import FILE_NAME, MIGRATIONS
 from tests.support.club import SUDDEN_DEATH, open_club, play, to_move
+from tests.support.cup import CODE, Cup
+
+CUP_NAMES = ("Karen", "Lucas", "Mora", "Nico", "Olga", "Pablo", "Quique")
 
 
 async def fill(folder):
     staked = SUDDEN_DEATH | {"stake": 5}
     async with open_club(folder) as club:
+        await club.restart(organizer_code=CODE)
         finished = await club.game("Ana", "Борис", bots=["easy"], rules=staked)
         await play(finished)
 
@@ -45,12 +49,19 @@ async def fill(folder):
 
         waiting = await club.table("Juan", bots=["normal"], turn_seconds=30, hints=False)
 
+        cup = await Cup.opened(club, 7, names=CUP_NAMES, rounds=2, final=True, minutes=20)
+        await cup.step("next")
+        await cup.play(until="break")
+        await cup.peers[CUP_NAMES[-1]].do("withdraw")
+        await cup.step("next", "next")
+
         peers = [*finished, *mid_turn, *restocked, *offer, *waiting]
         club.disk.file_now()
         return {
             "players": [{"token": p.token, "table": p.table, "state": p.state} for p in peers],
             "all_time": (await peers[0].fetch("get_standings"))["all_time"],
             "games": (await peers[0].fetch("list_games"))["games"],
+            "tournament": {key: cup.news[key] for key in ("plan", "round", "standings")},
             "record": await peers[0].fetch("get_game", game=1),
         }
 

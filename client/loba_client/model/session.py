@@ -15,6 +15,7 @@ from loba_client.model.memory_aids import MemoryAids, forget_moves, memory_aids
 from loba_client.model.narration import Entry
 from loba_client.model.outbox import Outbox, Wire
 from loba_client.model.score_sheet import ScoreSheet
+from loba_client.model.tournament_status import TournamentStatus
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_common.events import Dealt, Event
 from loba_common.legality import check
@@ -24,6 +25,8 @@ from loba_common.view import View
 from loba_protocol import messages as ms
 from loba_protocol import requests as rq
 from loba_protocol.limits import CHAT_CHARS
+from loba_protocol.season import PlayerPage, Ratings
+from loba_protocol.tournaments import Tournament
 
 LOG_ENTRIES = 2000
 RECENT_CHAT = 60  # more than a server retells
@@ -53,6 +56,9 @@ class Session:
 
         self.listing = Listing()
         self.standings = ms.Standings((), (), ())
+        self.tournament: TournamentStatus | None = None
+        self.ratings = Ratings(())
+        self.player: PlayerPage | None = None
 
         self.table: ms.TableInfo | None = None
         self.view: View | None = None
@@ -66,6 +72,7 @@ class Session:
 
         self._recap: ms.Recap | None = None
         self._page: ms.GameRecord | None = None
+        self._last_tournament: TournamentStatus | None = None
 
     @property
     def names(self) -> list[str]:
@@ -193,6 +200,12 @@ class Session:
                     self._ask_for_standings()
             case ms.Standings():
                 self.standings = message
+            case Tournament():
+                self._tournament_changed(message)
+            case Ratings():
+                self.ratings = message
+            case PlayerPage():
+                self.player = message
             case ms.GameRecord():
                 self._page = message
             case ms.TableInfo():
@@ -221,6 +234,8 @@ class Session:
 
     def _welcomed(self, welcome: ms.Welcome) -> None:
         self.welcome, self.claims = welcome, ()
+        # The server tells of it again, if it is still there.
+        self._last_tournament, self.tournament = self.tournament or self._last_tournament, None
         if welcome.table is not None:
             return
         was_at = self.table
@@ -230,6 +245,14 @@ class Session:
         if was_at:
             self.note(Entry(Phrase("left.lost")))
         self._to_lobby()
+
+    def _tournament_changed(self, news: Tournament) -> None:
+        status = TournamentStatus(news, self.welcome.name if self.welcome else "")
+        before, self.tournament = self.tournament or self._last_tournament, status
+        if not (status.running or news.champion):
+            self.tournament = self._last_tournament = None
+        for words in status.since(before):
+            self.note(Entry(words))
 
     def _to_lobby(self) -> None:
         if self.table:

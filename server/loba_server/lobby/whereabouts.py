@@ -1,5 +1,7 @@
 """Who is connected and where, and going between the lobby and the tables."""
 
+from collections.abc import Callable
+
 from loba_common.refusal import Refusal
 from loba_protocol.features import rules_need
 from loba_protocol.messages import Left, WhyLeft
@@ -18,6 +20,7 @@ class Whereabouts:
         self.online: dict[str, User] = {}  # by the likeness of a name
         self.screens: dict[str, User] = {}
         self.table_of: dict[User, Table] = {}
+        self.on_arrive: list[Callable[[User], None]] = []
         self._lobby = lobby
         self._tables = tables
 
@@ -31,6 +34,8 @@ class Whereabouts:
             self.enter(user, seat[0])
         else:
             self._lobby.admit(user)
+        for listener in self.on_arrive:
+            listener(user)
 
     def depart(self, user: User, *, coming_back: bool = False) -> None:
         """The user's link is gone; their seat is kept."""

@@ -39,14 +39,17 @@ def standings(db: Connection, evening: int) -> Standings:
 
 
 def finished_games(
-    db: Connection, before: int | None = None, order: Literal["ASC", "DESC"] = "DESC"
+    db: Connection,
+    before: int | None = None,
+    order: Literal["ASC", "DESC"] = "DESC",
+    first: int = 0,
 ) -> Iterator[FinishedGame]:
     """By number, less any that is damaged."""
     # As bytes, or SQLite would fail the whole query on one text that is not UTF-8.
     rows = db.execute(
         f"""SELECT game, ended, evening, CAST(outcome AS BLOB) FROM results
-        WHERE game < ? ORDER BY game {order}""",
-        (2**63 - 1 if before is None else before,),
+        WHERE game >= ? AND game < ? ORDER BY game {order}""",
+        (first, 2**63 - 1 if before is None else before),
     )
     for game, ended, evening, outcome in rows:
         try:

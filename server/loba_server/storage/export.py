@@ -1,13 +1,10 @@
 """`loba-server export`: the standings and the finished games, as CSV and JSON."""
 
-import csv
-import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any, TextIO
+from typing import Any
 
 from msgspec import structs, to_builtins
 
@@ -16,15 +13,15 @@ from loba_server.config import HostError
 from loba_server.storage import archive
 from loba_server.storage.database import open_for_reading
 from loba_server.storage.debts import settle
+from loba_server.storage.export_files import csv_rows, json_list, text_file
 from loba_server.storage.results import ALL_TIME, FinishedGame, Finisher
 
 _STANDING_COLUMNS = ("evening", *Standing.__struct_fields__, "points_a_hand")
 _GAME_COLUMNS = ("game", "ended", "evening", "preset", "pot", *Finisher.__struct_fields__)
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def export(data: Path, out: Path) -> list[Path]:
-    """Only one game or one evening is in memory at a time."""
+def export(data: Path, out: Path, *more: Callable[[Connection, Path], list[Path]]) -> list[Path]:
+    """Only one game or one evening is in memory at a time. Each of `more` adds its files."""
     paths = [out / f"{what}.{kind}" for kind in ("csv", "json") for what in ("standings", "games")]
     standings_csv, games_csv, standings_json, games_json = paths
     with open_for_reading(data) as db:
@@ -32,6 +29,7 @@ def export(data: Path, out: Path) -> list[Path]:
             out.mkdir(parents=True, exist_ok=True)
             _write_standings(db, standings_csv, standings_json)
             _write_games(db, games_csv, games_json)
+            paths += [path for write in more for path in write(db, out)]
         except OSError as error:
             where = error.filename or out
             raise HostError(f"Cannot write {where}: {error.strerror}. Try another --out.") from None
@@ -39,14 +37,14 @@ def export(data: Path, out: Path) -> list[Path]:
 
 
 def _write_standings(db: Connection, csv_path: Path, json_path: Path) -> None:
-    with _csv(csv_path, _STANDING_COLUMNS) as add_row, _text(json_path) as file:
+    with csv_rows(csv_path, _STANDING_COLUMNS) as add_row, text_file(json_path) as file:
         file.write('{\n "all_time": ')
-        with _json_list(file, depth=1) as add:
+        with json_list(file, depth=1) as add:
             for row in map(_standing, archive.standings_of(db, ALL_TIME)):
                 add_row({"evening": "all"} | row)
                 add(row)
         file.write(',\n "evenings": ')
-        with _json_list(file, depth=1) as add:
+        with json_list(file, depth=1) as add:
             for (evening,) in db.execute("SELECT DISTINCT evening FROM results ORDER BY evening"):
                 standings = archive.standings_of(db, evening)
                 rows = list(map(_standing, standings))
@@ -58,8 +56,8 @@ def _write_standings(db: Connection, csv_path: Path, json_path: Path) -> None:
 
 
 def _write_games(db: Connection, csv_path: Path, json_path: Path) -> None:
-    with _csv(csv_path, _GAME_COLUMNS) as add_row, _text(json_path) as file:
-        with _json_list(file) as add:
+    with csv_rows(csv_path, _GAME_COLUMNS) as add_row, text_file(json_path) as file:
+        with json_list(file) as add:
             for game in map(_game, archive.finished_games(db, order="ASC")):
                 for player in game["players"]:
                     add_row(game | player)
@@ -75,38 +73,3 @@ def _game(finished: FinishedGame) -> dict[str, Any]:
     ended = datetime.fromtimestamp(finished.ended, UTC).isoformat()
     heading = {"game": finished.game, "ended": ended, "evening": finished.evening}
     return heading | dict(to_builtins(finished.outcome))
-
-
-@contextmanager
-def _csv(path: Path, columns: tuple[str, ...]) -> Iterator[Callable[[dict[str, Any]], object]]:
-    """Gives a function that adds a row."""
-    # Without the byte order mark, Excel misreads every name that is not ASCII.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(columns)
-        yield lambda row: writer.writerow([_cell(row[column]) for column in columns])
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
-        return f"'{value}"
-    return int(value) if isinstance(value, bool) else value
-
-
-def _text(path: Path) -> TextIO:
-    return path.open("w", encoding="utf-8")
-
-
-@contextmanager
-def _json_list(file: TextIO, depth: int = 0) -> Iterator[Callable[[object], None]]:
-    """Gives a function that adds an item, laid out as `json.dumps(indent=1)` would."""
-    margin, empty = "\n" + " " * depth, True
-
-    def add(item: object) -> None:
-        nonlocal empty
-        text = "\n" + json.dumps(item, ensure_ascii=False, indent=1)
-        file.write(("[" if empty else ",") + text.replace("\n", margin + " "))
-        empty = False
-
-    yield add
-    file.write("[]" if empty else margin + "]")

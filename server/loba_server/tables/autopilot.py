@@ -16,6 +16,7 @@ from loba_server.tables import seating
 from loba_server.tables.table import Table
 
 _STORAGE_RETRY_SECONDS = 2
+_IDLE_GRACES = 2  # for one who is connected, and may only be thinking
 _COUNT_IDLE_EVERY_SECONDS = 300
 # With only bots left in, the score screen stays up for this many of their moves' delays.
 _SCORE_SCREEN_DELAYS = 6
@@ -80,6 +81,11 @@ class Autopilot:
         for player, since in table.away_since.items():
             if game and table.seat_of[player] in game.awaited and player not in table.stood_in_for:
                 yield max(since, table.turn_began) + self._config.grace, player
+        # A whole round waits for a table that the server runs, so it waits for nobody twice.
+        for player in () if table.record.host else table.seat_of.keys() & table.present:
+            if game and table.seat_of[player] in game.awaited:
+                timer, patience = table.record.turn_seconds, _IDLE_GRACES * self._config.grace
+                yield table.turn_began + timer if timer else table.moved_at + patience, player
 
     def _turns(self) -> Iterator[tuple[float, int]]:
         """When a bot will move for each awaited seat."""

@@ -53,6 +53,8 @@ async def test_a_database_of_every_released_schema_opens_whole(tmp_path, clock, 
         assert holds((await peers[0].fetch("get_standings"))["all_time"], shown["all_time"])
         assert holds((await peers[0].fetch("list_games"))["games"], shown["games"])
         assert holds(await peers[0].fetch("get_game", game=1), shown["record"])
+        news = (await club.enter("Zoe", features=["tournaments"])).last("tournament")
+        assert holds(news, shown.get("tournament"))
         await peers[2].do("undo")
         await play(peers[2:4], until=lambda state: "result" in state)
 

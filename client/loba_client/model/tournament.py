@@ -1,0 +1,104 @@
+"""What a player can do about the tournament, and its page."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from loba_client.model import tournament_controls
+from loba_client.model.actions import Action, action
+from loba_client.model.context import Context
+from loba_client.model.dialogs import Page, Section
+from loba_client.model.session import Session
+from loba_client.model.tournament_status import TournamentStatus, note_of
+from loba_client.model.wording import rule_sentence
+from loba_client.texts import Phrase, Words
+from loba_protocol.tournaments import Entry, Plan, SignUp, Withdraw
+
+
+def actions(context: Context) -> Iterator[Action]:
+    status, table = context.session.tournament, context.session.table
+    in_a_game = table is not None and (
+        table.status == "playing" or (not table.hosted and table.status == "waiting")
+    )
+    yield action("tournament", context.opener(page), status and (status.running or not in_a_game))
+    if not in_a_game:  # there, they are only on the page
+        yield from _own_actions(context)
+
+
+def status_lines(session: Session) -> list[Words]:
+    """For a player who is waiting for the tournament to go on."""
+    if (status := session.tournament) is None:
+        return []
+    return [line for line in (status.outlook(), status.own_place) if line]
+
+
+def facts(session: Session) -> list[Words]:
+    """For the heading of one of its tables."""
+    status, table = session.tournament, session.table
+    if status is None or table is None or table.hosted or not status.running:
+        return []
+    return [status.round_name, *filter(None, [status.clock])]
+
+
+def _own_actions(context: Context) -> Iterator[Action]:
+    status = context.session.tournament
+    yield action("sign_up", context.sender(SignUp()), status and status.may_sign_up)
+    yield action("withdraw", context.sender(Withdraw()), status and status.signed_up)
+    yield tournament_controls.next_round(context)
+
+
+def page(context: Context) -> Page:
+    def sections() -> Iterator[Section]:
+        if status := context.session.tournament:
+            lines = [status.clock, status.own_place, status.outlook() if status.running else None]
+            yield Section(status.headline, [line for line in lines if line])
+            yield _standings(status)
+            yield Section(Phrase("cup.format"), list(_plan_phrases(status.news.plan)))
+
+    def page_actions() -> Iterator[Action]:
+        yield from _own_actions(context)
+        controls = tournament_controls.menu(context)
+        yield action("run_tournament", partial(context.open, controls), controls.items())
+
+    return Page("tournament", Phrase("cup.title"), sections, page_actions)
+
+
+def _standings(status: TournamentStatus) -> Section:
+    entries, staked = status.news.standings, status.news.plan.rules.stake > 0
+    if not status.scored:
+        names = [
+            Phrase("cup.noted", name=e.name, note=note) if (note := note_of(e)) else e.name
+            for e in entries
+        ]
+        return Section(Phrase("cup.players"), [Phrase("cup.names", names=names or ["-"])])
+    columns = ["cup.points", "standings.wins", "cup.a_hand", *["standings.chips"] * staked]
+    rows, in_words = [], []
+    for place, entry in enumerate(entries, 1):
+        figures = _figures(entry)[: len(columns)]
+        name: Words = f"{place}. {entry.name}"
+        rows.append((name, *figures, note_of(entry) or ""))
+        words = Phrase("cup.row", name=name, n=entry.points, wins=entry.wins, a_hand=figures[2])
+        if staked:
+            words = Phrase("cup.row_chips", row=words, chips=figures[3])
+        note = note_of(entry)
+        in_words.append(Phrase("cup.noted", name=words, note=note) if note else words)
+    return Section(Phrase("panel.standings"), (), [*map(Phrase, columns), ""], rows, in_words)
+
+
+def _figures(entry: Entry) -> tuple[str, ...]:
+    a_hand = f"{entry.points_a_hand:.1f}" if entry.hands else "-"
+    return str(entry.points), str(entry.wins), a_hand, f"{entry.chips:+}"
+
+
+def _plan_phrases(plan: Plan) -> Iterator[Phrase]:
+    yield Phrase("cup.length", n=plan.rounds, hands=plan.rules.max_hands, preset=plan.preset)
+    if plan.final:
+        yield Phrase("cup.final_on")
+    if plan.minutes:
+        yield Phrase("cup.minutes_on", n=plan.minutes)
+    if plan.bots:
+        yield Phrase("cup.bots_on")
+    if plan.rules.stake:
+        yield rule_sentence("stake", plan.rules.stake)
+    yield Phrase("cup.scoring")
+    yield Phrase("cup.ties")
+    yield Phrase("cup.absence")

@@ -1,0 +1,127 @@
+"""How the tournament stands, and the words for it: in a lobby, at a table, on the big screen."""
+
+import math
+import time
+from collections.abc import Iterator
+
+from loba_client.texts import Phrase
+from loba_protocol.text import likeness
+from loba_protocol.tournaments import MAX_PLAYERS, Entry, Tournament
+
+
+class TournamentStatus:
+    """One message of the server, as seen by one player."""
+
+    def __init__(self, news: Tournament, name: str) -> None:
+        self.news = news
+        self.running = news.stage != "finished"
+        self.ends = None if news.seconds is None else time.monotonic() + news.seconds
+        names = [likeness(entry.name) for entry in news.standings]
+        self.place = names.index(likeness(name)) + 1 if likeness(name) in names else 0
+        self.mine = news.standings[self.place - 1] if self.place else None
+
+    @property
+    def signed_up(self) -> bool:
+        return self.running and self.mine is not None and not self.mine.withdrawn
+
+    @property
+    def takes_newcomers(self) -> bool:
+        news = self.news
+        return self.running and news.round < news.plan.rounds and len(news.standings) < MAX_PLAYERS
+
+    @property
+    def may_sign_up(self) -> bool:
+        return self.running and self.mine.withdrawn if self.mine else self.takes_newcomers
+
+    @property
+    def scored(self) -> bool:
+        return any(entry.games for entry in self.news.standings)
+
+    @property
+    def round_name(self) -> Phrase:
+        news = self.news
+        if news.in_final:
+            return Phrase("cup.final")
+        return Phrase("cup.round", n=news.round, of=news.plan.rounds)
+
+    @property
+    def headline(self) -> Phrase:
+        news = self.news
+        if news.stage == "sign_up":
+            return Phrase("cup.signing_up", n=len(news.standings))
+        if news.stage == "break":
+            return Phrase("cup.after", round=self.round_name)
+        if news.champion:
+            return Phrase("cup.champion", name=news.champion)
+        return self.round_name if self.running else Phrase("cup.called_off")
+
+    @property
+    def clock(self) -> Phrase | None:
+        """It changes as time passes, with no word from the server."""
+        if self.news.time_up:
+            return Phrase("cup.last_hand")
+        if self.ends is None:
+            return Phrase("cup.held") if self.news.stage == "break" else None
+        left = max(0, math.ceil(self.ends - time.monotonic()))
+        if self.news.stage == "playing":
+            return Phrase("cup.minutes_left", n=max(1, math.ceil(left / 60)))
+        return Phrase("cup.next_in" if self.news.stage == "break" else "cup.deal_in", n=left)
+
+    @property
+    def own_place(self) -> Phrase | None:
+        if self.mine is None or not self.scored:
+            return None
+        players = len(self.news.standings)
+        return Phrase("cup.your_place", place=self.place, of=players, n=self.mine.points)
+
+    def leaders(self, most: int) -> list[tuple[int, Entry]]:
+        """The first places, and always the player's own."""
+        rows = list(enumerate(self.news.standings, 1))[:most]
+        return (
+            [*rows[:-1], (self.place, self.mine)] if self.mine and self.place > most > 1 else rows
+        )
+
+    def outlook(self) -> Phrase | None:
+        """What comes next for this player, who is not in a game now."""
+        news = self.news
+        if not self.running:
+            return Phrase("cup.you_won" if self.place == 1 else "cup.won", name=news.champion or "")
+        if self.mine and self.mine.table:
+            return Phrase("cup.your_table", round=self.round_name, table=self.mine.table)
+        if not self.signed_up:
+            return Phrase("cup.invitation") if self.may_sign_up else None
+        if news.stage == "sign_up":
+            return Phrase("cup.signed_up")
+        if news.stage == "break":
+            key = "cup.final_next" if news.round == news.plan.rounds else "cup.round_next"
+            return Phrase(key)
+        tables = len({entry.table for entry in news.standings} - {None})
+        return Phrase("cup.still_playing", n=tables)
+
+    def since(self, before: "TournamentStatus | None") -> Iterator[Phrase]:
+        """The news for the log."""
+        news, old = self.news, before and before.news
+        if not old or (old.number, old.round, old.stage) != (news.number, news.round, news.stage):
+            if news.stage == "finished" and not news.champion:
+                yield Phrase("cup.called_off")
+            elif news.stage == "break":
+                yield Phrase("cup.round_over", round=self.round_name)
+            elif news.stage == "seated" and not (self.mine and self.mine.table):
+                yield Phrase("cup.begins", round=self.round_name)
+            elif (news.stage != "playing" or not old) and (outlook := self.outlook()):
+                yield outlook
+            if news.stage in ("break", "finished") and self.own_place:
+                yield self.own_place
+        elif before and before.signed_up != self.signed_up:
+            yield Phrase("cup.signed_up" if self.signed_up else "cup.withdrawn")
+        if news.time_up and not (old and old.time_up):
+            yield Phrase("cup.time_up")
+
+
+def note_of(entry: Entry) -> Phrase | None:
+    """What there is to say beside a name in the standings."""
+    if entry.table:
+        return Phrase("fact.table", n=entry.table)
+    if entry.final_place:
+        return Phrase("cup.finalist")
+    return Phrase("cup.withdrew") if entry.withdrawn else None

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.browser import needs_browser
 from tests.support.drive import NoDrive
 from tests.tools.chaos.__main__ import run
 
@@ -16,3 +17,9 @@ def test_power_cuts_take_no_token_start_or_result_and_alarm_nobody(tmp_path):
     except NoDrive as error:
         pytest.skip(str(error))
     assert figures["games"] >= 2
+
+
+@needs_browser
+def test_a_phone_plays_on_through_broken_links_and_a_dead_gateway_and_server(tmp_path):
+    figures = run(tmp_path, faults=10, kills=1, gateway_kills=1, tables=0, browsers=1)
+    assert figures["moves_made_on_phones"] >= 3

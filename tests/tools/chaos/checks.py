@@ -5,23 +5,28 @@ from collections import Counter
 import msgspec
 
 from loba_common.game import apply
+from loba_common.moves import TurnMove
 from loba_common.view import view_of
 from loba_server.storage import archive
 from loba_server.storage.database import open_for_reading
 from loba_server.storage.table_record import TableRecord
+from tests.tools.chaos.phone_player import tap_for
 from tests.tools.chaos.player import when
 
 
-def check_against_the_database(data, players, power_cuts):
+def check_against_the_database(data, players, phones, power_cuts):
     """Replays every stored game, and gives some counts."""
-    positions, made = {}, set()
+    positions, made, tapped = {}, set(), {phone.name: set() for phone in phones}
     with open_for_reading(data) as db:
         stored = db.execute("SELECT id, setup FROM games").fetchall()
         for number, record in stored:
             record = msgspec.json.decode(record, type=TableRecord)
             game = positions[number, 1] = record.first_deal()
             for seat, move in archive.moves_of(db, number):
-                if record.chairs[seat].player:
+                if (name := record.names[seat]) in tapped:
+                    if isinstance(move, TurnMove):
+                        tapped[name].add(tap_for(number, game, seat, move))
+                elif record.chairs[seat].player:
                     made.add((number, seat, when(game, move), move))
                 game = apply(game, seat, move)
                 positions[number, game.seq] = game
@@ -40,6 +45,10 @@ def check_against_the_database(data, players, power_cuts):
     assert max(confirmed.values()) == 1, f"confirmed twice: {confirmed.most_common(1)}"
     unasked = made.difference(*(player.decided for player in players))
     assert not unasked, f"doubled: {unasked}"
+    for phone in phones:
+        untapped = tapped[phone.name] - phone.decided
+        assert not untapped, f"{phone.name} never chose: {untapped}"
+        assert not phone.complaints, f"{phone.name}: {phone.complaints[:1]}"
     ages = [0]
     for player in players:
         assert not player.complaints, f"{player.name}: {player.complaints[:3]}"
@@ -53,6 +62,7 @@ def check_against_the_database(data, players, power_cuts):
     return {
         "games": len(stored),
         "confirmed_moves": len(answers),
+        "moves_made_on_phones": sum(map(len, tapped.values())),
         "states_checked": sum(len(player.shown) for player in players),
         "moves_lost_in_power_cuts": len(answers) - confirmed.total(),
         "oldest_loss_in_ms": round(max(ages) * 1000),

@@ -67,9 +67,27 @@ class Player(SessionListener):
     def finished(self):
         return self.session.view is not None and self.session.view.phase == "game_over"
 
+    @property
+    def at_rest(self):
+        return self.finished and not self.trouble and not self.session.outbox.busy
+
+    @property
+    def trouble(self):
+        return self.session.trouble
+
+    @property
+    def game(self):
+        return self.session.table.game
+
+    @property
+    def steps(self):
+        return len(self.shown)
+
     async def play(self):
         while True:
             await self._news.wait()
+            if self._proxy.phones:
+                await asyncio.sleep(0.02)  # leaves the machine to them
             self._news.clear()
             if self.session.outbox.wire and not self.session.outbox.busy:
                 self._act()

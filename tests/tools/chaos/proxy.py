@@ -1,4 +1,4 @@
-"""The faults: of a link, of the server and of its power."""
+"""The faults: of a link, of the server, of its power and of the gateway."""
 
 import asyncio
 import time
@@ -6,9 +6,12 @@ from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
+import psutil
+
 from loba_server.storage.database import open_for_reading
 
 LINK_FAULTS = ("cut", "half_open", "late", "stall", "split")
+PROCESS_FAULTS = ("kill", "power_cut", "gateway_kill")
 
 
 class PowerCut(NamedTuple):
@@ -23,6 +26,10 @@ class Proxy:
         self.plan = plan
         self.armed = False
         self.power_cuts = []
+        self.phones = []
+        self.faults_on_phones = 0
+        self._steps_at_last_death = {}
+        self._phone_links = set()
         self._server = server
         self._drive = drive
         self._rng = rng
@@ -62,10 +69,22 @@ class Proxy:
         self._server.start()
         self.power_cuts.append(PowerCut(at, kept))
 
-    def _next_fault(self):
-        self._calm_chunks -= 1
+    def _kill_the_gateway(self):
+        children = psutil.Process(self._server.process.pid).children()
+        (gateway,) = (child for child in children if "loba_client.web" in child.cmdline())
+        gateway.kill()
+
+    def _next_fault(self, of_a_phone):
+        self._calm_chunks -= 20 if of_a_phone else 1  # since a phone plays far more slowly
         if not (self.armed and self.plan) or self._calm_chunks > 0 or self._restarting.locked():
             return None
+        if self.plan[-1] in PROCESS_FAULTS:
+            # A page takes seconds to come back, and must get to play between two deaths.
+            if any(p.steps < self._steps_at_last_death.get(p, 0) + 2 for p in self.phones):
+                return None
+            self._steps_at_last_death = {phone: phone.steps for phone in self.phones}
+        else:
+            self.faults_on_phones += of_a_phone
         self._calm_chunks = self._rng.randrange(60)
         self._progress.update()
         return self.plan.pop()
@@ -73,7 +92,9 @@ class Proxy:
     async def _pump(self, source, sink, client):
         while data := await source.read(65536):
             cut_at = self._rng.randrange(len(data) + 1)
-            match self._next_fault():
+            if data.startswith(b"GET "):
+                self._phone_links.add(client)
+            match self._next_fault(client in self._phone_links):
                 case "cut":  # in mid-frame, most likely
                     sink.write(data[:cut_at])
                     break
@@ -92,9 +113,13 @@ class Proxy:
                     await asyncio.sleep(self._rng.uniform(0, 0.3))
                 case "split":
                     while len(data) > (size := self._rng.randint(1, 1 + len(data) // 4)):
+                        if sink.is_closing():
+                            return
                         sink.write(data[:size])
                         data = data[size:]
                         await asyncio.sleep(0.001)
+                case "gateway_kill":
+                    self._kill_the_gateway()
                 case "kill" | "power_cut" as fault:
                     sink.write(data)
                     async with self._restarting:

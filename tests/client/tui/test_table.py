@@ -137,3 +137,13 @@ async def test_a_claim_on_a_seat_names_the_one_key_that_allows_it():
         assert "Press = to let them in" in stage.status
         await stage.press("=")
         assert stage.requests[-1] == AnswerClaim("Beto", True)
+
+
+@in_asyncio
+async def test_long_advice_pushes_nothing_about():
+    async with Stage(position("6s 7s 8s", melds=["2h 3h 4h"])) as stage:
+        before = [line[:50] for line in stage.lines[:-4]]
+        stage.client.advice = " ".join(f"Reason{n} is worth a thought or two." for n in range(9))
+        await stage.redrawn()
+        assert [line[:50] for line in stage.lines[:-4]] == before
+        assert all(f"Reason{n}" in stage.text for n in range(9))

@@ -76,6 +76,15 @@ def _draw_value(canvas: Canvas, row: Area, item: Action, index: int, style: str)
     canvas.put(row.right - 3, row.y, " ▶ ", style or "class:dim", f"item:{index}")
 
 
+def draw_note(canvas: Canvas, area: Area, width: int, text: str) -> None:
+    """In the lower right corner, over the log, and no wider than it has to be."""
+    while len(wrap(text, width - 4)) > area.height - 2 and width < area.width:
+        width += 1
+    height = min(len(wrap(text, width - 4)) + 2, area.height)
+    frame = Area(area.right - width, area.bottom - height, width, height)
+    canvas.paragraph(canvas.box(frame, "…"), text, "class:mine")
+
+
 def draw_page(canvas: Canvas, area: Area, page: Page, cursors: Cursors) -> None:
     inside = canvas.box(area, page.title)
     sections = list(page.sections())

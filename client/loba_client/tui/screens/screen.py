@@ -17,19 +17,18 @@ from loba_client.tui.screens.canvas import Area, Canvas, wrap
 from loba_client.tui.screens.hand import draw_hand, hand_height
 from loba_client.tui.screens.key_bar import draw_key_bar
 from loba_client.tui.screens.log import draw_log
-from loba_client.tui.screens.overlays import draw_menu, draw_page
+from loba_client.tui.screens.overlays import draw_menu, draw_note, draw_page
 from loba_client.tui.screens.replay import draw_replay, replay_facts
 from loba_client.tui.screens.rooms import draw_entrance, draw_lobby, draw_waiting
 from loba_client.tui.screens.scene import Scene
 from loba_client.tui.screens.scores import draw_scores
 from loba_client.tui.screens.sheet import draw_sheet_page
-from loba_client.tui.screens.table import draw_table
+from loba_client.tui.screens.table import draw_table, side_width
 from loba_client.tui.status_line import status_line
 from loba_common.view import View
 
 # On Windows, prompt-toolkit keeps the last of a console's 80 columns to itself.
 MIN_WIDTH, MIN_HEIGHT = 79, 24
-_STATUS_ROWS, _COACHING_ROWS = 2, 6
 
 
 def fits(area: Area) -> bool:
@@ -43,12 +42,8 @@ def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
         canvas.paragraph(area._replace(width=max(area.width, 4)), canvas.say(size))
         return
     client, cursors, dialog = keyboard.client, keyboard.cursors, keyboard.client.dialog
-    said = " ".join(map(canvas.say, status_line(client, cursors)))
-    rows = _STATUS_ROWS
-    if client.advice or isinstance(client.place, Retry):
-        rows = min(max(rows, len(wrap(said, area.width - 2))), _COACHING_ROWS)
-    body, foot = area.top_and_rest(1)[1].top_and_rest(area.height - 3 - rows)
-    status, keys = foot._replace(x=1, width=area.width - 2).top_and_rest(rows)
+    body, foot = area.top_and_rest(1)[1].top_and_rest(area.height - 5)
+    status, keys = foot._replace(x=1, width=area.width - 2).top_and_rest(2)
     if client.question and client.question.required:
         draw_entrance(canvas, body, client)
     elif isinstance(dialog, Replay):
@@ -69,8 +64,20 @@ def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
         if isinstance(dialog, Menu):
             canvas.forget_clicks()  # what lies under it would be taken for its own keys
             draw_menu(canvas, body, dialog, cursors.item(dialog))
+    said, rest = _as_much_as_fits(" ".join(map(canvas.say, status_line(client, cursors))), status)
     _draw_status(canvas, status, keyboard, said)
+    if rest:
+        above_the_hand = body._replace(height=body.height - hand_height(area))
+        draw_note(canvas, above_the_hand, side_width(area), rest)
     draw_key_bar(canvas, keys, keyboard)
+
+
+def _as_much_as_fits(text: str, area: Area) -> tuple[str, str]:
+    """Whole sentences, and the rest. A status that grew would push the table about."""
+    said = text
+    while len(wrap(said, area.width)) > area.height and (end := said.rfind(". ")) > 0:
+        said = said[: end + 1]
+    return said, text[len(said) :].strip()
 
 
 def _facts(place: Place) -> list[Words]:

@@ -11,6 +11,7 @@ from tests.tools.benchmark.processes import loba
 
 CROWD = 2000
 _WINDOW_SECONDS = 7
+_PAUSE_SECONDS = 0.02
 _AT_A_GO = 100
 
 
@@ -30,7 +31,9 @@ def leaving(folder, effort):
                 player.sock.close()
             if how == "hang up":
                 during = _longest_wait(load, server, table)
-        yield f"slowest move as {CROWD:,} in the lobby {how}, against before", "ms", during, before
+        for index, what in enumerate(("slowest move", "most server CPU during a move")):
+            when = f"as {CROWD:,} in the lobby {how}, against before"
+            yield f"{what} {when}", "ms", during[index] * 1e3, before[index] * 1e3
 
 
 def _gather(port, load):
@@ -62,7 +65,12 @@ def _await_answers(batch, crowd, load):
 
 
 def _longest_wait(load, server, table):
-    tally = Tally()
+    """And the most CPU that one move waited for, which other programs cannot stretch."""
+    tally, cpu = Tally(), []
     while tally.seconds < _WINDOW_SECONDS:
-        load.play(server, [table], tally, 10, 0.02)
-    return max(tally.latencies) * 1e3
+        time.sleep(_PAUSE_SECONDS)
+        tally.seconds += _PAUSE_SECONDS
+        tally.cpu = 0
+        load.play(server, [table], tally, 1, 0)
+        cpu.append(tally.cpu)
+    return max(tally.latencies), max(cpu)

@@ -1,7 +1,8 @@
 """A grid of cells to draw on. Each cell has a character, a style and what a click on it means."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from prompt_toolkit.utils import get_cwidth
@@ -40,7 +41,7 @@ class Area(NamedTuple):
 
 
 def cells(text: str) -> int:
-    return len(text) if _NARROW.fullmatch(text) else sum(map(get_cwidth, text))
+    return len(text) if _NARROW.fullmatch(text) else get_cwidth(text)
 
 
 def card_style(symbol: str) -> str:
@@ -123,6 +124,11 @@ class Canvas:
                 )
         return x
 
+    def restyle(self, x: int, y: int, styles: Sequence[str]) -> None:
+        """Cell by cell, for text that has just been put. Quicker than putting it in pieces."""
+        if 0 <= y < self.area.height and x + len(styles) <= self.area.width:
+            self._styles[y][x : x + len(styles)] = styles
+
     def put_right(self, right: int, y: int, text: str, style: str = "", click: str = "") -> None:
         self.put(right - cells(text), y, text, style, click)
 
@@ -157,7 +163,8 @@ class Canvas:
         return list(map(with_ascii_symbols, chars)) if self.ascii_only else chars, self._styles[y]
 
 
-def _as_cells(text: str) -> list[str]:
+@lru_cache(maxsize=2048)
+def _as_cells(text: str) -> Sequence[str]:
     """A wide character is followed by an empty cell; a combining one joins the cell before it."""
     if _NARROW.fullmatch(text):
         return list(text)

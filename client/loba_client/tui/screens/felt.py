@@ -145,7 +145,7 @@ def _draw_melds(
     for place, (index, meld) in enumerate(owned):
         x = area.x + place * step
         room = area._replace(x=x, width=step if place + 1 < len(owned) else area.right - x)
-        new = [card for at, card in fresh if at == index]
+        new = tuple(card for card in meld.cards if (index, card) in fresh)
         draw_meld(canvas, room, index, meld, new, lit=index in scene.lit)
 
 

@@ -1,6 +1,7 @@
 """A meld in the room that it has: as cards, as text, or as shorthand that loses nothing."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -20,28 +21,41 @@ class Piece(NamedTuple):
 
 
 def draw_meld(
-    canvas: Canvas, area: Area, index: int, meld: Meld, fresh: Collection[Card], *, lit: bool
+    canvas: Canvas, area: Area, index: int, meld: Meld, fresh: Cards, *, lit: bool
 ) -> None:
-    click, look = f"meld:{index}", "class:lit" if lit else ""
-    y, room = area.y + (area.height >= SHORT_CARDS), area.width - _LABEL_WIDTH
-    canvas.put(area.x, y, "▶" if lit else "•" if fresh else " ", "class:key", click)
-    x = canvas.put(area.x + 1, y, f"{meld_letter(index)} ", look or "class:dim", click)
+    rows = _rows(index, meld, area.width, area.height, fresh, lit)
+    for y, (text, styles) in enumerate(rows, area.y):
+        canvas.put(area.x, y, text, "", f"meld:{index}", area.right)
+        canvas.restyle(area.x, y, styles[: area.width])
+
+
+@lru_cache(maxsize=256)
+def _rows(
+    index: int, meld: Meld, width: int, height: int, fresh: Cards, lit: bool
+) -> list[tuple[str, list[str]]]:
+    """Each row's text, and its cells' styles."""
+    look, room = "class:lit" if lit else "", width - _LABEL_WIDTH
 
     def style(cards: Cards) -> str:
-        if not cards:
-            return look
-        new = " class:fresh" if fresh and any(card in fresh for card in cards) else ""
-        return f"{card_style(card_symbol(cards[0]))} {look}{new}"
+        new = " class:fresh" if any(card in fresh for card in cards) else ""
+        return f"{card_style(card_symbol(cards[0]))} {look}{new}" if cards else look
 
-    faces = [_face(card, tall=area.height >= TALL_CARDS) for card in meld.cards]
-    if area.height >= SHORT_CARDS and sum(len(face[0]) + 1 for face in faces) < room:
-        _draw_fan(canvas, x, area.y, faces, [style((card,)) for card in meld.cards], click)
-        return
-    for pieces in spellings(meld):
-        if sum(len(piece.text) for piece in pieces) < room:
-            break
-    for text, cards in pieces:
-        x = canvas.put(x, y, text, style(cards), click, area.right)
+    faces = [_face(card, tall=height >= TALL_CARDS) for card in meld.cards]
+    if height >= SHORT_CARDS and sum(len(face[0]) + 1 for face in faces) < room:
+        rows = _fan(faces, [style((card,)) for card in meld.cards])
+    else:
+        spelt = list(spellings(meld))
+        fitting = (each for each in spelt if sum(len(piece.text) for piece in each) < room)
+        rows = [[(text, style(cards)) for text, cards in next(fitting, spelt[-1])]]
+        rows[:0] = [[]] if height >= SHORT_CARDS else []
+    mark = "▶" if lit else "•" if fresh else " "
+    label = [(mark, "class:key"), (f"{meld_letter(index)} ", look or "class:dim")]
+    for y, row in enumerate(rows):
+        row[:0] = label if y == (height >= SHORT_CARDS) else [(" " * _LABEL_WIDTH, "")]
+    return [
+        ("".join(text for text, _ in row), [style for text, style in row for _ in text])
+        for row in rows
+    ]
 
 
 def spellings(meld: Meld) -> Iterator[list[Piece]]:
@@ -84,15 +98,12 @@ def _face(card: Card, *, tall: bool) -> tuple[str, ...]:
     return _rank(card).ljust(2), "  " if card == JOKER else f"{symbol[-1]} "
 
 
-def _draw_fan(
-    canvas: Canvas, x: int, y: int, faces: list[tuple[str, ...]], styles: list[str], click: str
-) -> None:
+def _fan(faces: list[tuple[str, ...]], styles: list[str]) -> list[list[tuple[str, str]]]:
     """Each card overlaps the one before it."""
-    edges = ["─" * len(face[0]) for face in faces]
-    canvas.put(x, y, f"╭{'╭'.join(edges)}╮", "class:frame", click)
-    for row, parts in enumerate(zip(*faces, strict=True), y + 1):
-        canvas.put(x, row, f"│{'│'.join(parts)}│", "class:frame", click)
-        at = x + 1
-        for part, style in zip(parts, styles, strict=True):
-            at = canvas.put(at, row, part, style, click) + 1
-    canvas.put(x, y + len(faces[0]) + 1, f"╰{'╰'.join(edges)}╯", "class:frame", click)
+    edges, bar = ["─" * len(face[0]) for face in faces], ("│", "class:frame")
+    inside = [
+        [*(each for part in zip(parts, styles, strict=True) for each in (bar, part)), bar]
+        for parts in zip(*faces, strict=True)
+    ]
+    top, bottom = f"╭{'╭'.join(edges)}╮", f"╰{'╰'.join(edges)}╯"
+    return [[(top, "class:frame")], *inside, [(bottom, "class:frame")]]

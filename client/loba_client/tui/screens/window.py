@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
+from prompt_toolkit.application import get_app
 from prompt_toolkit.layout import FormattedTextControl, Window
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.layout.screen import Char, Screen, WritePosition
@@ -22,7 +23,7 @@ class CanvasWindow(Window):
         self._draw = draw
         self._press = press
         self.canvas: Canvas | None = None
-        self._rows: dict[int, tuple[object, dict[int, Char]]] = {}  # a key changes only a few
+        self._left_out: set[int] = set()  # rows, of the last screen
 
     def write_to_screen(
         self,
@@ -34,15 +35,27 @@ class CanvasWindow(Window):
         z_index: int | None,
     ) -> None:
         width, height = write_position.width, write_position.height
-        canvas = self.canvas = self._draw(width, height)
-        for y in range(height):
-            row = canvas.row(y)
-            if y not in self._rows or self._rows[y][0] != row:
-                self._rows[y] = row, dict(enumerate(map(_char, *row)))
-            screen.data_buffer[y].update(self._rows[y][1])
+        before, self.canvas = self.canvas, self._draw(width, height)
+        self._write_changed_rows(screen, self.canvas, before)
         screen.height = height
         screen.visible_windows_to_write_positions[self] = write_position
         mouse_handlers.set_mouse_handler_for_range(0, width, 0, height, self._clicked)
+
+    def _write_changed_rows(self, screen: Screen, canvas: Canvas, before: Canvas | None) -> None:
+        """prompt-toolkit compares two screens cell by cell, so equal rows are left out of both."""
+        last = get_app().renderer.last_rendered_screen  # None when it will draw everything
+        typed_in = {each.field.y for each in (canvas, before) if each and each.field}
+        left_out, self._left_out = self._left_out, set()
+        for y in range(canvas.area.height):
+            row = canvas.row(y)
+            if last and before and before.area == canvas.area:
+                if y not in typed_in and before.row(y) == row:
+                    last.data_buffer.pop(y, None)
+                    self._left_out.add(y)
+                    continue
+                if y in left_out:
+                    last.data_buffer[y].update(enumerate(map(_char, *before.row(y))))
+            screen.data_buffer[y].update(enumerate(map(_char, *row)))
 
     def _clicked(self, event: MouseEvent) -> None:
         key = _WHEEL.get(event.event_type)

@@ -103,6 +103,8 @@ class Client(Context, SessionListener):
         self.close_outdated(new_place=whereabouts != self._whereabouts)
         if whereabouts == self._whereabouts:
             return
+        if table and not table.hosted and table.status == "waiting" and table.you is not None:
+            self.close_all()  # the player has been taken to a seat, and must see it
         self._whereabouts = whereabouts
         self.notice = self.advice = None
         if welcome is None:

@@ -47,6 +47,11 @@ class Context:
     def close(self, dialog: Dialog) -> None:
         self._dialogs.pop(dialog, None)
 
+    def close_all(self) -> None:
+        self._dialogs = {
+            d: b for d, b in self._dialogs.items() if isinstance(d, Menu) and d.required
+        }
+
     def close_outdated(self, *, new_place: bool) -> None:
         for dialog, basis in list(self._dialogs.items()):
             about_the_place = isinstance(dialog, Menu) and not (dialog.basis or dialog.required)

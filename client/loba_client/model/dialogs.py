@@ -38,7 +38,7 @@ class Chart(NamedTuple):
     marks: Mapping[int, str]  # and what points at it
     axis: Words
     in_words: Sequence[Words]
-    scale: tuple[str, str] = ("0", "100")  # what those two values stand for
+    scale: tuple[str, str] = ("0%", "100%")  # what those two values stand for
 
 
 class Section(NamedTuple):

@@ -47,7 +47,9 @@ def _are_you_sure(context: Context, *ways: Action) -> Menu:
 
 def _in_a_game(context: Context) -> bool:
     table = context.session.table
-    playing = table is not None and table.you is not None and table.status == "playing"
+    if table is None or table.you is None:
+        return False
+    playing = table.status == "playing" or (table.status == "waiting" and not table.hosted)
     return playing and context.venue != "tutorial"
 
 
@@ -55,6 +57,11 @@ def _leaving(context: Context) -> Action:
     table, leave = context.session.table, context.sender(rq.Leave())
     if table is None or not _in_a_game(context):
         return Action("leave", leave, Phrase("leave.table"))
+    if not table.hosted:
+        out = (view := context.session.view) and view.out[table.you or 0]
+        return Action(
+            "leave" if out else "abandon", leave, Phrase("leave.table" if out else "cup.walk_out")
+        )
     if sum(not player.bot for player in table.players) == 1:  # a game ends with its last person
         return Action("abandon", leave, Phrase("leave.abandon"))
     return Action("leave", leave, Phrase("leave.seat"))

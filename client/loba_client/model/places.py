@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from loba_client.model import devices, menus, pages, seats
+from loba_client.model import devices, menus, pages, season, seats, tournament
 from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
 from loba_client.model.courses import COURSES
@@ -53,6 +53,8 @@ class Room(Place):
     def actions(self) -> Iterator[Action]:
         context = self.context
         yield action("standings", partial(pages.open_standings, context), self.between_games)
+        yield from tournament.actions(context)
+        yield season.ratings_action(context, self.between_games)
         alone = self.between_games and context.venue == "solo"
         yield action("new_game", lambda: context.open(SoloSetup(context).menu), alone)
         yield action("games", context.sender(rq.ListGames()), not self.session.table)
@@ -83,7 +85,14 @@ class InLobby(Room):
         return sorted(tables, key=lambda row: (not is_open(row), row.table))
 
     def status(self) -> list[Words]:
-        return [Phrase("lobby.choose" if self.session.listing.tables else "lobby.empty")]
+        usual = Phrase("lobby.choose" if self.session.listing.tables else "lobby.empty")
+        return self.tournament_lines or [usual]
+
+    @property
+    def tournament_lines(self) -> list[Words]:
+        """While one runs, it is what the lobby is about."""
+        running = self.session.tournament and self.session.tournament.running
+        return tournament.status_lines(self.session) if running else []
 
     def actions(self) -> Iterator[Action]:
         context = self.context
@@ -145,6 +154,8 @@ class AtTable(Room):
 class WaitingRoom(AtTable):
     def status(self) -> list[Words]:
         table = self.table
+        if not table.hosted:
+            return [*tournament.status_lines(self.session), Phrase("cup.starts_itself")]
         if not self.session.is_host:
             return [Phrase("waiting.guest", name=table.players[table.host].name)]
         return [Phrase("waiting.ready" if len(table.players) >= MIN_SEATS else "waiting.alone")]

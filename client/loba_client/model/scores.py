@@ -7,6 +7,7 @@ from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
 from loba_client.model.menus import open_replay, review_action
 from loba_client.model.places import AtTable
+from loba_client.model.tournament import status_lines
 from loba_client.model.wording import offer_phrase, tie_phrases, winner_phrase
 from loba_client.texts import Phrase, Words
 from loba_common.view import View
@@ -28,7 +29,9 @@ class Scores(AtTable):
         view, names = self.view, self.session.names
         if view.winner is not None:
             lines: list[Words] = [winner_phrase(view, names)]
-            if not self.session.is_host:
+            if not self.table.hosted:
+                lines += status_lines(self.session)
+            elif not self.session.is_host:
                 lines.append(Phrase("score.rematch_by", name=names[self.table.host]))
             return lines
         if view.seat in view.offers:

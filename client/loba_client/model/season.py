@@ -9,7 +9,13 @@ from loba_client.model.context import Context
 from loba_client.model.dialogs import Chart, Menu, Page, Section, Series
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_protocol import season as sn
+from loba_protocol.features import SEASON
 from loba_protocol.messages import Error
+
+
+def ratings_action(context: Context, when: bool) -> Action:
+    among_people = context.venue in ("visiting", "hosting") and context.session.has(SEASON)
+    return action("ratings", partial(open_ratings, context), when and among_people)
 
 
 def open_ratings(context: Context) -> None:
@@ -81,7 +87,9 @@ def _career(player: sn.PlayerPage) -> Iterator[Section]:
     if not results:
         yield Section(Phrase("season.ratings"), [Phrase("season.unrated", name=rating.name)])
     else:
-        yield Section(Phrase("season.ratings"), [_summary(rating)], chart=_trend(results))
+        yield Section(
+            Phrase("season.ratings"), [_summary(rating)], chart=_trend(rating.name, results)
+        )
         yield _results(results[::-1])
         yield _rivals(player.rivals)
     if player.tournaments:
@@ -89,10 +97,10 @@ def _career(player: sn.PlayerPage) -> Iterator[Section]:
         yield Section(Phrase("season.tournaments"), lines)
 
 
-def _trend(results: Sequence[sn.RatedGame]) -> Chart:
+def _trend(name: str, results: Sequence[sn.RatedGame]) -> Chart:
     path = [results[0].rating - results[0].change, *(each.rating for each in results)]
     low, high = (min(path) - 1) // 50 * 50, (max(path) // 50 + 1) * 50
-    series = Series("", [100 * (rating - low) / (high - low) for rating in path])
+    series = Series(name, [100 * (rating - low) / (high - low) for rating in path])
     in_words = Phrase("season.trend", n=len(results), first=path[0], last=path[-1])
     ticks = {n: str(n) for n in range(0, len(path), 5 if len(path) > 10 else 1)}
     return Chart([series], ticks, {}, Phrase("standings.games"), [in_words], (str(low), str(high)))

@@ -22,13 +22,13 @@ def actions(context: Context) -> Iterator[Action]:
     yield action("tournament", context.opener(page), status and (status.running or not in_a_game))
     if not in_a_game:  # there, they are only on the page
         yield from _own_actions(context)
+        yield tournament_controls.new_tournament(context)
 
 
 def status_lines(session: Session) -> list[Words]:
     """For a player who is waiting for the tournament to go on."""
-    if (status := session.tournament) is None:
-        return []
-    return [line for line in (status.outlook(), status.own_place) if line]
+    outlook = session.tournament.outlook() if session.tournament else None
+    return [outlook] if outlook else []
 
 
 def facts(session: Session) -> list[Words]:

@@ -94,7 +94,8 @@ def _choose(context: Context, about: Action, choices: list[Action]) -> None:
 
 def _organizes(context: Context) -> bool:
     welcome = context.session.welcome
-    return welcome is not None and welcome.organizer and TOURNAMENTS in welcome.features
+    among_people = context.venue in ("visiting", "hosting") and context.session.has(TOURNAMENTS)
+    return welcome is not None and welcome.organizer and among_people
 
 
 def _running(context: Context) -> TournamentStatus | None:

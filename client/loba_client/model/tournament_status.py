@@ -8,6 +8,8 @@ from loba_client.texts import Phrase
 from loba_protocol.text import likeness
 from loba_protocol.tournaments import MAX_PLAYERS, Entry, Tournament
 
+_CLOCK_STEPS = {"playing": 60, "break": 5}  # in seconds
+
 
 class TournamentStatus:
     """One message of the server, as seen by one player."""
@@ -16,6 +18,7 @@ class TournamentStatus:
         self.news = news
         self.running = news.stage != "finished"
         self.ends = None if news.seconds is None else time.monotonic() + news.seconds
+        self._step = _CLOCK_STEPS.get(news.stage, 1)
         names = [likeness(entry.name) for entry in news.standings]
         self.place = names.index(likeness(name)) + 1 if likeness(name) in names else 0
         self.mine = news.standings[self.place - 1] if self.place else None
@@ -62,10 +65,17 @@ class TournamentStatus:
             return Phrase("cup.last_hand")
         if self.ends is None:
             return Phrase("cup.held") if self.news.stage == "break" else None
-        left = max(0, math.ceil(self.ends - time.monotonic()))
+        steps = max(1, math.ceil((self.ends - time.monotonic()) / self._step))
         if self.news.stage == "playing":
-            return Phrase("cup.minutes_left", n=max(1, math.ceil(left / 60)))
-        return Phrase("cup.next_in" if self.news.stage == "break" else "cup.deal_in", n=left)
+            return Phrase("cup.minutes_left", n=steps)
+        key = "cup.next_in" if self.news.stage == "break" else "cup.deal_in"
+        return Phrase(key, n=steps * self._step)
+
+    @property
+    def seconds_to_tick(self) -> float | None:
+        """Until `clock` next changes, if it will."""
+        left = (self.ends or 0) - time.monotonic()
+        return left % self._step if left > self._step else None
 
     @property
     def own_place(self) -> Phrase | None:

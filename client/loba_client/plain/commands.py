@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from loba_client.model import menus, wording
+from loba_client.model import menus, season, wording
 from loba_client.model.client import Client
 from loba_client.model.hand import ORDERS
 from loba_client.model.new_table import NewTable
+from loba_client.model.new_tournament import NewTournament
 from loba_client.model.places import Room
 from loba_client.model.playing import Playing
 from loba_client.model.replay import PACES, Replay
@@ -21,6 +22,7 @@ from loba_client.texts.charset import on_latin_layout
 from loba_common.refusal import Refusal
 from loba_common.view import View
 from loba_protocol import requests as rq
+from loba_protocol.features import SEASON
 from loba_protocol.messages import TableInfo
 
 T = TypeVar("T")
@@ -78,6 +80,10 @@ class Commands:
         self._with_words: dict[str, Callable[[str], object]] = {
             "help": lambda _: self._help(),
             "new": self._new,
+            "new_tournament": self._new_tournament,
+            "player": lambda rest: (
+                season.open_player(client, rest) if rest else client.do("ratings")
+            ),
             "join": lambda rest: client.do(f"join:{self._table_number(rest)}"),
             "watch": lambda rest: client.do(f"watch:{self._table_number(rest)}"),
             "bot": self._bot,
@@ -128,6 +134,8 @@ class Commands:
 
     def _help(self) -> None:
         self._tell(*(Phrase(f"plain.help_{n}") for n in range(1, 7)))
+        if self._session.has(SEASON):
+            self._tell(Phrase("plain.help_season"))
         actions = self._client.actions()
         for name in self._further_actions():
             self._tell(Phrase("plain.row", name=name, cells=actions[name].label))
@@ -151,9 +159,15 @@ class Commands:
 
     def _new(self, typed: str) -> None:
         new = NewTable(self._client)
-        for word in re.sub(r"\s*=\s*", "=", typed.lower().replace("-", "_")).split():
-            field, equals, value = word.rpartition("=")
-            new.form.set(field if equals else "preset", number_or_word(value) if equals else value)
+        _fill(new.form.set, typed)
+        new.open.run()
+
+    def _new_tournament(self, typed: str) -> None:
+        if not typed:
+            self._client.do("new_tournament")
+            return
+        new = NewTournament(self._client)
+        _fill(new.set, typed)
         new.open.run()
 
     def _bot(self, typed: str) -> None:
@@ -184,6 +198,12 @@ class Commands:
             client.do("review")
         else:
             menus.review_action(client, _number(typed)).run()
+
+
+def _fill(set_field: Callable[[str, int | str], None], typed: str) -> None:
+    for word in re.sub(r"\s*=\s*", "=", typed.lower().replace("-", "_")).split():
+        field, equals, value = word.rpartition("=")
+        set_field(field if equals else "preset", number_or_word(value) if equals else value)
 
 
 def _name(typed: str) -> str:

@@ -16,6 +16,7 @@ from loba_client.texts import Phrase, Texts, Words
 from loba_client.texts.charset import in_ascii
 from loba_common.view import View
 from loba_protocol import messages as ms
+from loba_protocol.tournaments import Tournament
 
 # Short enough that no terminal of 80 columns wraps a line of chat, even of wide characters.
 _CHAT_WIDTH = 38
@@ -58,8 +59,11 @@ class Reporter(SessionListener):
             case ms.TableListed(row=row):
                 self.tell(reports.listed(row))
             case ms.TableInfo(status="waiting"):
-                if self._is_new("room", (message.commitment, message.host)):
+                if self._is_new("room", (message.table, message.commitment, message.host)):
                     self.tell(*reports.waiting_room(self._session, message))
+            case Tournament(stage="sign_up" | "break" | "finished") if self._session.tournament:
+                if self._is_new("tournament", (message.number, message.round, message.stage)):
+                    self.tell(reports.tournament(self._session.tournament))
             case View():
                 self._report(message)
             case ms.Clock() if self._session.awaited:

@@ -10,6 +10,7 @@ from loba_client.model.narration import meld_letter
 from loba_client.model.replay import Replay
 from loba_client.model.retry import Retry
 from loba_client.model.session import Session
+from loba_client.model.tournament_status import TournamentStatus
 from loba_client.model.wording import (
     offer_phrase,
     presence,
@@ -37,11 +38,21 @@ def listed(row: TableRow) -> Phrase:
 def lobby(session: Session) -> Iterator[Words]:
     yield Phrase("plain.lobby", names=list(session.listing.people))
     yield from map(listed, session.listing.tables.values())
+    if session.tournament:
+        yield tournament(session.tournament)
     yield Phrase("plain.lobby_help" if session.listing.tables else "plain.lobby_empty")
+
+
+def tournament(status: TournamentStatus) -> Phrase:
+    key = "plain.sign_up" if status.may_sign_up else "plain.tournament"
+    return Phrase(key, headline=status.headline)
 
 
 def waiting_room(session: Session, table: TableInfo) -> Iterator[Words]:
     yield Phrase("plain.seated", n=table.table, preset=table.preset, names=session.names)
+    if not table.hosted:
+        yield Phrase("cup.starts_itself")
+        return
     if session.friends_address:
         yield Phrase("waiting.friends", address=session.friends_address)
     if session.is_host:
@@ -114,7 +125,8 @@ def result(table: TableInfo, view: View) -> Iterator[Words]:
 
 def game_over(session: Session, view: View) -> Iterator[Words]:
     yield winner_phrase(view, session.names)
-    yield Phrase("plain.over")
+    if session.table and session.table.hosted:
+        yield Phrase("plain.over")
 
 
 def menu(menu: Menu, items: list[Action]) -> Iterator[Words]:

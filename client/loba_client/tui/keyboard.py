@@ -55,7 +55,9 @@ class Keyboard(SessionListener):
     def seconds_to_redraw(self) -> float | None:
         """When the screen changes by itself, if ever."""
         ends, now = self._session.turn_ends, self.clock()
-        return self._seconds_until_seen() or ((ends - now) % 1 if ends and ends > now else None)
+        round_clock = self._session.tournament.seconds_to_tick if self._session.tournament else None
+        turn_clock = (ends - now) % 1 if ends and ends > now else round_clock
+        return self._seconds_until_seen() or turn_clock
 
     def shown(self, hidden_lines: int, log_step: int) -> None:
         if self.client.dialog is None:

@@ -24,7 +24,11 @@ def status_line(client: Client, cursors: Cursors) -> list[Words]:
         return [Phrase("status.awaited")] if session.awaited else []
     if dialog:
         return dialog.status()
-    if isinstance(place, InLobby) and (row := cursors.pointed(place)):
+    if (
+        isinstance(place, InLobby)
+        and not place.tournament_lines
+        and (row := cursors.pointed(place))
+    ):
         return [Phrase("lobby.join" if place.may_sit(row) else "lobby.watch", n=row.table)]
     status = place.status()
     if isinstance(place, Playing) and isinstance(step := status[0], Phrase):

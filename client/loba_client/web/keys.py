@@ -24,6 +24,8 @@ KEYS = {
     "retry_2": "2",
     "retry_3": "3",
     "replay": "g",
+    "sign_up": "j",
+    "tournament": "e",
     "new": "n",
     "games": "g",
     "standings": "s",

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from loba_client.model import devices, narration, wording
+from loba_client.model import devices, narration, tournament, wording
 from loba_client.model.actions import Action
 from loba_client.model.client import Client
 from loba_client.model.dialogs import Menu, Page, Section
@@ -41,6 +41,8 @@ _MAIN = (
     "ready",
     "real_game",
     "rematch",
+    "sign_up",
+    "next_round",
     "new",
 )
 # These have a place of their own on the page. Any other open action is in the menu.
@@ -192,7 +194,7 @@ class Picture:
             return ["Loba", welcome.name] if welcome else []
         facts = wording.table_facts(self.table, self.view)
         shown = [fact for fact in facts if fact.key != "fact.hints"]  # its button says so
-        return [*shown[1:]] if self.view else [*shown]
+        return [*shown[bool(self.view) :], *tournament.facts(self.session)[::-1][:1]]
 
     @property
     def lesson(self) -> Phrase | None:

@@ -49,6 +49,7 @@ class Tab(SessionListener):
         self.login.extras = {"gateway": arrival.config.key, "address": arrival.address}
         self.news = asyncio.Event()
         self.told: list[str] = []
+        self._tick: asyncio.TimerHandle | None = None  # of the tournament's clock
         self._sent = PageFrame()
 
     @property
@@ -83,6 +84,10 @@ class Tab(SessionListener):
         frame.keep = {k: part for k, part in keep.items() if sent.keep.get(k) != part}
         frame.flags = None if now.flags == sent.flags else now.flags
         frame.told, self.told = self.told, []
+        if self._tick:
+            self._tick.cancel()
+        if self.session.tournament and (tick := self.session.tournament.seconds_to_tick):
+            self._tick = asyncio.get_running_loop().call_later(tick, self.news.set)
         if ends := self.session.turn_ends:
             frame.seconds = round(max(0, ends - time.monotonic()), 1)
         return frame

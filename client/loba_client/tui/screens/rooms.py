@@ -8,6 +8,7 @@ from loba_client.texts import Phrase
 from loba_client.tui.cursors import Cursors
 from loba_client.tui.screens.canvas import Area, Canvas, cells, wrap
 from loba_client.tui.screens.log import draw_log
+from loba_client.tui.screens.tournament import draw_tournament
 from loba_common.rules import MAX_SEATS
 from loba_protocol.limits import NAME_CELLS
 from loba_protocol.messages import Standing, TableRow
@@ -45,6 +46,11 @@ def draw_lobby(canvas: Canvas, area: Area, place: InLobby, cursors: Cursors) -> 
         canvas, tables._replace(height=tables.height + 1), place.rows, cursors.pointed(place)
     )
     draw_log(canvas, log, session.log, cursors.log_scroll, joined=True)
+    if session.tournament:
+        people, rest = right.top_and_rest(3)
+        _draw_people(canvas, people._replace(height=4), list(session.listing.people))
+        draw_tournament(canvas, rest, session.tournament)
+        return
     people, rest = right.top_and_rest(right.height - 2 * (right.height // 3) - 1)
     tonight, all_time = rest.top_and_rest(rest.height // 2)
     _draw_people(canvas, people._replace(height=people.height + 1), list(session.listing.people))
@@ -124,7 +130,7 @@ def draw_waiting(canvas: Canvas, area: Area, place: WaitingRoom, cursors: Cursor
         style = "class:mine" if seat == table.you else ""
         canvas.put(x, y, canvas.say(player.name), style, stop=x + NAME_CELLS)
         tags = [
-            Phrase("tag.host") if seat == table.host else None,
+            Phrase("tag.host") if table.hosted and seat == table.host else None,
             Phrase(f"level.{player.level}", fallback=player.level)
             if player.level
             else presence(player),

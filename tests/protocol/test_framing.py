@@ -1,6 +1,7 @@
 from itertools import pairwise
 
 import msgpack
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,7 +11,7 @@ from loba_protocol.limits import CLIENT_FRAME_BYTES, CLIENT_FRAME_ITEMS
 from loba_protocol.messages import Tables, parse_message
 from loba_protocol.requests import Ping
 from tests.support.positions import outcome
-from tests.support.samples import MESSAGES, framed
+from tests.support.samples import MESSAGES, REQUESTS, framed
 
 STREAM = b"".join(map(encode, MESSAGES))
 
@@ -111,3 +112,8 @@ def test_what_is_no_map(body):
 def test_a_client_reads_longer_lists_than_the_server_does():
     lobby = Tables((), people=("Ana",) * 4096)
     assert list(messages_from([encode(lobby)])) == [lobby]
+
+
+def test_a_struct_is_packed_just_as_its_fields_are():
+    for message in (*MESSAGES, *REQUESTS):
+        assert encode(message) == encode(msgspec.to_builtins(message))

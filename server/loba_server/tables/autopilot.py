@@ -33,7 +33,8 @@ class Autopilot:
         self.lifetime = trio.CancelScope()
 
     def rearm(self) -> None:
-        self._alarm.deadline = self._next_due()
+        if (due := self._next_due()) != self._alarm.deadline:
+            self._alarm.deadline = due
 
     async def run(self, clear_away: Callable[[], None]) -> None:
         """Ends by clearing the table away, when it has been without humans for too long."""
@@ -58,6 +59,9 @@ class Autopilot:
         table = self._table
         if table.paused_at is not None:
             return table.paused_at + min(self._idle_time_left(), _COUNT_IDLE_EVERY_SECONDS)
+        all_here = not table.away_since and len(table.seat_of) == len(table.record.chairs)
+        if all_here and not table.record.turn_seconds:  # asked at every move, so it is kept cheap
+            return math.inf
         chores = (*self._graces(), *self._turns())
         return min((self._deputy_due(), *(due for due, _ in chores)))
 

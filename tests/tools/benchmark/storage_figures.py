@@ -49,9 +49,9 @@ def export(folder, effort, games=20_000):
 def other_program(folder, effort):
     with loba(folder) as server, closing(Load()) as load, _database(folder) as other:
         tables, locked, free = seated(load, server, 40), Tally(), Tally()
-        load.play(server, tables, free, 10 * effort, 0.1)
+        load.play(server, tables, free, 2 * effort, 0.5)
         other.execute("BEGIN EXCLUSIVE")
-        load.play(server, tables, locked, 10 * effort, 0.1)
+        load.play(server, tables, locked, 2 * effort, 0.5)
         other.rollback()
         yield (
             "p99 latency, 40 tables, database locked against free",

@@ -65,7 +65,7 @@ def _await_answers(batch, crowd, load):
 
 
 def _longest_wait(load, server, table):
-    """And the most CPU that one move waited for, which other programs cannot stretch."""
+    """And the most CPU that the server spent during one move, which is less noisy."""
     tally, cpu = Tally(), []
     while tally.seconds < _WINDOW_SECONDS:
         time.sleep(_PAUSE_SECONDS)

@@ -8,7 +8,7 @@ from loba_common.cards import Card, Cards
 from loba_common.melds import Seat
 from loba_common.moves import Move
 
-Level: TypeAlias = Literal["easy", "normal", "hard"]
+Level: TypeAlias = Literal["easy", "normal", "sharp", "hard"]
 
 # All that the first release is told. Later ones prefer an advice's facts.
 Why: TypeAlias = Literal[

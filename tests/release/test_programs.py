@@ -91,7 +91,7 @@ def test_the_client_takes_every_flag(release, tmp_path):
     solo = "--solo --name Ana --lang ES --plain --ascii --no-alerts --preset Friday --bots 3"
     solo += f" --level easy --hands 2 --data {tmp_path / 'solo'} --rules {rules} --bot-delay 0"
     runs = {
-        solo: (["table"], "Bot 3"),
+        solo: (["table"], "Coipo"),
         "--host-game --port 0 --password x --lang en": (["quit", "2"], "lobby"),
         "--tutorial": (["hand"], "Your hand"),
     }

@@ -11,7 +11,7 @@ from loba_server.bots import choose
 from loba_server.bots.levels import move_of
 
 BASIC, ARGENTINA = PRESETS["basic"], PRESETS["argentina"]
-LEVELS = ("easy", "normal", "hard")
+LEVELS = ("easy", "normal", "sharp", "hard")
 
 any_rules = st.builds(Rules, **{name: st.sampled_from(values) for name, values in OPTIONS.items()})
 

@@ -70,7 +70,7 @@ async def test_the_mouse_alone_goes_from_the_lobby_to_a_replay_and_a_rematch(ser
             await player.use(None, label)
         await window.until("in hand: |Enter start")
         assert window.session.table.preset == "argentina"
-        assert window.session.names == ["Ana", "Bot 1"]
+        assert window.session.names == ["Ana", "Cuis·bot"]
 
 
 @pytest.mark.parametrize(("stop", "told"), [("kill", "link .* is lost"), ("stop", "has stopped")])

@@ -98,7 +98,7 @@ async def test_a_pipe_plays_a_whole_game_and_looks_back_on_it(tmp_path, preset):
                 "#1 .* beat",
                 "Step 3",
                 "Step 2",
-                "Bot 1 holds",
+                "bot holds",
                 "Hand 2: .* dealt",
                 r"Hand 1: Ana: -?\d+.*, total -?\d+, ",
                 "lobby",

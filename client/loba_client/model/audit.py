@@ -13,6 +13,7 @@ from loba_common.replay import replay
 from loba_common.shuffle import commitment_to, seed_from
 from loba_common.state import Game
 from loba_common.view import View, view_of
+from loba_protocol.cast import CAST
 from loba_protocol.messages import GameRecord, TableInfo
 from loba_protocol.text import BOT_NAMES
 
@@ -88,7 +89,7 @@ class Audit:
             and record.rules == table.rules
             and all(a == b for a, b in zip_longest(record.entropy, announced, fillvalue=""))
             # A bot's randomness would be the server's own, chosen after it has seen ours.
-            and not any(player.entropy and player.name in BOT_NAMES for player in table.players)
+            and not any(p.entropy and p.name in (*BOT_NAMES, *CAST) for p in table.players)
         )
 
 

@@ -12,7 +12,9 @@ from loba_client.model.wording import game_phrase
 from loba_client.texts import LANGUAGES, Phrase, Words, refusal_phrase
 from loba_common.advice import Level
 from loba_common.refusal import Refusal
+from loba_common.rules import MAX_SEATS
 from loba_protocol import requests as rq
+from loba_protocol.cast import SHARP, next_bot
 from loba_protocol.features import REVIEW
 from loba_protocol.messages import GameRecord, Games
 
@@ -96,16 +98,25 @@ def _setting_words(name: str, value: object) -> Words:
     return LANGUAGES[str(value)] if name == "language" else Phrase(f"{name}.{value}")
 
 
+def levels(context: Context) -> list[Level]:
+    """Those that this server has, weakest first."""
+    features = context.session.welcome.features if context.session.welcome else ()
+    return [level for level in get_args(Level) if level != "sharp" or SHARP in features]
+
+
 def bots(context: Context) -> Menu:
-    items = [
-        Action(
-            level,
-            context.sender(rq.AddBot(level)),
-            Phrase(f"level.{level}"),
-            about=Phrase(f"bots.{level}"),
-        )
-        for level in get_args(Level)
-    ]
+    session = context.session
+
+    def item(level: Level) -> Action:
+        label: Words = Phrase(f"level.{level}")
+        if "sharp" in levels(context) and len(session.names) < MAX_SEATS:  # it has the cast too
+            name = next_bot(level, tuple(session.names))
+            label = Phrase("cast.new", level=label, name=name)
+            for record in (row for row in session.standings.all_time if row.name == name):
+                label = Phrase("cast.record", bot=label, wins=record.wins, n=record.games)
+        return Action(level, context.sender(rq.AddBot(level)), label, about=Phrase(f"bots.{level}"))
+
+    items = list(map(item, levels(context)))
     return Menu("bots", Phrase("bots.title"), lambda: items, proposed=1, numbered=True)
 
 

@@ -11,6 +11,7 @@ from loba_client.texts import Phrase, Words
 from loba_common.rules import Rules
 from loba_common.scoring import reentry_total
 from loba_common.view import View
+from loba_protocol.cast import CAST
 from loba_protocol.messages import GameRow, Player, Standings, TableInfo, TableRow
 from loba_protocol.text import BOT_NAMES
 
@@ -66,6 +67,8 @@ def table_facts(table: TableInfo, view: View | None) -> list[Phrase]:
 
 
 def presence(player: Player) -> Phrase | None:
+    if player.level and player.name in (*BOT_NAMES, *CAST):  # the name already says "bot"
+        return Phrase(f"level.{player.level}")
     if player.stand_in or (player.bot and player.name not in BOT_NAMES):
         return Phrase("tag.bot")
     return None if player.connected else Phrase("tag.away")

@@ -2,10 +2,13 @@
 
 from collections.abc import Set
 
+from msgspec.structs import replace
+
 from loba_common.moves import AddSeat, Stop
 from loba_common.refusal import Refusal
+from loba_protocol.cast import SHARP
 from loba_protocol.features import moves_need, rules_need
-from loba_protocol.messages import GameRecord
+from loba_protocol.messages import GameRecord, TableInfo
 from loba_server.config import Presets
 from loba_server.storage.table_record import TableRecord
 
@@ -28,6 +31,14 @@ def check_players(record: TableRecord, needs: Set[str]) -> None:
     for seat in record.humans.values():
         if not needs <= set(record.chairs[seat].features):
             raise Refusal("player_too_old", name=record.names[seat])
+
+
+def table_for(features: Set[str], table: TableInfo) -> TableInfo:
+    """The first release refuses a table with a level that it does not know."""
+    if SHARP in features:
+        return table
+    players = (replace(p, level="normal") if p.level == "sharp" else p for p in table.players)
+    return replace(table, players=tuple(players))
 
 
 def presets_for(features: Set[str], presets: Presets) -> Presets:

@@ -8,8 +8,8 @@ from loba_common.advice import Level
 from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS, MIN_SEATS, with_options
 from loba_common.shuffle import commitment_to
+from loba_protocol.cast import next_bot
 from loba_protocol.requests import AddEntropy, Create, check_turn_seconds
-from loba_protocol.text import BOT_NAMES
 from loba_server.config import Presets
 from loba_server.storage.table_record import Chair, TableRecord, new_secret
 
@@ -49,15 +49,20 @@ def with_owner(record: TableRecord, seat: int, player: str) -> TableRecord:
 
 
 def with_bot(record: TableRecord, level: Level | None) -> TableRecord:
-    name = next(name for name in BOT_NAMES if name not in record.names)
-    return _with(record, Chair(name, level=level or DEFAULT_LEVEL))
+    level = level or DEFAULT_LEVEL
+    _check_room(record)
+    return _with(record, Chair(next_bot(level, record.names), level=level))
 
 
 def _with(record: TableRecord, chair: Chair) -> TableRecord:
+    _check_room(record)
+    return replace(record, chairs=(*record.chairs, chair))
+
+
+def _check_room(record: TableRecord) -> None:
     check_waiting(record)
     if len(record.chairs) >= record.seats:
         raise Refusal("table_full")
-    return replace(record, chairs=(*record.chairs, chair))
 
 
 def with_late_seat(record: TableRecord, chair: Chair) -> TableRecord:

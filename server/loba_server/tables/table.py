@@ -33,7 +33,7 @@ from loba_server import limits
 from loba_server.storage.store import Store
 from loba_server.storage.table_record import Chair, TableRecord
 from loba_server.tables import seating
-from loba_server.tables.compatibility import LATE_SEATS, STOPS
+from loba_server.tables.compatibility import LATE_SEATS, STOPS, table_for
 from loba_server.tables.user import User, broadcast
 
 log = logging.getLogger(__name__)
@@ -295,7 +295,8 @@ class Table:
                 continue
             # The server may have to stop its own table, which an old client's check would fail.
             commitment = info.commitment if record.host or user.features >= STOPS else ""
-            user.send(replace(info, you=self.seat_of.get(user.player), commitment=commitment))
+            theirs = replace(info, you=self.seat_of.get(user.player), commitment=commitment)
+            user.send(table_for(user.features, theirs))
         self.on_change()
 
     def _would_cry_foul(self, user: User) -> bool:

@@ -148,6 +148,6 @@ def test_a_twin_is_never_called_lonely_or_good_company():
 
 
 def test_a_hint_names_the_runner_up_and_says_when_it_hardly_matters():
-    toss_up, clear = hint(position("4s 5d 9h 9c")), hint(position("Kc 8h 8d", rival=1))
-    assert ({toss_up.move.card, toss_up.runner_up.card}, toss_up.close) == ({"4s", "5d"}, True)
+    toss_up, clear = hint(position("3s 5d 9h 9c")), hint(position("Kc 8h 8d", rival=1))
+    assert ({toss_up.move.card, toss_up.runner_up.card}, toss_up.close) == ({"3s", "5d"}, True)
     assert (clear.move.card, clear.runner_up.card[0], clear.close) == ("Kc", "8", False)

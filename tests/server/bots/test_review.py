@@ -58,10 +58,10 @@ def test_a_decision_is_judged_on_what_its_player_could_see(lost):
 
 
 def test_a_close_call_is_no_mistake():
-    game = position("4s 5d 9h 9c")  # nothing tells the two lonely cards apart by much
+    game = position("3s 5d 9h 9c")  # nothing tells the two lonely cards apart by much
     best, second = hard.scales(*asked(game)).choices()[:2]
     lost = judged(game, second.turn).cost
-    assert {best.turn.throw, second.turn.throw} == {"4s", "5d"}
+    assert {best.turn.throw, second.turn.throw} == {"3s", "5d"}
     assert (lost.size > 0, lost.close, lost.accuracy) == (True, True, 1)
 
 

@@ -20,7 +20,7 @@ async def test_a_table_is_listed_with_its_players(club, clock):
     assert listing["tables"] == [
         {
             "table": 1,
-            "players": ["Ana", "Beto", "Bot 1"],
+            "players": ["Ana", "Beto", "Cuis·bot"],
             "seats": 4,
             "preset": "argentina",
             "status": "waiting",

@@ -69,7 +69,7 @@ async def test_before_the_start_the_host_removes_players_and_bots(club, clock):
     await ana.do("remove", seat=3)
     await ana.do("remove", seat=1)
     await ana.do("add_bot")
-    assert (caro.names, caro.seat) == (["Ana", "Caro", "Bot 2", "Bot 1"], 1)
+    assert (caro.names, caro.seat) == (["Ana", "Caro", "Puma·bot", "Tero·bot"], 1)
 
 
 async def test_the_host_hands_a_seat_to_a_watcher_and_the_old_token_dies(club, clock):
@@ -106,7 +106,7 @@ async def test_a_rematch_keeps_table_seats_and_rules_but_not_the_deck(club, cloc
 
     await ana.do("rematch")
     assert (ana.table["table"], ana.table["rules"]) == (before["table"], before["rules"])
-    assert (ana.names, ana.table["status"]) == (["Ana", "Beto", "Bot 1"], "waiting")
+    assert (ana.names, ana.table["status"]) == (["Ana", "Beto", "Cuis·bot"], "waiting")
     assert ana.table["commitment"] != before["commitment"]
     assert ana.table["players"][0]["entropy"] == ""
     await ana.do("start")

@@ -6,12 +6,15 @@ from itertools import product
 
 from msgspec.structs import replace
 
+from loba_client.model.season import open_player
 from loba_client.texts import Phrase, card_symbol
 from loba_common import Discard, new_game, view_of
 from loba_common.rules import Rules
 from loba_common.shuffle import seed_from
 from loba_common.state import SheetRow
 from loba_protocol import messages as ms
+from loba_protocol.features import FEATURES
+from tests.support import cup_samples
 from tests.support.stage import cards, played_out, position, table_for
 
 LONG_NAMES = (
@@ -255,3 +258,66 @@ async def replay(stage):
     for keys in ("right right", "f v", "end", "left"):
         await stage.press(keys)
     return list(LONG_NAMES)
+
+
+async def organize(stage, *messages):
+    welcome = replace(stage.session.welcome, features=FEATURES, organizer=True)
+    await stage.hear(welcome, *messages)
+
+
+@scene
+async def new_tournament(stage):
+    await organize(stage)
+    stage.client.do("new_tournament")
+    await stage.press("down")
+    return [Phrase("cup.minutes_field"), Phrase("cup.rounds_on", n=3)]
+
+
+@scene
+async def sign_up(stage):
+    await organize(stage, cup_samples.tournament(LONG_NAMES, "sign_up", me=False))
+    labels = [Phrase(f"action.{name}") for name in ("sign_up", "first_round", "tournament")]
+    return [Phrase("cup.signing_up", n=59), Phrase("cup.invitation"), *labels]
+
+
+@scene
+async def break_between_rounds(stage):
+    await lobby(stage)
+    await organize(stage, cup_samples.tournament(LONG_NAMES, "break", held=True))
+    return [f" 1 {LONG_NAMES[0]}", "41 Ana", Phrase("cup.held"), Phrase("action.next_round")]
+
+
+@scene
+async def tournament_page(stage):
+    await organize(stage, cup_samples.tournament(LONG_NAMES, "playing", seconds=600))
+    await stage.press("e")
+    return [f"5. {LONG_NAMES[4]}", "-9000", Phrase("cup.a_hand")]
+
+
+@scene
+async def tournament_table(stage):
+    await organize(stage, cup_samples.tournament(LONG_NAMES, "playing", time_up=True))
+    await sit(stage, position(TEN_CARDS, seats=5, options={"max_hands": 4}), hosted=False)
+    return [Phrase("cup.last_hand")]
+
+
+@scene
+async def champion(stage):
+    await stage.hear(cup_samples.tournament(LONG_NAMES, "finished", champion=LONG_NAMES[0]))
+    return [Phrase("cup.champion", name=LONG_NAMES[0])]
+
+
+@scene
+async def ratings(stage):
+    await organize(stage, cup_samples.ratings(LONG_NAMES))
+    stage.client.do("ratings")
+    await stage.catch_up()
+    return ["1710", "1530?", LONG_NAMES[4]]
+
+
+@scene
+async def players_page(stage):
+    await organize(stage, cup_samples.player(LONG_NAMES))
+    open_player(stage.client, LONG_NAMES[0])
+    await stage.catch_up()
+    return ["1616", "1700│", "#1019", "-48"]

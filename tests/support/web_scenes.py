@@ -7,7 +7,10 @@ from loba_common import Discard, Draw
 from loba_common.state import SheetRow
 from loba_protocol import messages as ms
 from loba_protocol import requests as rq
+from loba_protocol.features import FEATURES
+from loba_protocol.season import GetPlayer, GetRatings
 from loba_server.bots.review import review as reviewed
+from tests.support import cup_samples
 from tests.support.blunders import lost_on_purpose
 from tests.support.scenes import (
     FIFTEEN_MELDS,
@@ -18,7 +21,7 @@ from tests.support.scenes import (
     full_table,
     played_game,
 )
-from tests.support.stage import cards, position, table_for
+from tests.support.stage import WELCOME, cards, position, table_for
 
 WEB_SCENES = {}
 
@@ -252,3 +255,55 @@ async def argentinas_tutorial(stage, phone):
 async def which_loba(stage, phone):
     await phone.tap("solo")
     await dialog(phone, "menu-solo")
+
+
+def organize(stage, *messages):
+    stage.say(replace(WELCOME, features=FEATURES, organizer=True), *messages)
+
+
+@scene
+async def new_tournament(stage, phone):
+    organize(stage, ms.Tables((), ("Eva",)))
+    await phone.until("Eva")
+    await from_the_menu(phone, "new_tournament")
+    await dialog(phone, "menu-new_tournament")
+
+
+@scene
+async def sign_up(stage, phone):
+    organize(stage, cup_samples.tournament(LONG_NAMES, "sign_up", me=False))
+    await phone.find("sign_up").wait_for()
+
+
+@scene
+async def break_between_rounds(stage, phone):
+    organize(stage, cup_samples.tournament(LONG_NAMES, "break", held=True))
+    await phone.find("next_round").wait_for()
+
+
+@scene
+async def tournament_page(stage, phone):
+    organize(stage, cup_samples.tournament(LONG_NAMES, "playing", seconds=600))
+    await phone.tap("tournament")
+    await dialog(phone, "page-tournament")
+
+
+@scene
+async def champion(stage, phone):
+    stage.say(cup_samples.tournament(LONG_NAMES, "finished", champion=LONG_NAMES[0]))
+    await phone.page.wait_for_selector(".cup .winner")
+
+
+@scene
+async def ratings(stage, phone):
+    stage.answers[GetRatings] = cup_samples.ratings(LONG_NAMES)
+    await from_the_menu(phone, "ratings")
+    await dialog(phone, "page-ratings")
+
+
+@scene
+async def players_page(stage, phone):
+    stage.answers[GetPlayer] = cup_samples.player(LONG_NAMES)
+    await ratings(stage, phone)
+    await phone.tap("my_page")
+    await dialog(phone, "page-player")

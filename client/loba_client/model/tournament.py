@@ -8,7 +8,7 @@ from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Page, Section
 from loba_client.model.session import Session
-from loba_client.model.tournament_status import TournamentStatus, note_of
+from loba_client.model.tournament_status import TournamentStatus
 from loba_client.model.wording import rule_sentence
 from loba_client.texts import Phrase, Words
 from loba_protocol.tournaments import Entry, Plan, SignUp, Withdraw
@@ -65,23 +65,21 @@ def page(context: Context) -> Page:
 def _standings(status: TournamentStatus) -> Section:
     entries, staked = status.news.standings, status.news.plan.rules.stake > 0
     if not status.scored:
-        names = [
-            Phrase("cup.noted", name=e.name, note=note) if (note := note_of(e)) else e.name
-            for e in entries
-        ]
-        return Section(Phrase("cup.players"), [Phrase("cup.names", names=names or ["-"])])
+        names = Phrase("cup.names", names=[entry.name for entry in entries] or ["-"])
+        return Section(Phrase("cup.players"), [names])
     columns = ["cup.points", "standings.wins", "cup.a_hand", *["standings.chips"] * staked]
     rows, in_words = [], []
     for place, entry in enumerate(entries, 1):
-        figures = _figures(entry)[: len(columns)]
-        name: Words = f"{place}. {entry.name}"
-        rows.append((name, *figures, note_of(entry) or ""))
+        name, figures = f"{place}. {entry.name}", _figures(entry)
+        rows.append((name, *figures[: len(columns)]))
         words = Phrase("cup.row", name=name, n=entry.points, wins=entry.wins, a_hand=figures[2])
-        if staked:
-            words = Phrase("cup.row_chips", row=words, chips=figures[3])
-        note = note_of(entry)
-        in_words.append(Phrase("cup.noted", name=words, note=note) if note else words)
-    return Section(Phrase("panel.standings"), (), [*map(Phrase, columns), ""], rows, in_words)
+        in_words.append(Phrase("cup.row_chips", row=words, chips=figures[3]) if staked else words)
+    notes = {
+        "cup.finalists": [entry.name for entry in entries if entry.final_place],
+        "cup.withdrew": [entry.name for entry in entries if entry.withdrawn],
+    }
+    lines = [Phrase(key, names=names) for key, names in notes.items() if names]
+    return Section(Phrase("panel.standings"), lines, [*map(Phrase, columns)], rows, in_words)
 
 
 def _figures(entry: Entry) -> tuple[str, ...]:

@@ -14,7 +14,8 @@ _CLOCK_STEPS = {"playing": 60, "break": 5}  # in seconds
 class TournamentStatus:
     """One message of the server, as seen by one player."""
 
-    def __init__(self, news: Tournament, name: str) -> None:
+    def __init__(self, news: Tournament, name: str, *, organizer: bool = False) -> None:
+        self._organizer = organizer
         self.news = news
         self.running = news.stage != "finished"
         self.ends = None if news.seconds is None else time.monotonic() + news.seconds
@@ -101,7 +102,7 @@ class TournamentStatus:
         if not self.signed_up:
             return Phrase("cup.invitation") if self.may_sign_up else None
         if news.stage == "sign_up":
-            return Phrase("cup.signed_up")
+            return Phrase("cup.start_when_ready" if self._organizer else "cup.signed_up")
         if news.stage == "break":
             key = "cup.final_next" if news.round == news.plan.rounds else "cup.round_next"
             return Phrase(key)
@@ -126,12 +127,3 @@ class TournamentStatus:
             yield Phrase("cup.signed_up" if self.signed_up else "cup.withdrawn")
         if news.time_up and not (old and old.time_up):
             yield Phrase("cup.time_up")
-
-
-def note_of(entry: Entry) -> Phrase | None:
-    """What there is to say beside a name in the standings."""
-    if entry.table:
-        return Phrase("fact.table", n=entry.table)
-    if entry.final_place:
-        return Phrase("cup.finalist")
-    return Phrase("cup.withdrew") if entry.withdrawn else None

@@ -123,11 +123,12 @@ def _key_help(canvas: Canvas, width: int) -> Iterator[Line]:
 
 
 def _section(canvas: Canvas, width: int, section: Section) -> Iterator[Line]:
-    column = min(15, (width - NAME_CELLS) // (len(section.columns) or 1))
+    heads = max([NAME_CELLS, *(cells(canvas.say(each[0])) for each in section.rows)])
+    column = min(15, (width - heads) // (len(section.columns) or 1))
 
     def row(first: str, *rest: str) -> str:
         padded = (" " * (column - cells(text)) + text for text in rest)
-        return first + " " * (NAME_CELLS - cells(first)) + "".join(padded)
+        return first + " " * (heads - cells(first)) + "".join(padded)
 
     if section.chart:
         yield from chart_lines(canvas, width, section.title, section.chart)

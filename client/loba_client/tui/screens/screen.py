@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from loba_client.model import tournament
 from loba_client.model.dialogs import Menu, Page
 from loba_client.model.places import InLobby, Place, WaitingRoom
 from loba_client.model.playing import Playing
@@ -85,7 +86,8 @@ def _facts(place: Place) -> list[Words]:
     if isinstance(place, Retry):
         return [Phrase("review.retrying", n=place.view.hand_no)]
     if session.table:
-        return list(table_facts(session.table, session.view))
+        facts, of_the_round = table_facts(session.table, session.view), tournament.facts(session)
+        return [*facts[:2], *of_the_round, *facts[2:]]
     return [session.welcome.server, session.welcome.name] if session.welcome else []
 
 

@@ -247,7 +247,10 @@ class Session:
         self._to_lobby()
 
     def _tournament_changed(self, news: Tournament) -> None:
-        status = TournamentStatus(news, self.welcome.name if self.welcome else "")
+        name, organizer = (
+            (self.welcome.name, self.welcome.organizer) if self.welcome else ("", False)
+        )
+        status = TournamentStatus(news, name, organizer=organizer)
         before, self.tournament = self.tournament or self._last_tournament, status
         if not (status.running or news.champion):
             self.tournament = self._last_tournament = None

@@ -30,8 +30,8 @@ def draw_key_bar(canvas: Canvas, area: Area, keyboard: Keyboard) -> None:
             name, text = key_name(canvas, key), f" {canvas.say(labels[key])}"
             if key == "<" and ">" in labels:  # the two share one label
                 text = ""
-            if keys is upper and x + cells(name + text) > area.right:
-                lower.append(key)
+            if x + cells(name + text) > area.right:  # with no room in either row, it still works
+                lower += [key] if keys is upper else []
                 continue
             x = canvas.put(canvas.put(x, y, name, "class:key", key), y, text, "", key)
             x += 2 if text else 1

@@ -14,7 +14,7 @@ from loba_client.model.session import Session
 from loba_client.model.wording import table_facts
 from loba_client.texts import Phrase, Words
 from loba_client.tui.keyboard import Keyboard
-from loba_client.tui.screens.canvas import Area, Canvas, wrap
+from loba_client.tui.screens.canvas import Area, Canvas, cells, wrap
 from loba_client.tui.screens.hand import draw_hand, hand_height
 from loba_client.tui.screens.key_bar import draw_key_bar
 from loba_client.tui.screens.log import draw_log
@@ -87,13 +87,16 @@ def _facts(place: Place) -> list[Words]:
         return [Phrase("review.retrying", n=place.view.hand_no)]
     if session.table:
         facts, of_the_round = table_facts(session.table, session.view), tournament.facts(session)
-        return [*facts[:2], *of_the_round, *facts[2:]]
+        return [*facts[:2], *of_the_round[1:], *facts[2:], *of_the_round[:1]]
     return [session.welcome.server, session.welcome.name] if session.welcome else []
 
 
 def _draw_heading(canvas: Canvas, facts: list[Words]) -> None:
     x = canvas.put(1, 0, "Loba", "class:key")
-    canvas.put(x + 2, 0, "  ".join(map(canvas.say, facts)))
+    texts = list(map(canvas.say, facts))
+    while texts[2:] and x + 2 + cells("  ".join(texts)) > canvas.area.width:
+        texts.pop()
+    canvas.put(x + 2, 0, "  ".join(texts))
 
 
 def _draw_timer(canvas: Canvas, session: Session, now: float) -> None:

@@ -72,6 +72,9 @@ class Client(Context, SessionListener):
     def heard(self, message: ms.Message) -> None:
         self.changed()
         self._real_place.heard(message)
+        ladder = self._real_place.ladder if isinstance(self._real_place, Scores) else None
+        if isinstance(message, ms.Games) and ladder and ladder.takes(message):
+            return
         if isinstance(message, ms.Games) and message.games:
             self.open(menus.history(self, message))
         elif isinstance(message, ms.Games):
@@ -83,6 +86,8 @@ class Client(Context, SessionListener):
             if isinstance(self.dialog, Replay):
                 self.close(self.dialog)
             ReviewPage(self, message, self._visit).open()
+        elif isinstance(message, ms.Accuracy):
+            self.accuracy = message
         elif isinstance(message, ms.MoveCode):
             self.open(devices.move_code(self, message))
         elif isinstance(message, ms.Claims) and message.claims:

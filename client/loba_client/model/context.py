@@ -9,6 +9,7 @@ from loba_client.model.session import Session
 from loba_client.model.settings import Preferences
 from loba_client.texts import Words
 from loba_common.moves import Move
+from loba_protocol.messages import Accuracy
 from loba_protocol.requests import Request
 
 Venue: TypeAlias = Literal["visiting", "hosting", "solo", "tutorial"]
@@ -26,6 +27,7 @@ class Context:
         self.venue: Venue = "visiting"
         self.lesson: Lesson | None = None
         self.sitting_down = False  # at a solo table, whose waiting room is not worth showing
+        self.accuracy: Accuracy | None = None  # of the player whose page was opened last
         self.reviewing = False  # a review that was asked for is on its way
         self.quit: Callable[[], None] = lambda: None
 

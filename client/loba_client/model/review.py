@@ -10,10 +10,13 @@ from loba_client.model.context import Context
 from loba_client.model.dialogs import Chart, Page, Section, Series
 from loba_client.model.places import Place
 from loba_client.model.retry import Retry
+from loba_client.model.season import open_player
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_common.refusal import Refusal
 from loba_common.review import Mistake, Performance
+from loba_protocol.cast import CAST
 from loba_protocol.messages import GameRecord, GameReview, Reviewing
+from loba_protocol.text import BOT_NAMES
 
 
 def progress_phrase(progress: Reviewing) -> Phrase:
@@ -72,12 +75,15 @@ class ReviewPage:
             Phrase("review.by_hand", name=name, chances=[f"{values[at]:.0f}%" for at in ticks])
             for name, values in series
         ]
-        return Chart(series, ticks, marks, Phrase("review.hand"), in_words)
+        return Chart(series, ticks, marks, Phrase("review.hand"), in_words, ("0%", "100%"))
 
     def _actions(self) -> Iterator[Action]:
         for n, mistake in enumerate(self._mistakes, 1):
             yield Action(f"retry_{n}", partial(self._retry, mistake), Phrase("review.retry", n=n))
         yield action("next_player", self._next_player)
+        name = self._names[self._seat]
+        is_a_person = name not in (*CAST, *BOT_NAMES)
+        yield action("trend", partial(open_player, self._context, name), is_a_person)
 
     def _next_player(self) -> None:
         self._seat = (self._seat + 1) % len(self._names)

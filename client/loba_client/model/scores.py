@@ -5,6 +5,7 @@ from functools import partial
 
 from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
+from loba_client.model.ladder import Ladder
 from loba_client.model.menus import open_replay, review_action
 from loba_client.model.places import AtTable
 from loba_client.model.tournament import status_lines
@@ -19,6 +20,8 @@ class Scores(AtTable):
         super().__init__(context)
         self.showing_melds = False
         self.between_games = self.view.winner is not None and context.venue != "tutorial"
+        won = self.between_games and self.view.winner == self.view.seat
+        self.ladder = Ladder(context, self.table) if won and context.venue == "solo" else None
 
     @property
     def view(self) -> View:
@@ -33,6 +36,8 @@ class Scores(AtTable):
                 lines += status_lines(self.session)
             elif not self.session.is_host:
                 lines.append(Phrase("score.rematch_by", name=names[self.table.host]))
+            if self.ladder and self.ladder.proposal:
+                lines.append(self.ladder.proposal.about)
             return lines
         if view.seat in view.offers:
             return [offer_phrase(self.table.rules, view)]
@@ -44,6 +49,8 @@ class Scores(AtTable):
         context, over = self.context, self.between_games
         taught = self.view.winner is not None and not over
         yield action("real_game", context.sender(Rematch()), taught)
+        if self.ladder and self.ladder.proposal:
+            yield self.ladder.proposal
         yield review_action(context, self.table.game or 0, over)
         yield action("replay", partial(open_replay, context, self.table.game or 0), over)
         yield action("lobby", context.sender(Leave()), over)

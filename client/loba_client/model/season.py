@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from loba_client.model import accuracy
 from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Chart, Menu, Page, Section, Series
@@ -14,6 +15,8 @@ from loba_protocol.messages import Error
 
 
 def ratings_action(context: Context, when: bool) -> Action:
+    if context.venue == "solo" and (welcome := context.session.welcome):
+        return action("my_page", partial(open_player, context, welcome.name), when)
     among_people = context.venue in ("visiting", "hosting") and context.session.has(SEASON)
     return action("ratings", partial(open_ratings, context), when and among_people)
 
@@ -35,8 +38,9 @@ def open_ratings(context: Context) -> None:
 def open_player(context: Context, name: str) -> None:
     def show() -> None:
         if player := context.session.player:
-            context.open(Page("player", player.rating.name, partial(_career, player)))
+            context.open(Page("player", player.rating.name, partial(_career, context, player)))
 
+    accuracy.ask_for(context, name)
     _ask(context, sn.GetPlayer(name), show)
 
 
@@ -82,14 +86,16 @@ def _ladder(ratings: sn.Ratings) -> Iterator[Section]:
         yield Section(Phrase("season.champions"), lines)
 
 
-def _career(player: sn.PlayerPage) -> Iterator[Section]:
+def _career(context: Context, player: sn.PlayerPage) -> Iterator[Section]:
     rating, results = player.rating, player.results
     if not results:
+        yield from accuracy.sections(context)
         yield Section(Phrase("season.ratings"), [Phrase("season.unrated", name=rating.name)])
     else:
         yield Section(
             Phrase("season.ratings"), [_summary(rating)], chart=_trend(rating.name, results)
         )
+        yield from accuracy.sections(context)
         yield _results(results[::-1])
         yield _rivals(player.rivals)
     if player.tournaments:

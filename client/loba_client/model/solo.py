@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from loba_client.model.actions import Action
 from loba_client.model.context import Context
 from loba_client.model.courses import own_game
 from loba_client.model.dialogs import Menu
+from loba_client.model.menus import levels
 from loba_client.model.narration import Entry
 from loba_client.model.table_form import TableForm
 from loba_client.texts import Phrase, Words
@@ -44,7 +45,7 @@ def play_solo(context: Context, wishes: SoloWishes, *, may_ask: bool = True) -> 
         if may_ask and wishes == SoloWishes() and remembered.preset is None:
             context.open(SoloSetup(context, required=True).menu)
         else:
-            _sit_down(context, full)
+            sit_down(context, full)
 
     def saw_the_saved_table() -> None:
         if not (session.table and session.table.status == "playing"):
@@ -90,7 +91,7 @@ class SoloSetup:
             for preset in self._presets
         ]
         count = self._setting("bots", _BOT_COUNTS, bots, str(bots))
-        strength = self._setting("level", _levels(self._context), level, Phrase(f"level.{level}"))
+        strength = self._setting("level", levels(self._context), level, Phrase(f"level.{level}"))
         return [*games, count, strength._replace(about=Phrase(f"bots.{level}"))]
 
     def _setting(self, name: str, values: Sequence[Any], now: object, shown: Words) -> Action:
@@ -106,15 +107,11 @@ class SoloSetup:
         self._context.settings.remember(
             solo_preset=preset, solo_bots=wishes.bots, solo_level=wishes.level
         )
-        _sit_down(self._context, wishes)
+        sit_down(self._context, wishes)
 
 
 def _game_phrase(preset: str) -> Phrase:
     return Phrase(f"solo.{preset}" if preset in _GAMES else "solo.house", preset=preset)
-
-
-def _levels(context: Context) -> Sequence[Level]:
-    return get_args(Level)
 
 
 def _remembered(context: Context) -> SoloWishes:
@@ -123,7 +120,7 @@ def _remembered(context: Context) -> SoloWishes:
     return SoloWishes(
         now.solo_preset if welcome and now.solo_preset in welcome.presets else None,
         now.solo_bots if now.solo_bots in _BOT_COUNTS else None,
-        next((level for level in _levels(context) if level == now.solo_level), None),
+        next((level for level in levels(context) if level == now.solo_level), None),
     )
 
 
@@ -136,7 +133,7 @@ def _form(context: Context, wishes: SoloWishes) -> TableForm:
     return form
 
 
-def _sit_down(context: Context, wishes: SoloWishes) -> None:
+def sit_down(context: Context, wishes: SoloWishes) -> None:
     outbox = context.session.outbox
 
     def fill_and_start() -> None:

@@ -19,6 +19,7 @@ KEYS = {
     "ready": "Enter",
     "real_game": "Enter",
     "rematch": "r",
+    "step_up": "u",
     "review": "a",
     "retry_1": "1",
     "retry_2": "2",

@@ -5,7 +5,7 @@ from loba_common.events import Events
 from loba_common.moves import Move, Ready, Reenter
 from loba_common.rules import Rules
 from loba_common.view import View
-from loba_server.bots import easy, hard, normal
+from loba_server.bots import easy, hard, normal, sharp
 
 
 def move_of(level: Level, rules: Rules, view: View, log: Events) -> Move:
@@ -13,5 +13,5 @@ def move_of(level: Level, rules: Rules, view: View, log: Events) -> Move:
         return Reenter(accept=True) if view.seat in view.offers else Ready()
     if level == "easy":
         return easy.move(rules, view)
-    turn = hard.turn if level == "hard" else normal.turn
+    turn = {"normal": normal.turn, "sharp": sharp.turn, "hard": hard.turn}[level]
     return turn(rules, view, log).moves[0]

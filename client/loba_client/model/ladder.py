@@ -1,0 +1,64 @@
+"""In solo play, propose the next level of bots to whoever keeps winning."""
+
+from contextlib import suppress
+from functools import partial
+
+from loba_client.model.actions import Action
+from loba_client.model.context import Context
+from loba_client.model.menus import levels
+from loba_client.model.narration import Entry
+from loba_client.model.solo import SoloWishes, sit_down
+from loba_client.texts import Phrase
+from loba_common.advice import Level
+from loba_common.refusal import Refusal
+from loba_protocol.cast import CAST
+from loba_protocol.messages import Games, TableInfo
+from loba_protocol.requests import ListGames
+
+WINS, OUT_OF = 3, 4
+
+
+class Ladder:
+    """For the end of a game that the player has won."""
+
+    def __init__(self, context: Context, table: TableInfo) -> None:
+        self._context, self._table = context, table
+        self.proposal: Action | None = None
+        self._asking = False
+        with suppress(Refusal):
+            context.session.outbox.send(ListGames(), on_error=lambda _: None)
+            self._asking = True
+
+    def takes(self, games: Games) -> bool:
+        """Whether these are the games that it asked for."""
+        asked, self._asking = self._asking, False
+        if asked:
+            self._weigh(games)
+        return asked
+
+    def _weigh(self, games: Games) -> None:
+        ladder, names = levels(self._context), self._context.session.names
+
+        def rung(players: tuple[str, ...] | list[str]) -> int:
+            return max(
+                (ladder.index(CAST[name]) for name in players if CAST.get(name) in ladder),
+                default=-1,
+            )
+
+        now, me = rung(names), names[self._table.you or 0]
+        latest = [row for row in games.games if me in row.players and rung(row.players) == now]
+        wins = sum(row.winner == me for row in latest[:OUT_OF])
+        if wins >= WINS and 0 <= now < len(ladder) - 1:
+            level = Phrase(f"level.{ladder[now + 1]}")
+            about = Phrase("cast.winning", wins=wins, n=len(latest[:OUT_OF]), level=level)
+            step_up = partial(self._step_up, ladder[now + 1])
+            self.proposal = Action(
+                "step_up", step_up, Phrase("cast.step_up", level=level), about=about
+            )
+            self._context.session.note(Entry(about))
+
+    def _step_up(self, level: Level) -> None:
+        table = self._table
+        self._context.settings.remember(solo_level=level)
+        bots = len(table.players) - 1
+        sit_down(self._context, SoloWishes(table.preset, bots, level, table.rules.max_hands))

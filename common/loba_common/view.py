@@ -1,6 +1,7 @@
 """What one seat may see. Clients, watchers, bots and hints get nothing else."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from loba_common.cards import Card, Cards
 from loba_common.events import Events
@@ -57,14 +58,17 @@ class View(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="typ
 
 def view_of(game: Game, seat: Seat | None) -> View:
     """The game from a seat, or for a watcher."""
-    mine = seat == game.turn
+    return seen_from(public_view(game), game, seat)
+
+
+def public_view(game: Game) -> View:
     return View(
         seq=game.seq,
         phase=game.phase,
         hand_no=game.hand_no,
         dealer=game.dealer,
         turn=game.turn,
-        hand=() if seat is None or game.out[seat] else game.hands[seat],
+        hand=(),
         counts=tuple(map(len, game.hands)),
         scores=game.scores,
         out=game.out,
@@ -75,9 +79,6 @@ def view_of(game: Game, seat: Seat | None) -> View:
         events=game.events,
         offers=game.offers,
         waiting=game.waiting,
-        seat=seat,
-        drawn=game.drawn if mine else None,
-        can_undo=mine and game.undo_to is not None,
         reentries=game.reentries if any(game.reentries) else (),
         result=game.result,
         sheet=game.sheet if game.result else (),
@@ -85,3 +86,14 @@ def view_of(game: Game, seat: Seat | None) -> View:
         sharing=game.sharing,
         stopped=game.stopped,
     )
+
+
+def seen_from(public: View, game: Game, seat: Seat | None) -> View:
+    """Adds a seat's own cards. A table makes the public part once for all its seats."""
+    if seat is None:
+        return public
+    hand = () if game.out[seat] else game.hands[seat]
+    if seat != game.turn:
+        return replace(public, seat=seat, hand=hand)
+    can_undo = game.undo_to is not None
+    return replace(public, seat=seat, hand=hand, drawn=game.drawn, can_undo=can_undo)

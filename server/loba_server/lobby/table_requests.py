@@ -40,9 +40,14 @@ class TableRequests:
 
     def play(self, user: User, move: Move, seq: int | None) -> None:
         table, seat = self._seat(user)
-        with self._tables.guarding(table, refusing=True):
+        try:  # `guarding` is too dear to enter at every move
             table.move(seat, move, seq)
             table.welcome_back(user.player)
+        except Refusal:
+            raise
+        except Exception:
+            with self._tables.guarding(table, refusing=True):
+                raise
 
     def as_player(self, user: User, request: rq.SeatRequest) -> None:
         table, seat = self._seat(user)

@@ -13,13 +13,13 @@ import trio
 from loba_common.refusal import Refusal
 from loba_protocol.errors import error_for
 from loba_protocol.framing import encode
-from loba_protocol.limits import SILENCE_SECONDS
 from loba_server import limits
 from loba_server.config import HostError
 from loba_server.lobby.router import Router
 from loba_server.net.browsers import Browsers, is_http
 from loba_server.net.connection import Connection
 from loba_server.net.gateway import Gateway
+from loba_server.net.silences import Silences
 from loba_server.rate_limit import RateLimit
 
 log = logging.getLogger(__name__)
@@ -90,10 +90,11 @@ class Listener:
 
     async def accept_from(self, server: socket.socket) -> None:
         async with trio.open_nursery() as nursery:
+            nursery.start_soon((silences := Silences()).run)
             while True:
                 await trio.lowlevel.wait_readable(server)
                 try:
-                    self._accept(server, nursery)
+                    self._accept(server, nursery, silences)
                 except (BlockingIOError, ConnectionError):
                     continue
                 except OSError:  # out of descriptors, most likely
@@ -104,7 +105,7 @@ class Listener:
             connection.send(_refusing(Refusal("stopping")))
             connection.hang_up()
 
-    def _accept(self, server: socket.socket, nursery: trio.Nursery) -> None:
+    def _accept(self, server: socket.socket, nursery: trio.Nursery, silences: Silences) -> None:
         sock, _ = server.accept()
         # Any of these calls fails on macOS if the client has already gone.
         with suppress(OSError):
@@ -112,23 +113,24 @@ class Listener:
             if len(self._connections) + self._browsers.count < self._capacity:
                 connection = Connection(sock, nursery)
                 self._connections.add(connection)
-                nursery.start_soon(self._serve, connection)
+                nursery.start_soon(self._serve, connection, silences)
                 return
             sock.send(_refusing(Refusal("too_many_connections", most=self._capacity)))
             sock.recv(4096)  # an unread hello would turn the close into a reset
         sock.close()
 
-    async def _serve(self, connection: Connection) -> None:
+    async def _serve(self, connection: Connection, silences: Silences) -> None:
         router = self._new_router(connection)
         try:
             try:
-                await _converse(connection, router, self._browsers)
+                await _converse(connection, router, self._browsers, silences)
                 if not self._departures.allows():
                     # A crowd goes one by one, and the tables play in between.
                     connection.hang_up()
                     async with self._exit:
                         await trio.lowlevel.checkpoint()
             finally:
+                silences.forget(connection)
                 router.end()
         except Refusal as refusal:
             connection.send(_refusing(refusal))
@@ -139,7 +141,9 @@ class Listener:
             self._connections.remove(connection)
 
 
-async def _converse(connection: Connection, router: Router, browsers: Browsers) -> None:
+async def _converse(
+    connection: Connection, router: Router, browsers: Browsers, silences: Silences
+) -> None:
     with connection.lifetime as lifetime:
         lifetime.deadline = trio.current_time() + limits.HELLO_SECONDS
         if is_http(opening := await connection.opening()):
@@ -149,7 +153,7 @@ async def _converse(connection: Connection, router: Router, browsers: Browsers) 
         while (frame := await connection.receive()) is not None and not lifetime.cancel_called:
             await router.answer(frame)
             if router.user:
-                lifetime.deadline = trio.current_time() + SILENCE_SECONDS
+                silences.heard(connection)
     if lifetime.cancelled_caught and router.user is None:
         raise Refusal("hello_late", seconds=limits.HELLO_SECONDS)
 

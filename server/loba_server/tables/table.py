@@ -17,8 +17,9 @@ from loba_common.refusal import Refusal
 from loba_common.rules import MIN_SEATS
 from loba_common.shuffle import commitment_to
 from loba_common.state import Game
-from loba_common.view import view_of
+from loba_common.view import public_view, seen_from, view_of
 from loba_protocol.features import CHAT_HISTORY, rules_need
+from loba_protocol.framing import encode
 from loba_protocol.messages import (
     Chat,
     ChatHistory,
@@ -250,8 +251,10 @@ class Table:
             self._store.save_table(self.number, record)
 
     def _announce_game(self, game: Game, *, new_turn: bool) -> None:
+        public = public_view(game)
         for user in self._audience:
-            user.send(view_of(game, self.seat_of.get(user.player)), at_once=self._may_go_back)
+            view = seen_from(public, game, self.seat_of.get(user.player))
+            user.channel.send(encode(view), at_once=self._may_go_back)
         self.moved_at = trio.current_time()
         if new_turn:
             self.turn_began, self._undos = self.moved_at, 0

@@ -8,10 +8,16 @@ from contextlib import asynccontextmanager
 import pytest
 from msgspec.structs import replace
 
+from loba_client.model.actions import Action
+from loba_client.model.dialogs import Menu
 from loba_client.model.replay import Replay
 from loba_client.net import tutor
+from loba_client.plain.commands import Commands
 from loba_client.plain.console import Console
+from loba_client.texts import catalogue
 from loba_common import Discard, apply, view_of
+from loba_protocol.messages import Left
+from loba_protocol.requests import ListTables
 from tests.support.display import PATIENCE_SECONDS, in_asyncio, skip
 from tests.support.home import home  # noqa: F401
 from tests.support.pty_client import COMMAND, PtyClient
@@ -218,3 +224,27 @@ async def test_a_replay_follows_one_player_and_runs_until_the_next_command(capsy
             await asyncio.sleep(0)
     console.obey("back")
     assert (replay.at, replay.running) == (2, False)
+
+
+def test_every_command_that_the_spanish_prompts_name_is_understood():
+    commands = Commands(offline_client(), print)
+    texts = catalogue("es", "plain")
+    named = {
+        quoted
+        for key, text in texts.items()
+        if key.startswith("plain.")
+        for quoted in re.findall(r"'(\w+)[\w ]*'", text)
+    }
+    assert {"robar", "reenganche", "revancha"} <= named
+    assert [word for word in named if not commands.knows(word)] == []
+
+
+def test_a_required_question_outlasts_a_change_of_place_and_a_command(capsys):
+    _, client, console, sent = at_a_question(capsys)
+    answers = []
+    items = [Action("only", lambda: answers.append("given"), "Only this")]
+    client.open(Menu("must", "Must", lambda: items, required=True))
+    client.session.receive(Left("closed"))
+    console.obey("tables")
+    console.obey("1")
+    assert (answers, type(sent[-1])) == (["given"], ListTables)

@@ -50,11 +50,18 @@ _OTHER_NAMES = {
     "discard": "x throw tirar сбросить",
     "undo": "u deshacer отмена",
     "hint": "h pista совет",
-    "review": "análisis разбор",
+    "review": "análisis analisis разбор",
     "hand": "mano карты",
     "table": "mesa стол",
     "sheet": "planilla счёт",
     "ready": "listo дальше",
+    "reenter": "reenganche",
+    "plays": "jugadas",
+    "start": "empezar",
+    "rules": "reglas",
+    "rematch": "revancha",
+    "standings": "posiciones",
+    "leave": "irse",
     "say": "t chat decir сказать",
     "help": "? ayuda помощь справка",
     "quit": "exit salir выйти",
@@ -225,7 +232,7 @@ def _one_of(choices: Sequence[T], typed: str) -> T:
 
 
 def _yes(typed: str) -> bool:
-    answers = dict.fromkeys(("y", "on", "si", "sí", "да"), "yes") | dict.fromkeys(
+    answers = dict.fromkeys(("y", "on", "s", "si", "sí", "да"), "yes") | dict.fromkeys(
         ("n", "off", "нет"), "no"
     )
     return _one_of(("yes", "no"), answers.get(typed.lower(), typed)) == "yes"

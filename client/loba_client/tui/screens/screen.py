@@ -30,6 +30,7 @@ from loba_common.view import View
 
 # On Windows, prompt-toolkit keeps the last of a console's 80 columns to itself.
 MIN_WIDTH, MIN_HEIGHT = 79, 24
+_LOGO_ROWS = 5
 
 
 def fits(area: Area) -> bool:
@@ -60,6 +61,9 @@ def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
             draw_sheet_page(canvas, body, scene, partial(cursors.top, dialog))
         elif isinstance(dialog, Page):
             draw_page(canvas, body, dialog, cursors)
+        elif isinstance(dialog, Menu) and dialog.name == "solo" and dialog.required:
+            draw_entrance(canvas, body, client)  # a private server's lobby is of no interest
+            body = body.top_and_rest(_LOGO_ROWS)[1]
         else:
             _draw_place(canvas, body, keyboard)
         if isinstance(dialog, Menu):

@@ -22,7 +22,7 @@ _ASCII_SHAPES = {"0": "O", "1": "l", "|": "l"}
 _I_AMONG_SMALL_LETTERS = re.compile(r"(?<=[a-z])I|(?<=[A-Z])I(?=I*[a-z])")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def likeness(name: str) -> str:
     """The same for names that differ only in case, accents, spacing or look-alike letters.
 
@@ -31,6 +31,7 @@ def likeness(name: str) -> str:
     return _squeezed(_I_AMONG_SMALL_LETTERS.sub("l", _shapes(name))).casefold()
 
 
+@lru_cache(maxsize=1024)
 def name_keys(name: str) -> frozenset[str]:
     """Two names could be mistaken for each other if they share one of these."""
     # In many fonts `I` and `l` are the same stroke, which is neither `i` nor `L`.

@@ -15,7 +15,6 @@ from loba_common.cards import DECK
 from loba_common.plays import legal_moves
 from loba_common.view import view_of
 from loba_protocol.requests import _BY_TYPE
-from loba_protocol.text import likeness
 from tests.support.club import ONE_HAND, SUDDEN_DEATH, Peer, open_club, play
 
 NAMES = ["Ana", "Beto", "Caro", "Dani"]
@@ -75,7 +74,7 @@ def snapshot(club):
 
 def check_everyone_is_in_one_place_and_sees_what_they_may(club, peers):
     table_of = club.parts.whereabouts.table_of
-    seated = [likeness(t.record.names[s]) for t in club.tables.values() for s in t.seat_of.values()]
+    seated = [t.record.names[s] for t in club.tables.values() for s in t.seat_of.values()]
     assert sorted(seated) == sorted(club.parts.tables.seats)
     present = [user for table in club.tables.values() for user in table.users.values()]
     assert len(present) == len(set(present))

@@ -83,7 +83,8 @@ class Admission:
 
     def welcome(self, user: User, name: str, token: str, table: Table | None) -> None:
         user.become(token, name)
-        if older := self._whereabouts.online.get(user.likeness):
+        older = self._whereabouts.online.get(name)
+        if older and older.name == name:
             older.send(error_for(Refusal("replaced")))
             older.channel.hang_up()
             self._whereabouts.depart(older, coming_back=True)

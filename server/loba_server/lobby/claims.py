@@ -56,7 +56,7 @@ class Claims:
             raise Refusal("claim_waiting")
 
     def answer(self, user: User, request: AnswerClaim) -> None:
-        for pending in self._for(user):
+        for pending in sorted(self._for(user), key=lambda each: each.claim.name != request.name):
             if likeness(pending.claim.name) == likeness(request.name):
                 self.decide(pending, user.name, accept=request.accept)
                 return

@@ -3,7 +3,6 @@
 import secrets
 
 from loba_common.refusal import Refusal
-from loba_protocol.text import likeness
 from loba_protocol.tokens import token_hash, token_proof
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.storage.store import Store
@@ -37,20 +36,24 @@ class Identities:
 
     def seat_to_claim(self, name: str, token: str | None) -> tuple[Table, str] | None:
         """The table and the owner of a seat under this name, if that is somebody else, and away."""
-        seat = self._seats.get(likeness(name))
-        if seat and likeness(name) not in self._online and seat[1] != (token and token_hash(token)):
+        seat = self._seats.get(name)
+        if seat and seat[1] not in seat[0].users and seat[1] != (token and token_hash(token)):
             return seat
         return None
 
     def seat_held_for(self, channel: Channel, name: str, token: str | None) -> Table | None:
         """Refuses a name that is somebody else's for now."""
         player = token and token_hash(token)
-        holder = self._online.get(likeness(name))
-        if holder and holder.player != player:
+        table, owner = self._seats.get(name, (None, ""))
+        if table and owner == player:
+            return table
+        holder = self._online.get(name)
+        if holder and holder.player == player:
+            return None
+        if holder and not (table and owner not in table.users):
             proof = token_proof(holder.player, *channel.local_address)
             raise Refusal("name_in_use", name=holder.name, proof=proof)
-        table, owner = self._seats.get(likeness(name), (None, ""))
-        if table and owner != player:
+        if table:
             proof = token_proof(owner, *channel.local_address)
             raise Refusal("name_seated", name=name, table=table.number, proof=proof, claim=1)
-        return table
+        return None

@@ -86,7 +86,7 @@ class Reviews:
             self._nursery.start_soon(self._review_all)
 
     def _is_here(self, user: User) -> bool:
-        return self._whereabouts.online.get(user.likeness) is user
+        return self._whereabouts.is_here(user)
 
     def _next(self) -> int | None:
         """Somebody is looking at the progress of a review, so it comes before any trend."""

@@ -1,14 +1,14 @@
 """Who is connected and where, and going between the lobby and the tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 
 from loba_common.refusal import Refusal
 from loba_protocol.features import rules_need
 from loba_protocol.messages import Left, WhyLeft
-from loba_protocol.text import likeness
 from loba_server.lobby.lobby import Lobby
 from loba_server.storage.table_record import TableRecord
 from loba_server.tables import seating
+from loba_server.tables.by_name import ByName
 from loba_server.tables.compatibility import check_client
 from loba_server.tables.open_tables import OpenTables
 from loba_server.tables.table import Table
@@ -17,7 +17,7 @@ from loba_server.tables.user import User
 
 class Whereabouts:
     def __init__(self, lobby: Lobby, tables: OpenTables) -> None:
-        self.online: dict[str, User] = {}  # by the likeness of a name
+        self.online: ByName[User] = ByName()
         self.screens: dict[str, User] = {}
         self.table_of: dict[User, Table] = {}
         self.on_arrive: list[Callable[[User], None]] = []
@@ -25,13 +25,14 @@ class Whereabouts:
         self._tables = tables
 
     def is_here(self, user: User) -> bool:
-        return self._among(user).get(user.likeness) is user
+        return self._among(user).get(user.name or user.player) is user
 
     def arrive(self, user: User) -> None:
         """Put a user in the lobby, or back in their seat."""
-        self._among(user)[user.likeness] = user
-        if seat := self._tables.seats.get(user.likeness):
-            self.enter(user, seat[0])
+        self._among(user)[user.name or user.player] = user
+        table, owner = self._tables.seats.get(user.name, (None, ""))
+        if table and owner == user.player:
+            self.enter(user, table)
         else:
             self._lobby.admit(user)
         for listener in self.on_arrive:
@@ -39,7 +40,7 @@ class Whereabouts:
 
     def depart(self, user: User, *, coming_back: bool = False) -> None:
         """The user's link is gone; their seat is kept."""
-        del self._among(user)[user.likeness]
+        del self._among(user)[user.name or user.player]
         self._lobby.news.forget(user)
         self._lobby.release(user)
         table = self.table_of.pop(user, None)
@@ -50,10 +51,13 @@ class Whereabouts:
 
     def open_table(self, record: TableRecord, opener: User | None = None) -> Table:
         """Its players are taken to it: those who are connected now, the others when they come."""
-        owners = {likeness(record.names[seat]): player for player, seat in record.humans.items()}
-        if owners.keys() & self._tables.seats.keys():
-            raise Refusal("at_a_table")
+        owners = {record.names[seat]: player for player, seat in record.humans.items()}
         users = [u for name in owners if (u := self.online.get(name)) and u.player == owners[name]]
+        here = {user.player for user in users}
+        for name, player in owners.items():
+            # One who is here has the name, even if a stored seat's now looks like it.
+            if (seat := self._tables.seats.get(name)) and (seat[1] == player or player not in here):
+                raise Refusal("at_a_table")
         for user in users:
             check_client(user.features, rules_need(record.rules))
         table = self._tables.open(record, opener)
@@ -91,7 +95,7 @@ class Whereabouts:
                 self._send_to_lobby(user, why)
         table.users.clear()
 
-    def _among(self, user: User) -> dict[str, User]:
+    def _among(self, user: User) -> MutableMapping[str, User]:
         return self.screens if user.screen else self.online
 
     def _send_to_lobby(self, user: User | None, why: WhyLeft) -> None:

@@ -11,11 +11,11 @@ import trio
 from loba_common.refusal import Refusal
 from loba_common.state import Game
 from loba_protocol.messages import WhyLeft
-from loba_protocol.text import likeness
 from loba_server import limits
 from loba_server.storage.store import Store
 from loba_server.storage.table_record import TableRecord
 from loba_server.tables.autopilot import Autopilot
+from loba_server.tables.by_name import ByName
 from loba_server.tables.table import Table
 from loba_server.tables.user import User
 
@@ -27,8 +27,7 @@ class OpenTables:
         self, store: Store, new_pilot: Callable[[Table], Autopilot], nursery: trio.Nursery
     ) -> None:
         self.by_number: dict[int, Table] = {}
-        # The table and the player, by the likeness of a name, which only one at a time may hold.
-        self.seats: dict[str, tuple[Table, str]] = {}
+        self.seats: ByName[tuple[Table, str]] = ByName()  # the table and the player
         # Whoever wants to know adds a function.
         self.on_change: list[Callable[[Table], None]] = []
         self.on_finish: list[Callable[[Table], None]] = []
@@ -133,8 +132,8 @@ class OpenTables:
             return
         self._free_names(table)
         names = table.record.names
-        seated = {likeness(names[seat]): (table, player) for player, seat in table.seat_of.items()}
-        self.seats |= seated
+        seated = {names[seat]: (table, player) for player, seat in table.seat_of.items()}
+        self.seats.update(seated)
         self._names_at[table] = list(seated)
         self._pilots[table].rearm()
         for listener in self.on_change:
@@ -146,8 +145,9 @@ class OpenTables:
 
     def _free_names(self, table: Table) -> None:
         for name in self._names_at.pop(table, ()):
-            if name in self.seats and self.seats[name][0] is table:
-                del self.seats[name]
+            with suppress(KeyError):
+                if self.seats[name][0] is table:
+                    del self.seats[name]
 
     def _close(self, table: Table, why: WhyLeft) -> None:
         if self.by_number.pop(table.number, None):

@@ -12,6 +12,7 @@ CLAIMS = "claims"
 ORGANIZER = "organizer"
 SCREEN = "screen"
 CHAT_HISTORY = "chat_history"
+PROVE = "prove"
 REVIEW = "review"
 MEMORY_AIDS = "memory_aids"
 TOURNAMENTS = "tournaments"
@@ -71,6 +72,7 @@ FEATURES: tuple[str, ...] = (
     ORGANIZER,
     SCREEN,
     CHAT_HISTORY,
+    PROVE,
     REVIEW,
     MEMORY_AIDS,
     TOURNAMENTS,

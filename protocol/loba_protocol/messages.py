@@ -55,6 +55,16 @@ class Welcome(_Message, frozen=True, tag="welcome"):
     organizer: bool = False
 
 
+class Proof(_Message, frozen=True, tag="proof"):
+    proof: str
+    ip: str  # with `port`, the server's end of the connection
+    port: int
+
+
+class Addresses(_Message, frozen=True, tag="addresses"):
+    addresses: tuple[str, ...]
+
+
 class Chat(_Message, frozen=True, tag="chat"):
     name: str
     text: str
@@ -252,6 +262,8 @@ Message: TypeAlias = (
     Ok
     | Error
     | Welcome
+    | Proof
+    | Addresses
     | Chat
     | ChatHistory
     | MoveCode

@@ -13,6 +13,7 @@ from loba_protocol import PROTOCOL
 from loba_protocol.framing import Frame
 from loba_protocol.limits import TURN_SECONDS
 from loba_protocol.season import SeasonRequest
+from loba_protocol.tokens import HINT_CHARS
 from loba_protocol.tournaments import TournamentRequest
 
 # An id that SQLite can hold.
@@ -35,6 +36,13 @@ class Hello(_Request, frozen=True, tag="hello"):
     screen: bool = False
     gateway: str | None = None  # the key that lets the web gateway name its guest's `address`
     address: str | None = None
+
+
+class Prove(_Request, frozen=True, tag="prove"):
+    """Asks the server to show that it knows a token, before the token is sent."""
+
+    hint: Annotated[str, Meta(pattern=rf"\A[0-9a-f]{{{HINT_CHARS}}}\Z")]
+    nonce: Annotated[str, Meta(max_length=64)]
 
 
 class Ping(_Request, frozen=True, tag="ping"):
@@ -142,7 +150,7 @@ HostRequest: TypeAlias = AddBot | Start | Rematch | Remove | GiveSeat
 SeatRequest: TypeAlias = AddEntropy | StandIn | Back
 ArchiveRequest: TypeAlias = GetStandings | ListGames | GetGame
 LobbyRequest: TypeAlias = ListTables | Create | Join | Watch | Leave | Say
-IdentityRequest: TypeAlias = Hello | GetMoveCode | AnswerClaim
+IdentityRequest: TypeAlias = Hello | Prove | GetMoveCode | AnswerClaim
 Request: TypeAlias = (
     IdentityRequest
     | Ping

@@ -1,10 +1,13 @@
 """What the server prints once it is running: how friends join, and the organizer's code."""
 
+import logging
 import os
 import sys
 from itertools import zip_longest
 
 from loba_server.config import Config
+
+log = logging.getLogger(__name__)
 
 _BLOCKS = " ▄▀█"  # by the upper and the lower dot of a cell
 _BLACK_ON_WHITE = "\x1b[38;5;16;48;5;231m"  # a dark theme would invert the code, or tint it
@@ -25,6 +28,15 @@ def greet(config: Config, addresses: tuple[str, ...]) -> None:
         lines += [f"\n{qr_code(pages[0])}  {pages[0]}"]
     locked = " Friends will be asked for the password." if config.password else ""
     print(*lines, f"Ctrl-C stops it.{locked}", sep="\n", flush=True)
+
+
+def tell_of_move(config: Config, addresses: tuple[str, ...]) -> None:
+    """Through the log, as a paused terminal must not stop a game."""
+    ways = [f"http://{address}" for address in addresses if config.web]
+    code = [qr_code(ways[0])] if ways and sys.stderr.isatty() and _can_print(_BLOCKS) else []
+    ways += [f"loba-client {address}" for address in addresses]
+    lines = (*(f"    {way}" for way in ways), *code)
+    log.info("This machine's address has changed. Friends now join with:\n%s", "\n".join(lines))
 
 
 def qr_code(url: str) -> str:

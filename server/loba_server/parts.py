@@ -56,7 +56,7 @@ class Parts:
         guesses = Guesses()
         move_codes = MoveCodes(guesses)
         claims = self.claims = Claims(whereabouts, nursery)
-        admission = self._admission = Admission(
+        admission = self.admission = Admission(
             config,
             addresses,
             Credentials(config, guesses),
@@ -103,5 +103,5 @@ class Parts:
     def new_router(self, channel: Channel) -> Router:
         outbox = Outbox(channel, self._disk)
         return Router(
-            outbox, self._admission, self.whereabouts, self._play, self._routes, self._pace
+            outbox, self.admission, self.whereabouts, self._play, self._routes, self._pace
         )

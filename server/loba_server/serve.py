@@ -7,6 +7,7 @@ import socket
 import sqlite3
 import sys
 from contextlib import ExitStack, suppress
+from functools import partial
 
 import trio
 from msgspec.structs import replace
@@ -16,11 +17,12 @@ from loba_protocol.gateway import GatewayConfig
 from loba_server.bots.runner import open_bot_runner
 from loba_server.config import Config
 from loba_server.console import confirm_claims
-from loba_server.greeting import greet
+from loba_server.greeting import greet, tell_of_move
 from loba_server.lobby.organizer_code import stored_code
 from loba_server.net import discovery
 from loba_server.net.gateway import Gateway
 from loba_server.net.listener import Listener, connection_capacity, listen
+from loba_server.net.networks import Networks
 from loba_server.parts import Parts
 from loba_server.running_clock import RunningClock
 from loba_server.storage import archive
@@ -49,7 +51,8 @@ def serve(config: Config) -> None:
 
 async def _serve(config: Config, store: Store, sockets: list[socket.socket]) -> None:
     bound_ip, port = sockets[0].getsockname()[:2]
-    addresses = discovery.addresses_for_friends(bound_ip, port)
+    networks = Networks(bound_ip, port)
+    addresses = networks.addresses
     with trio.open_signal_receiver(*_STOP_SIGNALS) as signals:
         async with open_bot_runner() as bot_runner, trio.open_nursery() as nursery:
             parts = Parts(config, addresses, store, bot_runner, nursery)
@@ -60,7 +63,8 @@ async def _serve(config: Config, store: Store, sockets: list[socket.socket]) -> 
                 nursery.start_soon(listener.accept_from, sock)
             if config.discovery:
                 online = parts.whereabouts.online.values()
-                nursery.start_soon(discovery.answer_probes, config, online, bound_ip, port)
+                nursery.start_soon(discovery.answer_probes, config, online, networks)
+            nursery.start_soon(networks.watch, partial(_moved, config, parts))
             if config.child:
                 nursery.start_soon(_stop_with_parent)
             elif os.isatty(0):
@@ -78,6 +82,11 @@ def _announce(config: Config, addresses: tuple[str, ...], port: int, tables: int
     else:
         greet(config, addresses)
         log.info("Games are kept in %s (open tables: %d)", config.data, tables)
+
+
+def _moved(config: Config, parts: Parts, addresses: tuple[str, ...]) -> None:
+    parts.admission.announce(addresses)
+    tell_of_move(config, addresses)
 
 
 def _gateway(config: Config, bound_ip: str, port: int, nursery: trio.Nursery) -> Gateway | None:

@@ -22,6 +22,8 @@ NAMES = ["Ana", "Beto", "Caro", "Dani"]
 cards = st.sampled_from(sorted(set(DECK)))
 junk = st.sampled_from([None, True, -1, 2**63, 2**64 - 1, 1.5, "", "\0", [], [[]], {}, {"a": 1}])
 SENSIBLE = {
+    "hint": st.just("0" * 16),
+    "nonce": st.just("n"),
     "step": st.just("next"),
     "protocol": st.just(1),
     "name": st.sampled_from(NAMES),
@@ -142,6 +144,7 @@ def test_any_sequence_of_requests(state, steps, caplog):
             tokens = [peer.token for peer in peers]
             for who, action in [*steps, (0, "restart")]:
                 await act(club, peers, tokens, who, action)
+                await club.synced()
                 check_everyone_is_in_one_place_and_sees_what_they_may(club, peers)
                 assert not any(record.exc_info for record in caplog.records)
 

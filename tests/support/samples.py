@@ -37,6 +37,7 @@ REVIEW = Review(
 REQUESTS = (
     *MOVES,
     rq.Hello(1, "Iñaki", "token", "password", ("web",), "123456", "n", "o", True, "k", "::1"),
+    rq.Prove("0123456789abcdef", "a nonce"),
     rq.GetMoveCode(),
     rq.AnswerClaim("Ana", accept=True),
     rq.Ping(),
@@ -137,6 +138,8 @@ MESSAGES = (
     ),
     ms.Chat("Ana", "¡hola!", 5),
     ms.ChatHistory((ms.Chat("Ana", "¡hola!", 5),)),
+    ms.Proof("ab" * 32, "192.168.1.20", 7777),
+    ms.Addresses(("192.168.1.20:7777",)),
     ms.MoveCode("012345", 120),
     ms.Claims((ms.Claim("Ana", 1, "192.0.2.1"),)),
     ms.Tables((_ROW,), ("Eva",)),

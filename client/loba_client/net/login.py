@@ -9,7 +9,7 @@ from typing import Any
 from loba_client.model.context import Context
 from loba_client.model.narration import Entry
 from loba_client.net.address import Address
-from loba_client.net.link import Link
+from loba_client.net.link import Link, Vet
 from loba_client.net.questions import ask, pick
 from loba_client.net.tokens import TokenKeeper
 from loba_client.tasks import first_of
@@ -36,6 +36,7 @@ class Login:
         self.code: str | None = None  # from the player's other device, and good for one hello
         self.extras: dict[str, Any] = {}  # further fields of every hello
         self.on_new_name: Callable[[str], None] = lambda _: None  # with a seat that is handed over
+        self.vet: Vet | None = None  # checks a server before it is told the token or the password
         self._context = context
         self._server = server
         self._tokens = tokens
@@ -58,7 +59,7 @@ class Login:
         """Raises `ProblemError` if there is no getting in."""
         refused_tokens: set[str | None] = set()
         while True:
-            link, answer = await Link.dial(address, self._hello())
+            link, answer = await Link.dial(address, self._hello(), self.vet)
             if isinstance(answer, Welcome):
                 return link, answer
             link.close()
@@ -112,6 +113,15 @@ class Login:
         if name != self.name:
             self.on_new_name(self.name)
 
+    def follow(self, address: Address) -> None:
+        """The server has moved, and its next welcome is to be remembered there."""
+        self._server = str(address)
+
+    def start_anew(self) -> None:
+        """For another server, which gets none of this one's secrets."""
+        self._token = self.password = self.vet = None
+        self.extras.pop("organizer", None)
+
     def _hello(self) -> Hello:
         token, password = None if self.code else self._token, self.password
         return Hello(
@@ -131,7 +141,7 @@ class Login:
         async def keep_asking() -> None:
             while True:
                 await asyncio.sleep(CLAIM_SECONDS)
-                link, answer = await Link.dial(address, self._hello())
+                link, answer = await Link.dial(address, self._hello(), self.vet)
                 link.close()
                 if isinstance(answer, Welcome):
                     return self.welcomed(answer)

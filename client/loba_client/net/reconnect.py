@@ -1,21 +1,27 @@
 """Stay on a server: heartbeats, and coming back after a break."""
 
 import asyncio
+from contextlib import suppress
 from itertools import chain, repeat
 
 from loba_client.model.context import Context
+from loba_client.model.narration import Entry
 from loba_client.net.address import Address
 from loba_client.net.link import Link
 from loba_client.net.login import Login
 from loba_client.net.questions import pick
+from loba_client.net.same_server import STRANGER, SameServer
+from loba_client.tasks import first_of
 from loba_client.texts import Phrase, ProblemError
 from loba_common.refusal import Refusal
+from loba_protocol.features import PROVE
 from loba_protocol.limits import PING_SECONDS
-from loba_protocol.messages import Error, Message, Ok, Welcome
+from loba_protocol.messages import Addresses, Error, Message, Ok, Welcome
 from loba_protocol.requests import Ping
 
 DEAD_LINK_SECONDS = 3 * PING_SECONDS
 RETRY_SECONDS = (0.1, 0.3, 1.0, 2.0)
+ASK_AGAIN_SECONDS = 60
 
 
 class Reconnector:
@@ -25,6 +31,8 @@ class Reconnector:
         self._session = context.session
         self._address = address
         self._link: Link
+        self._server: SameServer | None = None  # unless it cannot move, or prove who it is
+        self._offered: tuple[str, ...] = ()
 
     async def enter(self) -> None:
         """Raises `ProblemError` if there is no getting in."""
@@ -51,10 +59,47 @@ class Reconnector:
         for pause in chain(RETRY_SECONDS[first_try:], repeat(RETRY_SECONDS[-1])):
             await asyncio.sleep(pause)
             try:
+                if self._server:
+                    await self._find_again(self._server)
                 await self._greet()
                 return
             except ProblemError as problem:
                 self._explain_the_wait(problem.words)
+
+    async def _find_again(self, server: SameServer) -> None:
+        try:
+            self._follow(server, await server.locate())
+        except ProblemError as problem:
+            if problem.words.key != STRANGER:
+                raise
+            table = self._session.table
+            if table and table.you is not None and table.status == "playing":
+                await first_of(self._keep_looking(server), self._offer_stranger(problem.words))
+            else:
+                self._take_stranger()
+
+    async def _keep_looking(self, server: SameServer) -> None:
+        while True:
+            await asyncio.sleep(RETRY_SECONDS[-1])
+            with suppress(ProblemError):
+                return self._follow(server, await server.locate())
+
+    async def _offer_stranger(self, about: Phrase) -> None:
+        while not await pick(self._context, about, [Phrase("moved.wait"), Phrase("moved.join")]):
+            await asyncio.sleep(ASK_AGAIN_SECONDS)
+        self._take_stranger()
+
+    def _take_stranger(self) -> None:
+        self._server = None
+        self.login.start_anew()
+
+    def _follow(self, server: SameServer, address: Address) -> None:
+        if address != self._address:
+            self._address = server.address = address
+            self.login.follow(address)
+            self._context.settings.remember(last_server=str(address))
+            self._session.friends_address = str(address)
+            self._session.note(Entry(Phrase("moved.found", address=str(address))))
 
     def _explain_the_wait(self, why: Phrase) -> None:
         """A server that is back but turns us away says why, and that is told once."""
@@ -70,7 +115,30 @@ class Reconnector:
     def _receive(self, message: Message) -> None:
         if isinstance(message, Welcome):
             self.login.welcomed(message)
+            self._remember_server(message)
+        if isinstance(message, Welcome | Addresses):
+            self._note_addresses(message.addresses)
         self._session.receive(message)
+
+    def _remember_server(self, welcome: Welcome) -> None:
+        beside_us = self._address.is_loopback or self.login.extras.get("gateway")
+        if self._server:
+            self._server.token = welcome.token
+        elif PROVE in welcome.features and welcome.name and not beside_us:
+            self._server = SameServer(self._address, self._link, welcome)
+            self.login.vet = self._server.vet
+
+    def _note_addresses(self, offered: tuple[str, ...]) -> None:
+        """On the server's own machine, only the server knows where friends can reach it."""
+        before, self._offered, session = self._offered, offered, self._session
+        if self._server:
+            self._server.offered = offered
+        moved = before and offered and before != offered and self._context.venue != "solo"
+        if moved and self._address.is_loopback and session.friends_address in ("", *before):
+            best = "" if offered[0].startswith(("127.", "[::1]")) else offered[0]
+            told, session.friends_address = session.friends_address, best
+            if best not in ("", told):
+                session.note(Entry(Phrase("waiting.friends", address=best)))
 
     async def _listen(self) -> str:
         """Pass on what the server says, and return why that ended."""

@@ -7,8 +7,8 @@ from loba_common.refusal import Refusal
 from loba_protocol import PROTOCOL
 from loba_protocol.errors import error_for
 from loba_protocol.features import FEATURES, WEB
-from loba_protocol.messages import SeatGiven, Welcome
-from loba_protocol.requests import Hello
+from loba_protocol.messages import Addresses, Proof, SeatGiven, Welcome
+from loba_protocol.requests import Hello, Prove
 from loba_protocol.text import checked_name
 from loba_server import limits
 from loba_server.config import Config
@@ -57,6 +57,14 @@ class Admission:
         role = ", as the organizer" if user.organizer else ""
         log.info("%s is here, from %s%s", user.name or "A screen", user.address, role)
         return user
+
+    async def prove(self, channel: Outbox, request: Prove) -> Proof:
+        return await self._identities.proof(request, *channel.local_address)
+
+    def announce(self, addresses: tuple[str, ...]) -> None:
+        """The addresses for friends have changed."""
+        self._addresses, here = addresses, self._whereabouts
+        broadcast((*here.online.values(), *here.screens.values()), Addresses(addresses))
 
     def _admit_screen(self, user: User) -> None:
         if len(self._whereabouts.screens) >= limits.SCREENS:

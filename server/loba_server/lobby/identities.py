@@ -3,7 +3,9 @@
 import secrets
 
 from loba_common.refusal import Refusal
-from loba_protocol.tokens import token_hash, token_proof
+from loba_protocol.messages import Proof
+from loba_protocol.requests import Prove
+from loba_protocol.tokens import fresh_proof, token_hash, token_proof
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.storage.store import Store
 from loba_server.tables import seating
@@ -22,6 +24,11 @@ class Identities:
         if not (name := await self._store.players.name_of(token_hash(token))):
             raise Refusal("bad_token")
         return name
+
+    async def proof(self, request: Prove, ip: str, port: int) -> Proof:
+        if not (player := await self._store.players.starting_with(request.hint)):
+            raise Refusal("bad_token")
+        return Proof(fresh_proof(player, request.nonce, ip, port), ip, port)
 
     def new_token(self, name: str) -> str:
         token = secrets.token_hex(24)

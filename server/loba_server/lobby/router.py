@@ -9,7 +9,7 @@ from loba_common.refusal import Refusal
 from loba_protocol.errors import error_for
 from loba_protocol.framing import Frame, encode
 from loba_protocol.messages import Ok
-from loba_protocol.requests import Hello, Ping, Request, integer_field, parse_request
+from loba_protocol.requests import Hello, Ping, Prove, Request, integer_field, parse_request
 from loba_server.lobby.admission import Admission
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.rate_limit import RateLimit
@@ -69,7 +69,9 @@ class Router:
 
     async def _handle(self, request: Request, frame: Frame) -> None:
         user = self.user
-        if user is None:
+        if isinstance(request, Prove):
+            self._channel.send(encode(await self._admission.prove(self._channel, request)))
+        elif user is None:
             if not isinstance(request, Hello):
                 raise Refusal("hello_first")
             self.user = await self._admission.admit(self._channel, request)

@@ -9,7 +9,7 @@ from loba_common.refusal import Refusal
 from loba_protocol import tournaments as tn
 from loba_protocol.features import rules_need
 from loba_protocol.requests import Create
-from loba_protocol.text import checked_name, likeness
+from loba_protocol.text import checked_name
 from loba_server.config import Presets
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.current_tournament import CurrentTournament
@@ -77,7 +77,7 @@ class TournamentRequests:
 
     def _sign_up(self, asker: User, name: str) -> None:
         record = self._current.running
-        if (user := self._online.get(likeness(name))) is None:
+        if (user := self._online.get(name)) is None:
             raise Refusal("not_connected", name=name)
         needs, known = rules_need(record.plan.rules), record.entrant(name)
         if user is not asker and not needs <= user.features:

@@ -37,7 +37,7 @@ class TournamentTables:
         came = {score.name: score.place > 0 for score in scores}
 
         def can_play(entrant: Entrant) -> bool:
-            user = self._whereabouts.online.get(likeness(entrant.name))
+            user = self._whereabouts.online.get(entrant.name)
             if user is None:
                 return came.get(entrant.name, True)
             return rules_need(record.plan.rules) <= user.features
@@ -48,7 +48,7 @@ class TournamentTables:
         """Like the records, a place belongs to a name, with whatever token it comes."""
         record = self._current.running
         for entrant in record.entrants:
-            if user := self._whereabouts.online.get(likeness(entrant.name)):
+            if user := self._whereabouts.online.get(entrant.name):
                 features = tuple(sorted(user.features))
                 if (entrant.player, entrant.features) != (user.player, features):
                     record = record.with_entrant(
@@ -119,10 +119,10 @@ class TournamentTables:
     def _open(self, record: TournamentRecord, match: Match) -> Table:
         plan, chairs = record.plan, []
         for name in match.players:
-            if held := self._tables.seats.get(likeness(name)):
+            if held := self._tables.seats.get(name):
                 elsewhere, player = held
                 self._whereabouts.unseat(elsewhere, elsewhere.seat_of[player], "left")
-            user, entrant = self._whereabouts.online.get(likeness(name)), record.entrant(name)
+            user, entrant = self._whereabouts.online.get(name), record.entrant(name)
             if entrant and not (user and rules_need(plan.rules) - user.features):
                 chairs.append(Chair(name, entrant.player, features=entrant.features))
         with_bots = plan.bots and len(record.rounds) <= plan.rounds
@@ -141,7 +141,7 @@ class TournamentTables:
 
 
 def _not_away(match: Match, whereabouts: Whereabouts) -> list[str]:
-    return [name for name in match.players if likeness(name) in whereabouts.online]
+    return [name for name in match.players if name in whereabouts.online]
 
 
 def _stand_in(missing: tuple[str, ...], table: Table) -> tuple[str, ...]:

@@ -43,6 +43,16 @@ class Players:
                 self.add(player, name)
         return name
 
+    async def starting_with(self, start: str) -> str | None:
+        unfiled = next((player for player in self._unfiled if player.startswith(start)), None)
+        return unfiled or await self._disk.read(_stored_player, start, fresh=False)
+
+
+def _stored_player(db: Connection, start: str) -> str | None:
+    query = "SELECT token_hash FROM players WHERE token_hash BETWEEN ? AND ?"
+    row = db.execute(query, (start, f"{start}g")).fetchone()
+    return str(row[0]) if row else None
+
 
 def _stored_name(db: Connection, player: str) -> str | None:
     row = db.execute("SELECT name FROM players WHERE token_hash = ?", (player,)).fetchone()

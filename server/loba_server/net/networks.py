@@ -1,0 +1,90 @@
+"""This machine's networks, and the addresses to give to friends. Both change as laptops move."""
+
+import re
+from collections.abc import Callable
+from ipaddress import IPv4Address, IPv4Interface, IPv6Interface, ip_address, ip_interface
+from typing import TypeAlias
+
+import ifaddr
+import trio
+
+LOOK_EVERY_SECONDS = 3
+
+Interface: TypeAlias = IPv4Interface | IPv6Interface
+
+# Linux and macOS give short names; Windows gives the driver's ("Hyper-V Virtual Ethernet Adapter").
+_NOT_A_LAN = re.compile(
+    r"^(docker|podman|br-|bridge|virbr|lx[cd]br|vmnet|vboxnet|u?tun|tap|wg|zt|ppp|ipsec)"
+    r"|virtual|vpn|tunnel|wireguard|tailscale|zerotier"
+)
+
+
+class Networks:
+    def __init__(self, bound_ip: str, port: int) -> None:
+        self.bound, self.port = ip_address(bound_ip), port
+        self._interfaces = [] if self.bound.is_loopback else _interfaces()
+
+    @property
+    def addresses(self) -> tuple[str, ...]:
+        """The likeliest first."""
+        ips = [self.bound]
+        if self.bound.is_unspecified:
+            ours = [each.ip for each in self._interfaces if each.version == self.bound.version]
+            # An IPv6 link-local address needs the name of the friend's own adapter.
+            ips = [
+                ip for ip in ours if not (ip.is_loopback or (ip.version == 6 and ip.is_link_local))
+            ]
+            ips = ips or [ip_address("127.0.0.1" if self.bound.version == 4 else "::1")]
+        return tuple(
+            f"[{ip}]:{self.port}" if ip.version == 6 else f"{ip}:{self.port}" for ip in ips
+        )
+
+    def is_neighbour(self, ip: str) -> bool:
+        return any(
+            IPv4Address(ip) in each.network and (self.bound.is_unspecified or self.bound == each.ip)
+            for each in self._interfaces
+        )
+
+    async def watch(self, on_change: Callable[[tuple[str, ...]], None]) -> None:
+        while not self.bound.is_loopback:
+            await trio.sleep(LOOK_EVERY_SECONDS)
+            before = self.addresses
+            # In a thread: Windows takes tens of milliseconds to list its adapters.
+            self._interfaces = await trio.to_thread.run_sync(_interfaces, abandon_on_cancel=True)
+            if self.addresses != before:
+                on_change(self.addresses)
+
+
+def _interfaces() -> list[Interface]:
+    """Those that are up, with the likeliest to be the LAN first."""
+    try:
+        adapters = ifaddr.get_adapters()
+    except OSError:  # a sandbox may forbid the question
+        return []
+    down = _ips_that_are_down()
+    found = [
+        (ip_interface((ip.ip if isinstance(ip.ip, str) else ip.ip[0], ip.network_prefix)), adapter)
+        for adapter in adapters
+        for ip in adapter.ips
+    ]
+    found.sort(key=lambda each: _unlikeliness(each[0], each[1].nice_name))
+    return [interface for interface, _ in found if str(interface.ip) not in down]
+
+
+def _unlikeliness(interface: Interface, adapter: str) -> tuple[bool, ...]:
+    has_no_neighbours = interface.network.num_addresses <= 2
+    is_virtual = bool(_NOT_A_LAN.search(adapter.lower()))
+    return has_no_neighbours, interface.is_link_local, is_virtual, not interface.is_private
+
+
+def _ips_that_are_down() -> set[str]:
+    """ifaddr has the adapters' telling names, and psutil their state."""
+    import psutil  # a server on the loopback never needs it
+
+    try:
+        states, addresses = psutil.net_if_stats(), psutil.net_if_addrs()
+    except OSError:
+        return set()
+    down = {name for name, state in states.items() if not state.isup}
+    ips = [(each.address, name in down) for name in addresses for each in addresses[name]]
+    return {ip for ip, is_down in ips if is_down and (ip, False) not in ips}

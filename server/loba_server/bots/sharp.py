@@ -1,6 +1,7 @@
 """`sharp` judges as `hard` does, with a person's failings: it forgets, and it cannot wait."""
 
 from loba_common.events import Events
+from loba_common.plays import melds_in
 from loba_common.rules import Rules
 from loba_common.view import View
 from loba_server.bots.features import Situation
@@ -11,7 +12,7 @@ from loba_server.bots.planner import Turn, plans, way_out
 
 CARDS_REMEMBERED = 3
 # It waits for the bonus only while no rival is down to this many cards.
-NERVOUS_AT = 3
+NERVOUS_AT = 1
 
 
 def turn(rules: Rules, view: View, log: Events) -> Turn:
@@ -23,8 +24,8 @@ def turn(rules: Rules, view: View, log: Events) -> Turn:
     # It plays each hand for its points, whatever the score.
     scales = Scales(situation, tuned_network(rules.number_cards), lambda forecast: forecast.margin)
     choices = scales.choices()
-    best = choices[0].turn
-    if view.phase == "draw" or best.goes_out:
-        return best
-    # What can go to the table does, though holding it back may be better.
-    return min(choices, key=lambda each: len(each.turn.plan.hand) + 99 * each.turn.goes_out).turn
+    if view.phase == "play" and not choices[0].turn.goes_out:
+        # A meld goes to the table, though holding it back may be better.
+        staying = (each for each in choices if not each.turn.goes_out)
+        choices = [each for each in staying if not melds_in(rules, each.turn.plan.hand)] or choices
+    return choices[0].turn

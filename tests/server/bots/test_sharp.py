@@ -19,4 +19,4 @@ def test_it_cannot_hold_a_meld_back():
 
 
 def test_it_goes_out_without_the_bonus_once_a_rival_is_close():
-    assert after_turn("sharp", position("4d 9c", mine=["4s 4h 4c"], rival=2)).result.went_out == 0
+    assert after_turn("sharp", position("4d 9c", mine=["4s 4h 4c"], rival=1)).result.went_out == 0

@@ -1,11 +1,12 @@
 """Run Loba from this folder, with nothing installed but Python.
 
     python3 run.py [FLAGS]          play against bots
+    python3 run.py web [FLAGS]      the same, in the browser
     python3 run.py client [FLAGS]   loba-client
     python3 run.py server [FLAGS]   loba-server
     python3 run.py test [FLAGS]     the tests
     python3 run.py benchmark        the speed and memory figures
-    python3 run.py picture          the README's picture
+    python3 run.py picture          the README's pictures
     python3 run.py arena [FLAGS]    bots against bots
     python3 run.py tune [FLAGS]     train the hard bot
     python3 run.py wine             check Windows' Python under Wine
@@ -34,6 +35,7 @@ OLDEST_PYTHON = (3, 11)
 # For each command: the extra that it needs, and what it runs.
 COMMANDS = {
     "solo": ("", "loba-client --solo"),
+    "web": ("", "loba-client --solo --web"),
     "client": ("", "loba-client"),
     "server": ("", "loba-server"),
     "arena": ("", "loba-arena"),

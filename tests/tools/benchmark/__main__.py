@@ -13,7 +13,13 @@ from tqdm import tqdm
 
 from loba_server.net.listener import connection_capacity
 from tests.support.real_server import ROOT
-from tests.tools.benchmark import client_figures, crowd, server_figures, storage_figures
+from tests.tools.benchmark import (
+    client_figures,
+    crowd,
+    server_figures,
+    storage_figures,
+    web_figures,
+)
 
 PARTS = {
     "1-table": partial(server_figures.paced, count=1),
@@ -29,6 +35,10 @@ PARTS = {
     "client-start": client_figures.start_up,
     "key-press": client_figures.key_press,
     "idle": client_figures.idle,
+    "first-load": web_figures.first_load,
+    "tap": web_figures.tap_to_paint,
+    "gateway": web_figures.gateway_memory,
+    "no-browser": web_figures.no_browser,
 }
 
 

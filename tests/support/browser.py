@@ -76,6 +76,11 @@ class Phone:
         """For a JavaScript function to give something true, which is returned."""
         return await (await self.page.wait_for_function(condition)).json_value()
 
+    async def start_afresh(self):
+        """As the same player, with a new link, but with no reload."""
+        await self.page.evaluate("document.documentElement.dataset.scene = ''")
+        await self.page.evaluate("dispatchEvent(new HashChangeEvent('hashchange'))")
+
     async def hand(self):
         names = "cards => cards.map(card => card.getAttribute('aria-label'))"
         return await self.page.locator(".hand .face").evaluate_all(names)

@@ -39,6 +39,10 @@ class WebStage:
         self.game, self.table = game, table or table_for(game)
         self.say(*self._place())
 
+    def clear(self):
+        self.game = self.table = None
+        self.answers.clear()
+
     def other_plays(self, seat, move):
         self.game = apply(self.game, seat, move)
         self.say(view_of(self.game, self.table.you))

@@ -19,7 +19,7 @@ def actions(context: Context) -> Iterator[Action]:
             yield Action(name, context.sender(AnswerClaim(claim.name, accept)), label)
     among_friends = bool(session.friends_address)
     yield action("invite", context.opener(invitation), among_friends and session.has(features.WEB))
-    may_move = among_friends and session.has(features.MOVE_CODE)
+    may_move = context.venue != "solo" and session.has(features.MOVE_CODE)
     yield action("move", context.sender(GetMoveCode()), may_move)
 
 
@@ -44,7 +44,8 @@ def invitation(context: Context) -> Page:
 
 
 def move_code(context: Context, given: MoveCode) -> Page:
-    link = link_to(context, f"code={given.code}") if context.session.has(features.WEB) else ""
+    reachable = context.session.has(features.WEB) and context.session.friends_address
+    link = link_to(context, f"code={given.code}") if reachable else ""
     lines = [
         Phrase("move.scan" if link else "move.type"),
         Phrase("move.lasts", n=max(1, given.seconds // 60)),

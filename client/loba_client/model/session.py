@@ -213,6 +213,8 @@ class Session:
             case ms.Left():
                 self._to_lobby()
                 self.note(Entry(Phrase(f"left.{message.why}", fallback=Phrase("left.left"))))
+            case ms.SeatGiven() if message.player == message.to:
+                self.note(Entry(Phrase("claim.granted", name=message.player)))
             case ms.SeatGiven():
                 self.note(Entry(Phrase("news.seat_given", name=message.player, to=message.to)))
             case ms.Recap():

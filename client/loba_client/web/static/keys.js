@@ -17,7 +17,7 @@ export function listenForKeys() {
     // Somebody who forgot to open the chat is typing a sentence, and not making moves.
     if (event.timeStamp - lastKeyAt > SENTENCE_PAUSE_MS) strays = 0;
     lastKeyAt = event.timeStamp;
-    if (strays >= STRAY_LETTERS) return;
+    if (strays >= STRAY_LETTERS || document.querySelector("[data-wait][inert]")) return;
 
     const key = keyOf(event);
     const scope = document.querySelector("dialog[open]") ?? document;

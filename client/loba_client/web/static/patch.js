@@ -2,6 +2,7 @@
 // Cards fly from where they were to where they go.
 
 const FLIGHT = { duration: 220, easing: "cubic-bezier(.2, .7, .3, 1)" };
+const UNSEEN_MS = 700;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const parser = document.createElement("template");
 /** @type {Element[]} */
@@ -73,7 +74,7 @@ function patchNode(node, wanted) {
     node.value = wanted.getAttribute("value") ?? "";
   }
   for (const name of node.getAttributeNames()) {
-    if (!wanted.hasAttribute(name)) node.removeAttribute(name);
+    if (!wanted.hasAttribute(name) && name !== "inert") node.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {
     if (node.getAttribute(name) !== value) node.setAttribute(name, value);
@@ -83,13 +84,14 @@ function patchNode(node, wanted) {
 
 /** @param {Element} element */
 function welcome(element) {
-  for (const waiting of within(element, "[data-wait]")) shownAt.set(waiting, performance.now());
+  // A tap that was meant for the screen before must not answer this one.
+  for (const unseen of within(element, "[data-wait]")) {
+    unseen.toggleAttribute("inert", true);
+    setTimeout(() => unseen.removeAttribute("inert"), UNSEEN_MS);
+  }
   const [field] = within(element, "[data-focus]");
   if (field instanceof HTMLElement) field.focus();
 }
-
-/** When each element that must be seen before it is tapped came up. @type {WeakMap<Element, number>} */
-export const shownAt = new WeakMap();
 
 /**
  * @param {Element} element

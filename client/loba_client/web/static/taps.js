@@ -1,9 +1,6 @@
 // Report taps and typed lines, each with the stamp of what was on the screen when it began.
 
-import { shownAt } from "./patch.js";
-
 const DOUBLE_TAP_MS = 350;
-const UNSEEN_MS = 700;
 
 export const stamp = () => document.documentElement.dataset.stamp ?? "";
 
@@ -19,8 +16,6 @@ export function listenForTaps(send) {
     if (!(button instanceof HTMLElement)) return;
     const pointed = event.detail > 0;
     const now = { x: event.clientX, y: event.clientY, at: performance.now(), stamp: pointed ? pressedOn : stamp() };
-    const waiting = button.closest("[data-wait]") ?? (button.closest("[hidden]") && document.querySelector("[data-wait]"));
-    if (waiting && now.at - (shownAt.get(waiting) ?? 0) < UNSEEN_MS) return;
     // The second half of a double tap must not land on what the first half brought up.
     const near = Math.hypot(now.x - last.x, now.y - last.y) < 12;
     if (pointed && near && now.at - last.at < DOUBLE_TAP_MS && now.stamp !== last.stamp) return;

@@ -1,0 +1,158 @@
+"""A turn on the page, by tap, drag and keys."""
+
+from contextlib import asynccontextmanager
+
+from loba_common import Discard, Draw, LayOff, PutDown
+from loba_protocol import messages as ms
+from loba_protocol.requests import Say
+from tests.support.browser import needs_browser, open_browser
+from tests.support.display import in_asyncio
+from tests.support.stage import cards, position
+from tests.support.web_stage import open_web_stage
+
+HAND = "6s 7s 8s 2h 8h Jc 3d 9d Ad"
+STOCK = Draw("stock")
+
+pytestmark = needs_browser
+
+
+@asynccontextmanager
+async def at_the_table(game, **options):
+    async with open_browser() as browser, open_web_stage(game) as stage:
+        phone = await browser.phone(stage.address, name="Ana", **options)
+        await phone.until_scene("table")
+        yield stage, phone
+
+
+def card(index):
+    return f'[data-do="card:{index}"]'
+
+
+async def holds(phone, count):
+    await phone.wait(f"() => document.querySelectorAll('.hand .card').length == {count}")
+
+
+@in_asyncio
+async def test_a_plain_turn_is_three_taps_and_cards_fly():
+    async with at_the_table(position(HAND)) as (stage, phone):
+        await phone.page.evaluate(
+            """() => {
+                const animate = Element.prototype.animate;
+                window.flown = [];
+                Element.prototype.animate = function (...how) {
+                    flown.push(this.ariaLabel);
+                    return animate.apply(this, how);
+                };
+            }"""
+        )
+        await phone.page.tap("#stock")
+        await holds(phone, 10)
+        await phone.tap("card:3")
+        await phone.tap("discard")
+        await phone.until("Beto is playing")
+        assert stage.moves == [STOCK, Discard("2h")]
+        assert {"2 of clubs", "2 of hearts"} <= set(await phone.page.evaluate("flown"))
+        assert "you threw 2 of hearts" in await phone.page.text_content("#told")
+
+
+@in_asyncio
+async def test_dragging_arranges_melds_lays_off_and_discards():
+    async with at_the_table(position(HAND, melds=["5h 6h 7h"])) as (stage, phone):
+        await phone.drag("#pile", card(0))
+        await holds(phone, 10)
+        await phone.drag(card(9), card(3))
+        await phone.page.wait_for_selector(f'{card(3)} [aria-label="king of diamonds"]')
+        for index in range(2):
+            await phone.drag(card(index), ".melds")
+            await phone.page.wait_for_selector(f'{card(index)}[aria-pressed="true"]')
+        await phone.drag(card(2), ".melds")
+        await holds(phone, 7)
+        await phone.drag(card(2), "#meld-0")
+        await holds(phone, 6)
+        await phone.drag(card(0), "#pile")
+        await phone.until("Beto is playing")
+        plays = [PutDown(cards("6s 7s 8s")), LayOff(0, "8h", "high")]
+        assert stage.moves == [Draw("discard"), *plays, Discard("Kd")]
+
+
+@in_asyncio
+async def test_a_double_tap_on_the_pile_does_not_throw_the_chosen_card():
+    async with at_the_table(position(HAND)) as (stage, phone):
+        await phone.page.clock.install()
+        await phone.page.clock.pause_at(2**32)
+        await phone.tap("card:0")
+        await phone.page.wait_for_selector('[aria-pressed="true"]')
+        box = await phone.page.locator("#pile").bounding_box()
+        for _ in range(2):
+            await phone.page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+            await phone.find("card:9").wait_for()
+        await phone.tap("card:1")
+        await phone.until("Choose more cards")
+        assert stage.moves == [Draw("discard")]
+
+
+@in_asyncio
+async def test_talk_and_stray_sentences_make_no_move_and_typing_survives_others_moves():
+    async with at_the_table(position(HAND)) as (stage, phone):
+        await phone.page.keyboard.type("tsd 1x")
+        stage.say(ms.Chat("Beto", "your go"))
+        await phone.until("your go", "#log")
+        await phone.page.keyboard.type(" ok\n")
+        await phone.page.keyboard.press("Escape")
+        await phone.page.wait_for_selector("#log", state="hidden")
+        await phone.page.keyboard.type("al fin, sd")
+        await phone.tap("card:0")
+        await phone.page.wait_for_selector('[aria-pressed="true"]')
+        assert (stage.moves, Say("sd 1x ok") in stage.requests) == ([], True)
+
+
+@in_asyncio
+async def test_the_turn_is_told_by_sound_vibration_and_title_until_each_is_turned_off():
+    async with at_the_table(game := position(HAND, turn=1)) as (stage, phone):
+        await phone.page.evaluate(
+            """() => {
+                window.alerts = new Set();
+                navigator.vibrate = () => alerts.add("vibration");
+                OscillatorNode.prototype.start = () => alerts.add("sound");
+                OscillatorNode.prototype.stop = () => {};
+            }"""
+        )
+
+        async def alerts_on_her_turn():
+            stage.set_table(game)
+            await phone.until("Beto is playing")
+            await phone.page.evaluate("alerts.clear()")
+            for move in (STOCK, Discard("2c")):
+                stage.other_plays(1, move)
+            await phone.until("Your turn")
+            title = ["title"] if "Your turn" in await phone.page.title() else []
+            return sorted(await phone.page.evaluate("[...alerts]") + title)
+
+        assert await alerts_on_her_turn() == ["sound", "title", "vibration"]
+        for setting, left in (
+            ("sound", ["title", "vibration"]),
+            ("vibration", ["title"]),
+            ("tab_title", []),
+        ):
+            await phone.open_from_menu("Settings")
+            await phone.page.tap(f'[data-key="{setting}"] .value')
+            await phone.until("off", f'[data-key="{setting}"]')
+            await phone.tap("close")
+            assert await alerts_on_her_turn() == left
+
+
+@in_asyncio
+async def test_a_learner_who_does_as_told_gets_through_the_lessons():
+    async with open_browser() as browser, open_web_stage() as stage:
+        phone = await browser.phone(stage.address)
+        await phone.tap("learn")
+        await phone.until("Tap the stock")
+        await phone.page.tap("#stock")
+        await phone.until("PIERNA")
+        for suit in ("spades", "hearts", "clubs"):
+            await phone.page.tap(f'.hand [aria-label="4 of {suit}"]', position={"x": 9, "y": 9})
+        await phone.tap("play")
+        await phone.until("Every turn ends with a discard")
+        await phone.open_from_menu("leave the tutorial")
+        await phone.answer("Ana")
+        await phone.until_scene("lobby")

@@ -1,0 +1,64 @@
+"""Each screen of the page fits a small phone in each language, and axe-core finds nothing."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support.browser import LAPTOP, SIDEWAYS, SMALL_PHONE, needs_browser, open_browser
+from tests.support.display import in_asyncio
+from tests.support.real_server import ROOT
+from tests.support.web_scenes import WEB_SCENES
+from tests.support.web_stage import open_web_stage
+
+LAYOUT = Path(__file__).with_name("layout.js").read_text(encoding="utf-8")
+AXE = ROOT / ".ci" / "node_modules" / "axe-core" / "axe.min.js"
+_VIOLATIONS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+    .flatMap(({ id, nodes }) => nodes.map((n) => `${id}: ${n.target} ${n.failureSummary}`))"""
+
+pytestmark = needs_browser
+
+
+async def faults_of_every_screen(look, **options):
+    faults = {}
+    async with open_browser() as browser, open_web_stage() as stage:
+        phone = await browser.phone(stage.address, reduced_motion="reduce", **options)
+        await phone.page.wait_for_selector("#answer")
+        faults["entrance"] = await look(phone.page)
+        await phone.answer("Ana")
+        for name, scene in WEB_SCENES.items():
+            await phone.until_scene("lobby")
+            await scene(stage, phone)
+            await phone.page.wait_for_selector("[inert]", state="detached")
+            faults[name] = await look(phone.page)
+            stage.clear()
+            await phone.start_afresh()
+    return {name: found for name, found in faults.items() if found}
+
+
+@pytest.mark.parametrize("language", ["en", "es", "ru"])
+@in_asyncio
+async def test_nothing_is_cut_off_or_too_small_to_touch(language):
+    async def look(page):
+        assert await page.get_attribute("html", "lang") == language
+        faults = []
+        for width, height in (SIDEWAYS, LAPTOP, SMALL_PHONE):
+            await page.set_viewport_size({"width": width, "height": height})
+            faults += [f"{width}: {fault}" for fault in await page.evaluate(LAYOUT)]
+        return faults
+
+    assert await faults_of_every_screen(look, locale=language) == {}
+
+
+@pytest.mark.skipif(
+    not AXE.exists() and not os.environ.get("CI"), reason="axe-core is installed by .ci/run"
+)
+@pytest.mark.parametrize(("theme", "size"), [("light", SMALL_PHONE), ("dark", LAPTOP)])
+@in_asyncio
+async def test_axe_finds_nothing(theme, size):
+    async def look(page):
+        if not await page.evaluate("'axe' in window"):
+            await page.evaluate(AXE.read_text(encoding="utf-8"))
+        return await page.evaluate(_VIOLATIONS)
+
+    assert await faults_of_every_screen(look, color_scheme=theme, size=size) == {}

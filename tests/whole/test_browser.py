@@ -1,0 +1,280 @@
+"""The real server, its gateway and Chromium: whole games, and phones that come and go."""
+
+import asyncio
+import re
+import subprocess
+import sys
+from contextlib import ExitStack, asynccontextmanager
+
+import psutil
+import pytest
+from msgspec.structs import replace
+
+from loba_client.model.audit import replayed
+from loba_client.net.address import Address
+from loba_client.net.link import Link
+from loba_client.texts import Texts
+from loba_client.web.html import Writer
+from loba_common.cards import DECK
+from loba_protocol import messages as ms
+from loba_protocol import requests as rq
+from loba_protocol.features import FEATURES
+from tests.support.browser import LAPTOP, needs_browser, open_browser
+from tests.support.display import in_asyncio
+from tests.support.namespaces import Machine, output, printed_addresses
+from tests.support.piped_client import PipedClient, account
+from tests.support.real_server import COMMAND, RealServer
+from tests.support.web_players import Dragger, KeyPresser, Tapper
+
+CARDS = {Writer(Texts("en", "web")).card_name(card): card for card in DECK}
+SHORT_GAME = "new argentina max_hands=2 limit=500"
+BY_TOUCH = """
+import asyncio, sys
+from tests.support.browser import open_browser
+from tests.support.web_players import Tapper
+
+async def main():
+    async with open_browser() as browser:
+        phone = await browser.phone(sys.argv[1], "/#table=1", name="Ana")
+        await Tapper(phone).play_to_the_end()
+        print("secure context:", await phone.page.evaluate("isSecureContext"))
+
+asyncio.run(main())
+"""
+
+pytestmark = needs_browser
+
+
+def host_a_game(terminal):
+    terminal.until("Ana sat down")
+    terminal.type("bot easy", "start")
+    terminal.play_to_the_end()
+
+
+def open_table(terminal):
+    terminal.type(SHORT_GAME)
+    terminal.until("You are at table 1")
+
+
+def cards_in(frames):
+    text = " ".join(str(frame) for frame in frames)
+    return {CARDS[name] for name in re.findall("|".join(CARDS), text)}
+
+
+async def finished_game(server):
+    hello = rq.Hello(1, "Reader", features=FEATURES)
+    link, _ = await Link.dial(Address("127.0.0.1", server.port), hello)
+    moves = ()
+    while True:
+        link.send(rq.GetGame(1, len(moves)))
+        while not isinstance(page := await link.receive(), ms.GameRecord):
+            pass
+        moves += page.moves
+        if not page.more:
+            link.close()
+            return replayed(replace(page, moves=moves))
+
+
+@asynccontextmanager
+async def two_phones_at_a_game(tmp_path, *flags):
+    """The one whose turn it is comes first."""
+    with RealServer(tmp_path / "server", *flags) as server:
+        async with open_browser() as browser:
+            ana = await browser.phone(server.address, name="Ana")
+            await ana.tap("new")
+            await ana.tap("submit")
+            await ana.until_scene("waiting")
+            beto = await browser.phone(server.address, name="Beto")
+            await beto.tap("join:1")
+            await ana.tap("start")
+            for phone in (ana, beto):
+                await phone.page.wait_for_selector(".hand")
+            ana.name, beto.name = "Ana", "Beto"
+            first = await ana.page.locator("#status.mine").count()
+            yield server, browser, *((ana, beto) if first else (beto, ana))
+
+
+@in_asyncio
+async def test_a_phone_plays_beside_a_terminal_and_a_bot_and_is_sent_no_hidden_card(tmp_path):
+    with (
+        RealServer(tmp_path / "server") as server,
+        PipedClient(tmp_path, server.address, "--name=Beto") as terminal,
+    ):
+        open_table(terminal)
+        async with open_browser() as browser:
+            tv = await browser.phone(server.address, "/tv", size=(1280, 720))
+            ana = Tapper(await browser.phone(server.address, "/#table=1", name="Ana"))
+            await asyncio.gather(ana.play_to_the_end(), asyncio.to_thread(host_a_game, terminal))
+            await tv.until("Tonight")
+        token = next(
+            f["keep"]["identity"]["token"]
+            for f in ana.phone.frames[::-1]
+            if "identity" in f.get("keep", {})
+        )
+        assert token not in server.output
+        seen, frames_so_far = (
+            set(),
+            (n for step, n in ana.steps if step in ("draw", "play", "discard")),
+        )
+        checked = 0
+        for game in await finished_game(server):
+            on_the_table = (card for meld in game.melds for card in meld.cards)
+            seen |= {*game.hands[1], *game.discards, *on_the_table}
+            if game.result:
+                break
+            if game.turn == 1:
+                assert (
+                    set(game.hands[1]) <= cards_in(ana.phone.frames[: next(frames_so_far)]) <= seen
+                )
+                checked += 1
+        assert checked or game.turns_played < 3  # somebody went out before her first turn
+
+
+def test_a_phone_plays_a_whole_game_from_another_address(tmp_path):
+    with ExitStack() as stack:
+        phone = (host := Machine(stack)).neighbour()
+        host.ip(
+            f"link add lan type veth peer lan netns {phone.pid}",
+            "addr add 10.1.0.1/24 dev lan",
+            "link set lan up",
+        )
+        phone.ip("addr add 10.1.0.2/24 dev lan", "link set lan up")
+        flags = f"--data={tmp_path / 'server'}", "--bot-delay=0", "--host=10.1.0.1"
+        server = host.spawn("sh", "-c", 'exec "$@" 2>&1', "sh", *COMMAND, *flags)
+        (address,) = printed_addresses(server)
+        with PipedClient(tmp_path, address, "--name=Beto", wrapper=host.entry) as terminal:
+            open_table(terminal)
+            playing = phone.python(BY_TOUCH, address)
+            host_a_game(terminal)
+            assert output(playing) == "secure context: False\n"
+        server.terminate()
+        assert "Ana is here, from 10.1.0.2" in output(server)
+
+
+@pytest.mark.parametrize("player", [Dragger, KeyPresser])
+@in_asyncio
+async def test_drags_alone_or_keys_alone_play_a_whole_game(tmp_path, player):
+    with (
+        RealServer(tmp_path / "server") as server,
+        PipedClient(tmp_path, server.address, "--name=Beto") as terminal,
+    ):
+        terminal.type(SHORT_GAME.replace("=2", "=1"))
+        terminal.until("You are at table 1")
+        async with open_browser() as browser:
+            ana = player(await browser.phone(server.address, "/#table=1", name="Ana"))
+            await asyncio.gather(ana.play_to_the_end(), asyncio.to_thread(host_a_game, terminal))
+            await ana.phone.until("The deals match")
+
+
+@in_asyncio
+async def test_a_page_comes_back_to_its_seat_order_and_chat_and_says_what_it_missed(tmp_path):
+    async with two_phones_at_a_game(tmp_path) as (server, _, mover, other):
+        await other.drag('[data-do="card:0"]', '[data-do="card:4"]')
+        await other.say("still here")
+        await other.until("still here", "#felt")
+        order = await other.hand()
+
+        await other.page.goto("about:blank")
+        await mover.until("away", "#seats")
+        await mover.say("wake up")
+        player = Tapper(mover)
+        while await player.make_a_move() != "discard":
+            pass
+        await other.page.go_back()
+        await other.until(f"{mover.name} threw", ".note")
+        await other.until("wake up", ".note")
+
+        def kill_the_gateway():
+            (gateway,) = (
+                p
+                for p in psutil.Process(server.process.pid).children()
+                if "loba_client.web" in p.cmdline()
+            )
+            gateway.kill()
+
+        async def lose_wifi():
+            await other.page.context.set_offline(True)
+            kill_the_gateway()
+            await other.until("No link to the game")
+            await other.page.context.set_offline(False)
+
+        for mishap in (other.page.reload, lose_wifi, lambda: asyncio.to_thread(server.restart)):
+            async with other.page.expect_websocket():
+                await mishap()
+            await other.wait("() => document.documentElement.dataset.offline != 'true'")
+            await other.until("Your turn")
+            await other.page.locator("#log .said", has_text="still here").wait_for(state="attached")
+            assert await other.hand() == order
+        assert await Tapper(other).make_a_move() in ("draw", "play")
+
+
+@in_asyncio
+async def test_two_tabs_do_not_fight(tmp_path):
+    async with two_phones_at_a_game(tmp_path) as (server, browser, first, _):
+        second = await browser.tab(first.page.context, first.page.url)
+        await second.until("Your turn")
+        await first.until("another tab", "#dialog")
+        await asyncio.to_thread(server.restart)
+        await first.page.reload()
+        await first.until("another tab", "#dialog")
+        await Tapper(second).make_a_move()
+        await first.choose("Play as")
+        await second.until("another tab", "#dialog")
+        await first.until("Your turn")
+
+
+@in_asyncio
+async def test_a_seat_moves_by_a_code_and_comes_back_to_one_who_lost_the_token(tmp_path):
+    async with two_phones_at_a_game(tmp_path) as (server, browser, phone, other):
+        hand = sorted(await phone.hand())
+        await phone.open_from_menu("another device")
+        code = re.search(r"\d{6}", await phone.page.inner_text("#dialog h3"))[0]
+        laptop = await browser.phone(server.address, f"/#code={code}", size=LAPTOP)
+        await laptop.until("Your turn")
+        assert (sorted(await laptop.hand()), "#" in laptop.page.url) == (hand, False)
+
+        await laptop.page.close()
+        await other.until("away", "#seats")
+        new_phone = await browser.phone(server.address, name=phone.name)
+        await new_phone.choose("ask for my seat")
+        await other.tap("allow")
+        await new_phone.until("Your turn")
+        assert sorted(await new_phone.hand()) == hand
+
+
+@in_asyncio
+async def test_the_password_is_asked_of_a_player_and_of_the_big_screen(tmp_path):
+    with RealServer(tmp_path / "server", "--password=mate amargo") as server:
+        async with open_browser() as browser:
+            ana = await browser.phone(server.address)
+            await ana.answer("Ana")
+            await ana.until("needs a password")
+            await ana.answer("mate amargo")
+            await ana.tap("new")
+            await ana.tap("submit")
+            await ana.tap("bot")
+            await ana.page.locator("#dialog .item").first.tap()
+            await ana.tap("start")
+            tv = await browser.phone(server.address, "/tv", size=(1280, 720))
+            await tv.until("needs a password")
+            assert "Ana" not in str(tv.frames)
+            await tv.answer("mate amargo")
+            await tv.until("Ana")
+            await ana.page.reload()
+            await ana.page.wait_for_selector(".hand, .result")
+
+
+@in_asyncio
+async def test_a_solo_game_opens_in_the_browser(tmp_path):
+    command = [sys.executable, "-m", "loba_client", "--solo", "--web", "--bots=1", "--bot-delay=0"]
+    environment = account(tmp_path) | {"BROWSER": "true"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, text=True) as client:
+        try:
+            link = next(line for line in client.stdout if line.startswith("http://"))
+            async with open_browser() as browser:
+                address, _, fragment = link.strip().removeprefix("http://").partition("/")
+                phone = await browser.phone(address, f"/{fragment}", size=LAPTOP)
+                await phone.page.wait_for_selector(".hand, .result")
+                assert phone.page.url == f"http://{address}/"
+        finally:
+            client.terminate()

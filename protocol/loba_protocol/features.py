@@ -5,6 +5,7 @@ from typing import get_args
 
 from loba_common.moves import AnyMove
 from loba_common.rules import OPTIONS, Rules
+from loba_protocol.cast import SHARP
 
 WEB = "web"
 MOVE_CODE = "move_code"
@@ -74,6 +75,7 @@ FEATURES: tuple[str, ...] = (
     CHAT_HISTORY,
     PROVE,
     REVIEW,
+    SHARP,
     MEMORY_AIDS,
     TOURNAMENTS,
     SEASON,

@@ -8,7 +8,7 @@ import threading
 
 from tests.support.real_server import PATIENCE_SECONDS, ROOT, environment
 
-_PROMPT = r"(Your turn|Type 'meld')|Type '(ready)'|(Which play)|Type 'rematch'"
+_PROMPT = r"(Your turn|Type 'meld')|Type '(ready)'|(Which play)"
 _COMMANDS = {
     "draw from the stock": "draw",
     "take the discard and meld": "take",
@@ -83,14 +83,17 @@ class PipedClient:
 
     def play_to_the_end(self):
         """Follows the coach through a game without re-entries, whose deals must check out."""
-        while (prompt := self.until(_PROMPT)).lastindex:
+        self.play_until("Type 'rematch'")
+        assert self.until("Deals verified|The deals match|WARNING")[0] == "Deals verified"
+
+    def play_until(self, end):
+        while (prompt := self.until(f"{_PROMPT}|{end}")).lastindex:
             if prompt[1]:
                 self.type("hint")
                 hint = self.until(f"Hint: ({'|'.join(_COMMANDS)})(.*?)[:.]")
                 self.type(_COMMANDS[hint[1]] + hint[2])
             else:
                 self.type(prompt[2] or "1")
-        assert self.until("Deals verified|The deals match|WARNING")[0] == "Deals verified"
 
     def _next_line(self):
         try:

@@ -37,7 +37,9 @@ class BigScreen(Tab):
         self.news.set()
 
     def regions(self) -> dict[str, str]:
-        return html.regions("tv", self.texts, Picture(self.client, {}, round=self.round))
+        picture = Picture(self.client, {}, round=self.round)
+        picture.scene = "table"  # also between hands, where a player is shown everybody's cards
+        return html.regions("tv", self.texts, picture)
 
     def flags(self) -> Flags:
         flags = super().flags()

@@ -1,12 +1,11 @@
 """The model, as the templates want to read it. Making one changes nothing."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from loba_client.model import devices, narration, tournament, wording
+from loba_client.model import devices, tournament, wording
 from loba_client.model.actions import Action
 from loba_client.model.client import Client
 from loba_client.model.dialogs import Menu, Page, Section
@@ -18,18 +17,15 @@ from loba_client.model.replay import Replay
 from loba_client.model.retry import Retry
 from loba_client.model.scores import Scores
 from loba_client.texts import LANGUAGES, Phrase, Texts, Words
+from loba_client.web.board import Board
 from loba_client.web.keys import KEYS
-from loba_common import events as ev
-from loba_common.cards import Card
-from loba_common.melds import Meld
-from loba_common.view import View, view_of
+from loba_common.view import view_of
 from loba_protocol.messages import Player
 
 T = TypeVar("T")
 
 LOG_LINES = 30
 _STATUS_CHARS = 80
-_SHAPES = {"2x3": 6, "2x4": 8, "3x3": 9, "3x4": 12}
 # In order of preference: the first that is open is the main button.
 _MAIN = (
     "take_over",
@@ -48,58 +44,6 @@ _MAIN = (
 # These have a place of their own on the page. Any other open action is in the menu.
 _PLACED = {*_MAIN, "take", "suggest", "undo", "clear", "shift_left", "shift_right", "order", "hint"}
 _PLACED |= {"talk", "stay_out", "flip", "allow", "deny", "bot", "lobby", "solo"}
-
-
-class Board(NamedTuple):
-    """What is on a table, live or in a replay."""
-
-    view: View
-    players: Sequence[Player]
-    events: Sequence[ev.Event]
-
-    @property
-    def others(self) -> list[int]:
-        """In turn order, from the one after the player."""
-        me, seats = self.view.seat, len(self.players)
-        return list(range(seats)) if me is None else [(me + n) % seats for n in range(1, seats)]
-
-    @property
-    def shape(self) -> str:
-        """Columns and rows for all the melds that this many players can make, so none moves."""
-        most = max(2 * len(self.players) + 1, len(self.view.melds))
-        return next((shape for shape, room in _SHAPES.items() if room >= most), "4x4")
-
-    @property
-    def last(self) -> ev.Event | None:
-        return self.events[-1] if self.events else None
-
-    @property
-    def mover(self) -> str:
-        """The id of the element that a card which has just been played flies from."""
-        seat = getattr(self.last, "seat", None)
-        return "hand" if seat == self.view.seat else f"seat-{seat}"
-
-    @property
-    def just_thrown(self) -> bool:
-        return isinstance(self.last, ev.Discarded)
-
-    def just_drew(self, seat: int) -> str:
-        """The id of the pile that the seat has just had a card from, if it has."""
-        last = self.last
-        if isinstance(last, ev.Drew | ev.Took) and last.seat == seat:
-            return "stock" if isinstance(last, ev.Drew) else "pile"
-        return ""
-
-    def melds(self) -> Iterator[tuple[Meld, list[tuple[Card, int, bool]]]]:
-        """With each card: which twin it is, and whether it came in the last round."""
-        fresh = narration.fresh_cards(self.events, self.view.out.count(False))
-        for index, meld in enumerate(self.view.melds):
-            twins: Counter[Card] = Counter()
-            cards = []
-            for card in meld.cards:
-                cards.append((card, twins[card], (index, card) in fresh))
-                twins[card] += 1
-            yield meld, cards
 
 
 class Picture:

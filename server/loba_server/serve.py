@@ -1,5 +1,6 @@
 """Put the server together, run it, and stop it cleanly."""
 
+import gc
 import logging
 import os
 import signal
@@ -44,6 +45,9 @@ def serve(config: Config) -> None:
         store = stack.enter_context(open_store(config.data))
         if not config.child:
             config = replace(config, organizer_code=stored_code(config.data))
+        # Moves make next to no cycles, and what is loaded by now lasts to the end.
+        gc.freeze()
+        gc.set_threshold(10_000)
         trio.run(_serve, config, store, sockets, clock=RunningClock())
         _log_debts(store)
         log.info("Stopped. The games are saved in %s", config.data)

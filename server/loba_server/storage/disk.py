@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 SYNC_SECONDS = 0.5
 FILE_SECONDS = 5
+READ_PATIENCE_SECONDS = 3  # with another program's lock
 JOURNAL_BYTES = 32 * 1024 * 1024
 WAL_BYTES = 4 * 1024 * 1024
 _COMPLAIN_EVERY_SECONDS = 60
@@ -85,9 +86,15 @@ class Disk:
 
     async def read(self, query: Callable[..., T], *arguments: object, fresh: bool = True) -> T:
         """What `query(db, *arguments)` gives. It runs in a thread, so it may touch nothing else."""
-        async with self._db_lock:
-            if fresh and self.filed < self._readers_need and not await self._file():
+        needed, give_up_at = self._readers_need, trio.current_time() + READ_PATIENCE_SECONDS
+        while fresh and self.filed < needed:
+            async with self._db_lock:
+                if self.filed >= needed or await self._file():
+                    break
+            if trio.current_time() >= give_up_at:
                 raise Refusal("storage")
+            await trio.sleep(SYNC_SECONDS)
+        async with self._db_lock:
             try:
                 answer: T = await self._in_thread(self._query, query, arguments)
             except sqlite3.Error as error:

@@ -20,7 +20,7 @@ import msgspec
 log = logging.getLogger(__name__)
 
 Statement: TypeAlias = tuple[str, tuple[str | int | float | bool | None, ...]]
-Entries: TypeAlias = dict[int, Sequence[Statement]]
+Entries: TypeAlias = dict[int, bytes]  # left as lines, which take a fraction of the memory
 
 FILE_NAMES = ("loba.journal-0", "loba.journal-1")
 SET_ASIDE_NAME = "set-aside.journal"
@@ -77,10 +77,10 @@ def read(folder: Path) -> Entries:
         with suppress(FileNotFoundError), open(folder / name, "rb") as file:
             for line in file:
                 try:
-                    number, statements = _decode(line)
+                    number, _ = _decode(line)
                 except (ValueError, msgspec.DecodeError):  # cut short by a full disk or a power cut
                     continue
-                entries[number] = statements
+                entries[number] = line.strip()
     return entries
 
 
@@ -99,8 +99,8 @@ def file_away(db: sqlite3.Connection, folder: Path) -> int:
 def carry_out(db: sqlite3.Connection, entries: Entries) -> Entries:
     """Within a transaction, up to the first that is missing. Gives those that were faulty."""
     number, faulty = last_filed(db), {}
-    while (statements := entries.get(number + 1)) is not None:
-        number += 1
+    while line := entries.get(number + 1):
+        number, statements = _decode(line)
         if several := len(statements) > 1:
             db.execute("SAVEPOINT entry")
         try:
@@ -111,7 +111,7 @@ def carry_out(db: sqlite3.Connection, entries: Entries) -> Entries:
             if not (isinstance(error, _BAD_STATEMENT) or code == sqlite3.SQLITE_ERROR):
                 raise
             log.exception("The database cannot take change %d", number)
-            faulty[number] = statements
+            faulty[number] = line
             if several:
                 db.execute("ROLLBACK TO entry")
         if several:
@@ -140,7 +140,7 @@ def _set_aside(folder: Path, entries: Entries) -> None:
     if entries:
         path = folder / SET_ASIDE_NAME
         with _open(path, "ab") as file:
-            file.write(b"".join(_encode(entry) + b"\n" for entry in sorted(entries.items())))
+            file.write(b"".join(entries[number] + b"\n" for number in sorted(entries)))
             _sync(file.fileno())
         log.warning("Changes that do not fit the database (%d) are kept in %s", len(entries), path)
 

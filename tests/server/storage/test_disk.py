@@ -120,6 +120,19 @@ async def test_play_goes_on_while_another_program_locks_the_database(club, clock
     assert len((await ana.fetch("list_games"))["games"]) == 1
 
 
+async def test_a_reader_waits_out_a_short_lock(club, clock, nursery):
+    async def unlock():
+        await trio.sleep(disk.READ_PATIENCE_SECONDS - 1)
+        other.rollback()
+
+    club.db.execute("PRAGMA busy_timeout = 0")
+    with other_program(club) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        await play(peers := await club.game("Ana", "Beto", rules=ONE_HAND))
+        nursery.start_soon(unlock)
+        assert len((await peers[0].fetch("list_games"))["games"]) == 1
+
+
 async def test_a_journal_that_cannot_be_filed_stops_growing(club, clock, monkeypatch):
     monkeypatch.setattr(disk, "JOURNAL_BYTES", 1000)
     peers = await club.game("Ana", "Beto")

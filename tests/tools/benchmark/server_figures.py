@@ -48,7 +48,8 @@ def _side_by_side(folder, count, slices, moves, pause):
 
 
 def paced(folder, count, effort):
-    tallies, memory = _side_by_side(folder, count, effort, _SLICE_MOVES, 1)
+    slices = effort if count > 25 else min(effort, 4)
+    tallies, memory = _side_by_side(folder, count, slices, _SLICE_MOVES, 1)
     at = f"{count} table{'s' * (count > 1)}"
     yield f"server CPU a move, {at}", "µs", *(each.cpu_a_move * 1e6 for each in tallies)
     for percent in (50, 99):

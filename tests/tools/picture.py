@@ -11,11 +11,11 @@ from itertools import groupby
 from pathlib import Path
 
 from tests.support.pty_client import PtyClient
-from tests.tools.phone_picture import take_picture
 
 PICTURE = Path(__file__).parents[2] / "docs" / "table.svg"
 _CELL_WIDTH, _CELL_HEIGHT, _FONT_SIZE, _MARGIN = 9.633, 18.6, 16, 12
 _DEALS_TO_TRY = 30
+_COLUMNS, _ROWS = 100, 30
 _PAPER, _INK = "16181d", "dcdfe4"
 
 
@@ -51,25 +51,34 @@ def _run(look, columns, text, top):
 
 async def _comes_to_a_good_moment(client):
     """Only draws and throws, so as to keep a full hand while the bots fill the table."""
-    while (await client.until(r"Your turn\. Draw|End of hand"))[0] != "End of hand":
-        melds = re.findall(r"[ •][a-o] (?:\w+[♠♥♦♣]|★)", "".join(s[:46] for s in client.lines))
+    while (prompt := (await client.until(r"Your turn\. Draw|Enter go on|n stay|b lobby"))[0]) in (
+        "Your turn. Draw",
+        "Enter go on",
+    ):
+        if prompt == "Enter go on":
+            await client.press("enter")
+            await client.until(lambda: "Enter go on" not in client.text)
+            continue
+        melds = re.findall(r"[ •][a-o] │", client.text)
         await client.press("s")
         await client.until("╰new╯(?s:.*)(You have a play|discard it with x)")
-        if len(melds) >= 4 and "You have a play" in client.status:
+        if len(melds) >= 3 and "hand 1 " not in client.text and "You have a play" in client.status:
             await client.press("tab")
             await client.until("(?s)Enter plays it.*Esc clear.*q leave")
             return True
-        await client.press("1 x")
+        ranks = re.findall(r"│ ?(\w+|★) ?│", client.lines[-8])
+        await client.press(f"{1 + next(n for n, rank in enumerate(ranks) if rank != '★')} x")
         await client.until(lambda: "╰new╯" not in client.text)
     return False
 
 
 async def main():
-    await take_picture(PICTURE.with_name("phone.png"))
-    flags = "--solo", "--bots=3", "--level=easy", "--bot-delay=0", "--name=Ana", "--lang=en"
+    flags = "--solo", "--bots=2", "--level=easy", "--bot-delay=0", "--name=Ana", "--lang=en"
     for _ in range(_DEALS_TO_TRY):
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-            async with PtyClient(*flags, XDG_CONFIG_HOME=home, XDG_DATA_HOME=home) as client:
+            client = PtyClient(*flags, XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
+            client.screen.resize(_ROWS, _COLUMNS)
+            async with client:
                 if await _comes_to_a_good_moment(client):
                     PICTURE.write_text(as_svg(client.screen), encoding="utf-8")
                     return

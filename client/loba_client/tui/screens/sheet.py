@@ -72,8 +72,10 @@ def draw_legend(canvas: Canvas, area: Area) -> None:
 
 
 def shortened(canvas: Canvas, name: Words, width: int) -> str:
-    """Bots differ at the end of their names, and people at the start."""
+    """A bot first loses its `·bot`, or keeps its number."""
     text = canvas.say(name)
+    if cells(text) > width:
+        text = text.removesuffix("·bot")
     if cells(text) > width and text[-1].isdigit():
         return _cut(text, width - 1).rstrip() + text[-1]
     return _cut(text, width)

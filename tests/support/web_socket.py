@@ -24,6 +24,7 @@ class Socket:
         await self.socket.send_json({"do": do, "text": text, "stamp": stamp or self.flags["stamp"]})
 
     async def all_is_answered(self):
+        """Frames come in order, and a change of language is in one."""
         await self.tap("language", other := "es" if self.flags["language"] == "en" else "en")
         await self.until(lambda: self.flags["language"] == other)
 

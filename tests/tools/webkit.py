@@ -11,6 +11,7 @@ from pathlib import Path
 
 from selenium import webdriver
 from selenium.common import exceptions
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 from selenium.webdriver.webkitgtk.service import Service
 
@@ -35,7 +36,7 @@ def play(driver, address, folder):
         return found != after and found
 
     driver.get(f"http://{address}/")
-    until(lambda _: driver.find_element("id", "answer")).send_keys("Ana\n")
+    until(lambda _: driver.find_element("id", "answer")).send_keys("Ana", Keys.ENTER)
     tap('[data-do="solo"]')
     tap('[data-do="submit"]')
     taps = {"draw": ["#stock"], "play": [".proposal", '.main[data-do="play"]']}
@@ -51,7 +52,6 @@ def play(driver, address, folder):
         moves += 1
         if moves == 10:
             driver.refresh()
-    driver.save_screenshot(folder / "end.png")
     print(f"{moves} moves and a reload:", driver.find_element("css selector", ".winner").text)
 
 
@@ -66,7 +66,10 @@ def main():
         webdriver.WebKitGTK(options=options, service=service) as driver,
     ):
         driver.set_window_size(390, 760)
-        play(driver, server.address, Path(sys.argv[1]))
+        try:
+            play(driver, server.address, folder := Path(sys.argv[1]))
+        finally:
+            driver.save_screenshot(folder / "end.png")
 
 
 if __name__ == "__main__":

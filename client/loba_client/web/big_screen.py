@@ -59,8 +59,8 @@ class BigScreen(Tab):
 
     def _look(self, *, move_on: bool) -> None:
         session, send = self.session, partial(self.session.outbox.send, on_error=lambda _: None)
-        send(rq.ListTables(follow=True))  # at a table, changes to the list are not sent
-        send(rq.GetStandings())
+        if move_on:
+            send(rq.GetStandings())
         playing = [n for n, row in session.listing.tables.items() if row.status == "playing"]
         shown = session.table.table if session.table else 0
         following = next((n for n in playing if n > shown), playing[0] if playing else 0)

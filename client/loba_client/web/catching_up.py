@@ -35,7 +35,7 @@ def catch_up(client: Client, mark: Bookmark, chat: RecentChat) -> list[Entry]:
     """Call it once the server has told all about the place."""
     session, now = client.session, bookmark_of(client)
     if now.table != mark.table:
-        return [Entry(Phrase("left.lost"))] if mark.table and not now.table else []
+        return [Entry(Phrase("left.lost"))] if mark.hand and not now.table else []
     said = [line for line in session.chat if line not in chat.lines]
     if chat.table == now.table and not session.chat:  # a server that was restarted has lost it
         session.receive(ChatHistory(chat.lines))

@@ -41,6 +41,5 @@ KEYS = {
     "last_hand": "ArrowUp",
     "take_over": "Enter",
     "invite": "i",
-    "leave": "q",
     "sheet": "c",
 }

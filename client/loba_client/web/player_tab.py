@@ -53,6 +53,13 @@ class PlayerTab(Tab):
         self.client.quit = self._other_game.set
         self._follow_the_link()
 
+    @property
+    def worth_showing(self) -> bool:
+        """Not the moment on the way back to a seat, nor that between a move and its answer."""
+        client = self.client
+        asking = client.question or client.dialog or client.progress
+        return bool(self._settled or asking or client.lesson) and not self.session.moving
+
     async def run(self) -> None:
         while True:
             await first_of(self._play_on_the_server(), self._other_game.wait())
@@ -70,8 +77,7 @@ class PlayerTab(Tab):
         if self.session.moving and self.client.dialog is None and tap.do not in _TIMELESS:
             return
         self._missed = []
-        if not self.client.run(partial(self._obey, tap)) and self.client.notice:
-            self.told.append(self.texts(self.client.notice))
+        self.client.run(partial(self._obey, tap))
         self._keep_the_replay_running()
 
     def _keep_the_replay_running(self, *, step: bool = False) -> None:
@@ -90,7 +96,7 @@ class PlayerTab(Tab):
         super().heard(message)
 
     def logged(self, entry: Entry) -> None:
-        if self._settled:
+        if self._settled or self.client.lesson:
             self.told.append(html.spoken(self.texts, entry))
         super().logged(entry)
 

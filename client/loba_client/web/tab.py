@@ -56,6 +56,10 @@ class Tab(SessionListener):
     def texts(self) -> Texts:
         return Texts(self.preferences.language, "web")
 
+    @property
+    def worth_showing(self) -> bool:
+        return True
+
     async def run(self) -> None:
         raise NotImplementedError
 
@@ -75,9 +79,10 @@ class Tab(SessionListener):
 
     def frame(self) -> PageFrame:
         sent, frame = self._sent, PageFrame()
-        if not self.news.is_set():
-            return frame
+        changed = self.news.is_set()
         self.news.clear()
+        if not (changed and self.worth_showing):
+            return frame
         keep = to_builtins(self.to_keep())
         self._sent = now = PageFrame(self.regions(), self.flags(), keep)
         frame.regions = {k: html for k, html in now.regions.items() if sent.regions.get(k) != html}
@@ -108,6 +113,7 @@ class Tab(SessionListener):
             while True:
                 try:
                     await reconnector.enter()
+                    self.client.progress = ""
                     break
                 except ProblemError as problem:
                     tell(self.client, problem.words)

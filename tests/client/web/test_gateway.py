@@ -193,3 +193,9 @@ async def test_the_big_screen_shows_no_hand_not_even_at_the_scores():
         shown = re.findall(r"\w+ of (?:spades|hearts|clubs|diamonds)", "".join(tv.regions.values()))
         assert {name[0] for name in shown} <= {"5", "6", "7", "2"}
         assert stage.requests[0].screen
+
+
+@in_asyncio
+async def test_a_page_that_comes_back_is_shown_its_table_and_no_screen_before_it():
+    async with served(position(HAND)) as (_, _, page):
+        assert (await page()).flags["scene"] == "table"

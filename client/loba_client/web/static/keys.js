@@ -25,7 +25,8 @@ export function listenForKeys() {
     if (key === "Tab" && (event.shiftKey || focused !== document.body)) return;
     if ((key === "Enter" || key === " ") && onAControl && !(key === "Enter" && focused.matches(".hand .card"))) return;
     if (key === "Escape" && scope === document && onAControl) focused.blur();
-    const button = scope.querySelector(`[aria-keyshortcuts="${CSS.escape(key === " " ? "s" : key)}"]:enabled`);
+    const named = key === " " ? "button#stock" : `[aria-keyshortcuts="${CSS.escape(key)}"]:enabled`;
+    const button = scope.querySelector(named);
     if (button instanceof HTMLElement) {
       event.preventDefault();
       if (!event.repeat || key.startsWith("Arrow")) button.click();

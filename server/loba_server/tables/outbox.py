@@ -1,6 +1,5 @@
 """Keep a client's messages back until what they tell of would outlive a power cut."""
 
-from collections import deque
 from typing import Protocol
 
 import trio
@@ -25,7 +24,7 @@ class Outbox:
     def __init__(self, link: Channel, disk: Disk) -> None:
         self.link = link
         self.peer_ip, self.local_address = link.peer_ip, link.local_address
-        self.held: deque[tuple[int, bytes]] = deque()  # each with the entry that it waits for
+        self.held: list[tuple[int, bytes]] = []  # each with the entry that it waits for
         self._disk = disk
         self._emptied = trio.lowlevel.ParkingLot()
 
@@ -53,7 +52,7 @@ class Outbox:
 
     def _release(self) -> None:
         while self.held and self.held[0][0] <= self._disk.synced:
-            self.link.send(self.held.popleft()[1])
+            self.link.send(self.held.pop(0)[1])
         if self.held:
             self._disk.after_sync(self._release)
         else:

@@ -11,6 +11,7 @@ WEB = "web"
 MOVE_CODE = "move_code"
 CLAIMS = "claims"
 ORGANIZER = "organizer"
+NIGHT = "night"
 SCREEN = "screen"
 CHAT_HISTORY = "chat_history"
 PROVE = "prove"
@@ -71,6 +72,7 @@ FEATURES: tuple[str, ...] = (
     MOVE_CODE,
     CLAIMS,
     ORGANIZER,
+    NIGHT,
     SCREEN,
     CHAT_HISTORY,
     PROVE,

@@ -16,13 +16,14 @@ from loba_common.rules import MAX_SEATS, Rules
 from loba_common.state import SheetRow
 from loba_common.view import View
 from loba_protocol.framing import Frame
+from loba_protocol.night import NightMessage, Proposal, SeatAsk
 from loba_protocol.season import PlayerPage, Ratings
 from loba_protocol.season import Timestamp as Timestamp
 from loba_protocol.tolerance import softened
 from loba_protocol.tournaments import Tournament
 
 Status: TypeAlias = Literal["waiting", "playing", "finished"]
-WhyLeft: TypeAlias = Literal["left", "removed", "closed", "broken"]
+WhyLeft: TypeAlias = Literal["left", "removed", "closed", "broken", "kept"]
 SeatCount: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_SEATS)]
 
 
@@ -100,6 +101,7 @@ class TableRow(Struct, frozen=True):
     status: Status
     totals: tuple[int, ...] = ()
     hand_no: int = 0
+    kept: bool = False
 
 
 class Tables(_Message, frozen=True, tag="tables"):
@@ -145,6 +147,10 @@ class TableInfo(_Message, frozen=True, tag="table"):
     game: int | None = None
     hosted: bool = True  # if not, `host` means nothing
     last_hand: bool = False  # the game stops when the hand in play ends
+    kept: bool = False  # for another night, so that it waits for its players
+    asks: tuple[SeatAsk, ...] = ()
+    proposal: Proposal | None = None
+    removed: tuple[str, ...] = ()
     unknown_rules: tuple[str, ...] = ()  # options that the parser could not read into `rules`
     memory_aids: bool = True
 
@@ -195,12 +201,15 @@ class Debt(Struct, frozen=True):
     payer: str
     payee: str
     chips: int
+    evening: int = 0
+    since: Timestamp = 0
 
 
 class Standings(_Message, frozen=True, tag="standings"):
     tonight: tuple[Standing, ...]
     all_time: tuple[Standing, ...]
     debts: tuple[Debt, ...]
+    earlier_debts: tuple[Debt, ...] = ()
 
 
 class GameRow(Struct, frozen=True):
@@ -285,6 +294,7 @@ Message: TypeAlias = (
     | Standings
     | Games
     | GameRecord
+    | NightMessage
     | Tournament
     | Ratings
     | PlayerPage

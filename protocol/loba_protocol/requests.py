@@ -12,6 +12,7 @@ from loba_common.refusal import Refusal
 from loba_protocol import PROTOCOL
 from loba_protocol.framing import Frame
 from loba_protocol.limits import TURN_SECONDS
+from loba_protocol.night import NightRequest
 from loba_protocol.season import SeasonRequest
 from loba_protocol.tokens import HINT_CHARS
 from loba_protocol.tournaments import TournamentRequest
@@ -96,7 +97,7 @@ class Start(_Request, frozen=True, tag="start"):
 
 
 class Rematch(_Request, frozen=True, tag="rematch"):
-    pass
+    change: Create | None = None  # the choices of a new table, in place of this one's
 
 
 class Remove(_Request, frozen=True, tag="remove"):
@@ -160,6 +161,7 @@ Request: TypeAlias = (
     | SeatRequest
     | LobbyRequest
     | HostRequest
+    | NightRequest
     | ArchiveRequest
     | TournamentRequest
     | SeasonRequest

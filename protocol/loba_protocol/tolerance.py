@@ -43,7 +43,7 @@ def softened(frame: Frame) -> Frame | None:
         case {"type": "table_listed", "row": row}:
             frame["row"] = _row(row)
         case {"type": "left"}:
-            frame = _or(frame, "why", ("left", "removed", "closed", "broken"), "closed")
+            frame = _or(frame, "why", ("left", "removed", "closed", "broken", "kept"), "closed")
         case {"type": "hint", "advice": {"move": move} as advice}:
             if not _reads(move, Move):
                 return None

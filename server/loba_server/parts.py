@@ -26,6 +26,7 @@ from loba_server.lobby.reviews import Reviews
 from loba_server.lobby.router import Route, Router
 from loba_server.lobby.table_requests import TableRequests
 from loba_server.lobby.whereabouts import Whereabouts
+from loba_server.night.night_parts import NightParts
 from loba_server.night.season import Season
 from loba_server.night.tournament_parts import TournamentParts
 from loba_server.rate_limit import RateLimit
@@ -52,6 +53,7 @@ class Parts:
         tables = self.tables = OpenTables(store, new_pilot, nursery)
         lobby = Lobby(News(nursery))
         whereabouts = self.whereabouts = Whereabouts(lobby, tables)
+        night = NightParts(store, tables, whereabouts, nursery)
         identities = Identities(store, tables, whereabouts)
         guesses = Guesses()
         move_codes = MoveCodes(guesses)
@@ -64,14 +66,13 @@ class Parts:
             move_codes,
             claims,
             whereabouts,
+            night.door.check_entry,
         )
         tables.on_change += [lobby.list, claims.refresh]
         tables.on_close += [lobby.unlist, whereabouts.vacate, claims.refresh]
 
         in_lobby = LobbyRequests(config.presets, lobby, tables, whereabouts)
-        at_table = TableRequests(
-            config.grace, tables, whereabouts, identities, admission, bot_runner
-        )
+        at_table = TableRequests(config, tables, whereabouts, identities, admission, bot_runner)
         reviews = Reviews(store, bot_runner.review, whereabouts, nursery)
         from_archive = partial(history.answer, store)
         tournament = TournamentParts(config.presets, store, tables, whereabouts, nursery)
@@ -82,7 +83,9 @@ class Parts:
             rq.Join: Route(in_lobby.join),
             rq.Watch: Route(in_lobby.watch, for_screens=True),
             rq.Leave: Route(in_lobby.leave, for_screens=True),
-            rq.Say: Route(tournament.before_chat(Chats(lobby, whereabouts).say)),
+            rq.Say: Route(
+                tournament.before_chat(Chats(lobby, whereabouts, night.door.check_speech).say)
+            ),
             TournamentRequest: Route(tournament.answer, limits.HEAVY_REQUEST_COST),
             GetRatings: Route(season.ratings, limits.HEAVY_REQUEST_COST),
             GetPlayer: Route(season.player, limits.HEAVY_REQUEST_COST),
@@ -95,6 +98,7 @@ class Parts:
             rq.ListGames | rq.GetGame: Route(from_archive, limits.HEAVY_REQUEST_COST),
             rq.GetMoveCode: Route(move_codes.issue, limits.HEAVY_REQUEST_COST),
             rq.AnswerClaim: Route(claims.answer),
+            **night.routes,
         }
         self._routes = {kind: routes[key] for key in routes for kind in get_args(key) or [key]}
         self._play = at_table.play

@@ -45,6 +45,7 @@ def field_names(info):
                 "rules",
                 "events",
                 "move",
+                "change",
                 "runner_up",
                 "played",
                 "better",

@@ -53,7 +53,7 @@ def test_the_player_is_back_in_mid_turn_with_name_settings_and_record(old_night,
     with server, PipedClient(copy, server.address) as client:
         assert client.hand() == old_night.hand
         client.type("standings", "games", "replay 1")
-        for line in (f"{NAME}: 1 game", "owes .* 10 chips", "#1 .* beat", "Step 1"):
+        for line in (f"{NAME}: 1 game", "chips .10", "#1 .* beat", "Step 1"):
             client.until(line)
         client.type(f"discard {min(old_night.hand.split())}")
         client.until("you threw")
@@ -90,7 +90,10 @@ def test_the_export_says_all_that_it_said(release, copy, tmp_path):
     old = exported(release, copy / "server", tmp_path / "old")
     assert len(old["games.json"]) == 1
     with RealServer(copy / "server"):
-        assert leaves(old) - leaves(exported(ROOT, copy / "server", tmp_path / "new")) == set()
+        gone = leaves(old) - leaves(exported(ROOT, copy / "server", tmp_path / "new"))
+    # But for the one debt, which was a bot's.
+    assert {path[:-1] for path, _ in gone} == {("standings.json", "evenings", 0, "debts", 0)}
+    assert "Bot 1" in {value for _, value in gone}
 
 
 def field_names(folder):

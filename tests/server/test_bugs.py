@@ -20,10 +20,10 @@ async def test_a_bug_closes_its_table_and_no_other(club, clock, plant_bug, monke
             beto.drop()
             await play([ana], until=lambda _: ana.all("left"))
         case "a departure":
-            plant_bug(table, "_announce_seating")
+            plant_bug(table, "announce")
             beto.drop()
         case "an arrival":
-            plant_bug(table, "_announce_seating")
+            plant_bug(table, "announce")
             await club.watcher("Eva", ana)
     await club.synced()
     assert ana.last("left")["why"] == "broken"

@@ -14,8 +14,10 @@ from trio.testing import MockClock
 from loba_common.cards import DECK
 from loba_common.plays import legal_moves
 from loba_common.view import view_of
+from loba_protocol.features import FEATURES
 from loba_protocol.requests import _BY_TYPE
 from tests.support.club import ONE_HAND, SUDDEN_DEATH, Peer, open_club, play
+from tests.support.night import CODE
 
 NAMES = ["Ana", "Beto", "Caro", "Dani"]
 
@@ -38,6 +40,11 @@ SENSIBLE = {
     "text": st.text(max_size=5),
     "commitment": st.just(""),
     "value": st.just("ab"),
+    **dict.fromkeys(("to", "payer", "payee"), st.sampled_from(NAMES)),
+    **dict.fromkeys(("agree", "settle", "locked"), st.booleans()),
+    **dict.fromkeys(("evening", "chips"), st.just(1)),
+    "ending": st.sampled_from(["stop", "keep"]),
+    "penalty": st.sampled_from(["mute", "remove", "ban"]),
 }
 
 
@@ -50,6 +57,7 @@ def requests_of(type):
 
 
 SEATING = ["join", "watch", "leave", "remove", "stand_in", "back", "give_seat", "rematch", "start"]
+SEATING += ["ask_seat", "answer_ask", "propose", "vote", "resume", "remove_watcher", "readmit"]
 REQUESTS = {type: requests_of(type) for type in sorted(_BY_TYPE)}
 actions = st.one_of(
     st.sampled_from(list(REQUESTS)).flatmap(REQUESTS.get),
@@ -60,14 +68,24 @@ actions = st.one_of(
 )
 
 
+def extras(who):
+    """Dani is the organizer."""
+    return {"features": FEATURES, "organizer": CODE if who == 3 else None}
+
+
 async def reach(club, state):
     rules = ONE_HAND if state == "finished" else SUDDEN_DEATH | {"stake": 1}
-    peers = await club.table("Ana", "Beto", bots=["easy"], rules=rules, turn_seconds=10)
+    await club.restart(organizer_code=CODE)
+    peers = [await club.enter(name, **extras(who)) for who, name in enumerate(NAMES)]
+    await peers[0].do("create", rules=rules, turn_seconds=10)
+    await peers[1].do("join", table=1)
+    await peers[0].do("add_bot", level="easy")
     if state != "waiting":
         await peers[0].do("start")
     if state in ("hand_over", "finished"):
-        await play(peers, until=lambda view: view.get("result"))
-    return [*peers, await club.watcher("Caro", peers[0]), await club.enter("Dani")]
+        await play(peers[:2], until=lambda view: view.get("result"))
+    await peers[2].do("watch", table=1)
+    return peers
 
 
 def snapshot(club):
@@ -76,7 +94,12 @@ def snapshot(club):
 
 def check_everyone_is_in_one_place_and_sees_what_they_may(club, peers):
     table_of = club.parts.whereabouts.table_of
-    seated = [t.record.names[s] for t in club.tables.values() for s in t.seat_of.values()]
+    seated = [
+        table.record.names[seat]
+        for table in club.tables.values()
+        for player, seat in table.seat_of.items()
+        if player in table.users or not table.record.kept
+    ]
     assert sorted(seated) == sorted(club.parts.tables.seats)
     present = [user for table in club.tables.values() for user in table.users.values()]
     assert len(present) == len(set(present))
@@ -115,7 +138,7 @@ async def act(club, peers, tokens, who, action):
                 peer.drop()
             peers[who] = Peer(club)
             token = None if action == "no token" else tokens[who]
-            await peers[who].ask("hello", protocol=1, name=NAMES[who], token=token)
+            await peers[who].ask("hello", protocol=1, name=NAMES[who], token=token, **extras(who))
             peer.drop()
         case int():
             for table in club.tables.values():
@@ -126,6 +149,7 @@ async def act(club, peers, tokens, who, action):
                         assert await table.users[player].channel.link.refusal(**move) in (
                             None,
                             "storage",
+                            "game_kept",
                         )
         case dict():
             before, began = snapshot(club), trio.current_time()

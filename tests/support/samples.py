@@ -9,6 +9,7 @@ from loba_common.melds import Meld
 from loba_common.review import Mistake, Moment, Performance, Review
 from loba_common.state import Result, SheetRow
 from loba_protocol import messages as ms
+from loba_protocol import night
 from loba_protocol import requests as rq
 from loba_protocol import season as sn
 from loba_protocol import tournaments as tn
@@ -51,7 +52,23 @@ REQUESTS = (
     rq.AskHint(),
     rq.AddBot("hard"),
     rq.Start(),
-    rq.Rematch(),
+    rq.Rematch(rq.Create(3)),
+    night.AskSeat(1),
+    night.AnswerAsk("Eva", accept=True),
+    night.RemoveWatcher("Eva"),
+    night.Readmit("Eva"),
+    night.Propose("keep"),
+    night.Vote("stop", agree=False),
+    night.Resume(),
+    night.MarkPaid(3, "Eva", "Ana", 5),
+    night.Oversee(follow=True),
+    night.Announce("Pizza"),
+    night.CloseTable(1, settle=True),
+    night.FreeName("Eva"),
+    night.Rename("Anna", "Ana", merge=True),
+    night.LockDoor(locked=True),
+    night.Penalize("Eva", "ban", address=True),
+    night.Pardon("Eva", "mute"),
     rq.Remove(1),
     rq.StandIn(1),
     rq.Back(),
@@ -156,6 +173,14 @@ MESSAGES = (
     ms.Presence("Eva", here=True),
     TABLE,
     ms.Left("removed"),
+    night.Notice("result", {"table": 1, "names": ("Ana",)}),
+    night.Overview(
+        (night.TableReport(1, "playing", ("Ana",), (12,), 2, 5, ("Ana",), 40),),
+        (night.Guest("Ana", 1, "192.0.2.1", shared=False, organizer=False),),
+        (night.Penalized("Eva", "mute"),),
+        locked=True,
+        acts=(night.Act(1_700_000_000, "Ana", "mute", "Eva", ""),),
+    ),
     ms.SeatGiven("Ana", "Eva"),
     STATE,
     ms.Recap(1, EVENTS),

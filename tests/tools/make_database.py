@@ -16,6 +16,7 @@ import trio
 from trio.testing import MockClock
 
 from loba_server.storage.database import FILE_NAME, MIGRATIONS
+from tests.support import night
 from tests.support.club import SUDDEN_DEATH, open_club, play, to_move
 from tests.support.cup import CODE, Cup
 
@@ -55,13 +56,37 @@ async def fill(folder):
         await cup.peers[CUP_NAMES[-1]].do("withdraw")
         await cup.step("next", "next")
 
-        peers = [*finished, *mid_turn, *restocked, *offer, *waiting]
+        late = await night.game(club, "Rita", "Saúl")
+        late.append(await night.watcher(club, "Tito", late[0]))
+        await late[2].do("ask_seat")
+        await late[0].do("answer_ask", name="Tito", accept=True)
+        await night.finish_hand(club, late[:2])
+        await night.agree_to("stop", *late)
+        owed = (await late[0].fetch("get_standings"))["debts"]
+
+        kept = await night.game(club, "Úrsula", "Vero")
+        await night.watcher(club, "Walter", kept[0], "192.0.2.7")
+        await kept[0].do("remove_watcher", name="Walter")
+        await night.agree_to("keep", *kept)
+
+        await cup.organizer.do("mark_paid", **{k: v for k, v in owed[0].items() if k != "since"})
+        await cup.organizer.do("penalize", name="Walter", penalty="ban", address=True)
+        await cup.organizer.do("penalize", name="Vero", penalty="mute")
+        overview, standings = (
+            await cup.organizer.fetch("oversee"),
+            await late[0].fetch("get_standings"),
+        )
+
+        peers = [*finished, *mid_turn, *restocked, *offer, *waiting, *late]
         club.disk.file_now()
         return {
             "players": [{"token": p.token, "table": p.table, "state": p.state} for p in peers],
             "all_time": (await peers[0].fetch("get_standings"))["all_time"],
             "games": (await peers[0].fetch("list_games"))["games"],
             "tournament": {key: cup.news[key] for key in ("plan", "round", "standings")},
+            "debts": standings["debts"],
+            "organizer": {key: overview[key] for key in ("penalized", "acts")},
+            "kept": kept[0].state,
             "record": await peers[0].fetch("get_game", game=1),
         }
 

@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from collections.abc import Callable
 
 from loba_common.refusal import Refusal
 from loba_protocol import PROTOCOL
@@ -35,6 +36,7 @@ class Admission:
         move_codes: MoveCodes,
         claims: Claims,
         whereabouts: Whereabouts,
+        check_entry: Callable[[User, str, bool], None],
     ) -> None:
         self._config = config
         self._addresses = addresses
@@ -43,6 +45,7 @@ class Admission:
         self._move_codes = move_codes
         self._claims = claims
         self._whereabouts = whereabouts
+        self._check_entry = check_entry
         self._features = tuple(each for each in FEATURES if config.web or each != WEB)
 
     async def admit(self, channel: Outbox, hello: Hello) -> User:
@@ -74,7 +77,9 @@ class Admission:
 
     async def _admit_person(self, user: User, hello: Hello, token: str | None) -> None:
         name = checked_name(hello.name) if token is None else await self._identities.name_of(token)
-        if hello.claim and (held := self._identities.seat_to_claim(name, token)):
+        held = self._identities.seat_to_claim(name, token)
+        self._check_entry(user, name, bool(token or held))
+        if hello.claim and held:
             self._admit_claimant(user, hello.claim, *held)
             return
         if table := self._identities.seat_held_for(user.channel, name, token):

@@ -1,6 +1,7 @@
 """What is said in the lobby or at a table goes to everyone there."""
 
 import time
+from collections.abc import Callable
 from itertools import count
 
 from loba_common.refusal import Refusal
@@ -15,7 +16,10 @@ from loba_server.tables.user import User, broadcast
 
 
 class Chats:
-    def __init__(self, lobby: Lobby, whereabouts: Whereabouts) -> None:
+    def __init__(
+        self, lobby: Lobby, whereabouts: Whereabouts, check_speech: Callable[[User], None]
+    ) -> None:
+        self._check_speech = check_speech
         self._lobby = lobby
         self._table_of = whereabouts.table_of
         self._by_name = RateLimit(limits.CHAT_BURST, limits.CHATS_A_SECOND)
@@ -24,6 +28,7 @@ class Chats:
         self._ids = count(time.time_ns() // 1000)
 
     def say(self, user: User, request: Say) -> None:
+        self._check_speech(user)
         text = checked_chat(request.text)
         if not self._by_name.allows(user.likeness):
             raise Refusal("chat_rate")

@@ -50,7 +50,7 @@ class LobbyRequests:
     def leave(self, user: User, _: rq.Leave) -> None:
         if table := self._whereabouts.table_of.get(user):
             with self._tables.guarding(table):
-                if user.player in table.seat_of:
+                if user.player in table.seat_of and not table.record.kept:
                     self._whereabouts.unseat(table, table.seat_of[user.player], "left")
                 else:
                     self._whereabouts.dismiss(user, table, "left")
@@ -63,6 +63,7 @@ class LobbyRequests:
         self._check_in_lobby(user)
         table = self._tables.find(number)
         check_client(user.features, table.needs)
+        seating.check_not_barred(table.record, user)
         return table
 
     def _check_in_lobby(self, user: User) -> None:

@@ -10,6 +10,7 @@ from loba_protocol import requests as rq
 from loba_protocol.messages import Hint, SeatGiven
 from loba_protocol.text import likeness
 from loba_server.bots.runner import BotRunner
+from loba_server.config import Config
 from loba_server.lobby.admission import Admission
 from loba_server.lobby.identities import Identities
 from loba_server.lobby.whereabouts import Whereabouts
@@ -24,14 +25,15 @@ log = logging.getLogger(__name__)
 class TableRequests:
     def __init__(
         self,
-        grace: float,
+        config: Config,
         tables: OpenTables,
         whereabouts: Whereabouts,
         identities: Identities,
         admission: Admission,
         bot_runner: BotRunner,
     ) -> None:
-        self._grace = grace
+        self._grace = config.grace
+        self._presets = config.presets
         self._tables = tables
         self._whereabouts = whereabouts
         self._identities = identities
@@ -67,16 +69,15 @@ class TableRequests:
 
     def as_host(self, user: User, request: rq.HostRequest) -> None:
         table = self._table(user)
-        if not table.host:
-            raise Refusal("no_host")
-        if user.player != table.host:
-            raise Refusal("not_host", name=table.record.names[table.seat_of[table.host]])
+        check_host(table, user)
         with self._tables.guarding(table, refusing=True):
             match request:
                 case rq.AddBot():
                     table.rearrange(seating.with_bot(table.record, request.level))
                 case rq.Start():
                     table.start()
+                case rq.Rematch(change=rq.Create() as change):
+                    table.rematch(lambda same: seating.with_choices(same, change, self._presets))
                 case rq.Rematch():
                     table.rematch()
                 case rq.Remove():
@@ -124,6 +125,13 @@ class TableRequests:
         if user.player not in table.seat_of:
             raise Refusal("not_seated")
         return table, table.seat_of[user.player]
+
+
+def check_host(table: Table, user: User) -> None:
+    if not table.host:
+        raise Refusal("no_host")
+    if user.player != table.host:
+        raise Refusal("not_host", name=table.record.names[table.seat_of[table.host]])
 
 
 def _owner(table: Table, seat: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, MutableMapping
 
 from loba_common.refusal import Refusal
-from loba_protocol.features import rules_need
+from loba_protocol.features import NIGHT, rules_need
 from loba_protocol.messages import Left, WhyLeft
 from loba_server.lobby.lobby import Lobby
 from loba_server.storage.table_record import TableRecord
@@ -81,15 +81,31 @@ class Whereabouts:
     def unseat(self, table: Table, seat: int, why: WhyLeft) -> None:
         user = table.users.get(table.record.chairs[seat].player or "")
         if list(table.seat_of.values()) == [seat] and (table.record.host or not table.game):
+            if why == "removed" and table.worth_settling:
+                table.rearrange(table.record.with_chair(seat, removed=True), quietly=True)
             self._tables.clear_away(table, first=lambda: self._send_to_lobby(user, why))
             return
         record = seating.vacated(table.record, seat, table.present, removed=why == "removed")
+        if why == "removed" and table.record.chairs[seat].player:
+            record = seating.barring(record, table.record.names[seat], self.own_address(user))
         table.rearrange(record, quietly=user is not None)
         if user:
             self.dismiss(user, table, why)
 
+    def remove_watcher(self, table: Table, user: User) -> None:
+        record = seating.barring(table.record, user.name, self.own_address(user))
+        table.rearrange(record, quietly=True)
+        self.dismiss(user, table, "removed")
+
+    def own_address(self, user: User | None) -> str:
+        """Empty if keeping it out could keep out anybody else who is here."""
+        if user is None or user.local:
+            return ""
+        others = (other for other in self.online.values() if other is not user)
+        return "" if any(other.address == user.address for other in others) else user.address
+
     def vacate(self, table: Table, why: WhyLeft) -> None:
-        """The table has closed."""
+        """The table has closed, or put its game by."""
         for user in table.users.values():
             if self.table_of.get(user) is table:
                 self._send_to_lobby(user, why)
@@ -102,5 +118,5 @@ class Whereabouts:
         if user:
             del self.table_of[user]
             user.sent_away = why != "left"
-            user.send(Left(why))
+            user.send(Left("closed" if why == "kept" and NIGHT not in user.features else why))
             self._lobby.admit(user)

@@ -13,7 +13,7 @@ from loba_common.refusal import Refusal
 from loba_protocol.messages import GameRecord, GameRow, Games, Standing, Standings
 from loba_protocol.requests import ArchiveRequest, GetGame, GetStandings, ListGames
 from loba_server import limits
-from loba_server.storage.debts import settle
+from loba_server.storage import debts
 from loba_server.storage.results import ALL_TIME, FinishedGame, Outcome
 from loba_server.storage.table_record import TableRecord
 
@@ -33,9 +33,14 @@ def standings_of(db: Connection, evening: int) -> tuple[Standing, ...]:
 
 
 def standings(db: Connection, evening: int) -> Standings:
-    tonight = standings_of(db, evening)
     most = limits.STANDINGS_ROWS
-    return Standings(tonight[:most], standings_of(db, ALL_TIME)[:most], settle(tonight)[:most])
+    unpaid = list(islice(debts.unpaid(db), most))
+    return Standings(
+        tonight=standings_of(db, evening)[:most],
+        all_time=standings_of(db, ALL_TIME)[:most],
+        debts=tuple(debt for debt in unpaid if debt.evening == evening),
+        earlier_debts=tuple(debt for debt in unpaid if debt.evening != evening),
+    )
 
 
 def finished_games(

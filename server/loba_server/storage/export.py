@@ -1,6 +1,6 @@
 """`loba-server export`: the standings and the finished games, as CSV and JSON."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from sqlite3 import Connection
@@ -10,14 +10,16 @@ from msgspec import structs, to_builtins
 
 from loba_protocol.messages import Standing
 from loba_server.config import HostError
-from loba_server.storage import archive
+from loba_server.storage import archive, debts
 from loba_server.storage.database import open_for_reading
-from loba_server.storage.debts import settle
 from loba_server.storage.export_files import csv_rows, json_list, text_file
 from loba_server.storage.results import ALL_TIME, FinishedGame, Finisher
 
 _STANDING_COLUMNS = ("evening", *Standing.__struct_fields__, "points_a_hand")
 _GAME_COLUMNS = ("game", "ended", "evening", "preset", "pot", *Finisher.__struct_fields__)
+_DEBT = ("payer", "payee", "chips")
+_DEBT_COLUMNS = ("evening", "since", *_DEBT, "status", "paid_at")
+_EVENINGS = "SELECT DISTINCT evening FROM results ORDER BY evening"
 
 
 def export(data: Path, out: Path, *more: Callable[[Connection, Path], list[Path]]) -> list[Path]:
@@ -29,6 +31,8 @@ def export(data: Path, out: Path, *more: Callable[[Connection, Path], list[Path]
             out.mkdir(parents=True, exist_ok=True)
             _write_standings(db, standings_csv, standings_json)
             _write_games(db, games_csv, games_json)
+            paths += [out / "debts.csv", out / "debts.json"]
+            _write_debts(db, *paths[-2:])
             paths += [path for write in more for path in write(db, out)]
         except OSError as error:
             where = error.filename or out
@@ -45,13 +49,12 @@ def _write_standings(db: Connection, csv_path: Path, json_path: Path) -> None:
                 add(row)
         file.write(',\n "evenings": ')
         with json_list(file, depth=1) as add:
-            for (evening,) in db.execute("SELECT DISTINCT evening FROM results ORDER BY evening"):
-                standings = archive.standings_of(db, evening)
-                rows = list(map(_standing, standings))
+            for (evening,) in db.execute(_EVENINGS):
+                rows = list(map(_standing, archive.standings_of(db, evening)))
                 for row in rows:
                     add_row({"evening": evening} | row)
-                debts = to_builtins(settle(standings))
-                add({"evening": evening, "standings": rows, "debts": debts})
+                owed = [{key: debt[key] for key in _DEBT} for debt in _debts(db, evening)]
+                add({"evening": evening, "standings": rows, "debts": owed})
         file.write("\n}\n")
 
 
@@ -65,11 +68,33 @@ def _write_games(db: Connection, csv_path: Path, json_path: Path) -> None:
         file.write("\n")
 
 
+def _write_debts(db: Connection, csv_path: Path, json_path: Path) -> None:
+    with csv_rows(csv_path, _DEBT_COLUMNS) as add_row, text_file(json_path) as file:
+        with json_list(file) as add:
+            for (evening,) in db.execute(_EVENINGS):
+                for debt in _debts(db, evening):
+                    add_row(debt)
+                    add(debt)
+        file.write("\n")
+
+
+def _debts(db: Connection, evening: int) -> Iterator[dict[str, Any]]:
+    """Nobody recorded whether those of the first release were paid."""
+    known = [(d, "paid" if paid else "unpaid", paid) for d, paid in debts.recorded(db, evening)]
+    for debt, status, paid in known or [(d, "unknown", 0) for d in debts.unrecorded(db, evening)]:
+        times = {"since": _time(debt.since), "paid_at": _time(paid) if paid else None}
+        row = structs.asdict(debt) | times | {"status": status}
+        yield {column: row[column] for column in _DEBT_COLUMNS}
+
+
+def _time(seconds: int) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat()
+
+
 def _standing(row: Standing) -> dict[str, Any]:
     return structs.asdict(row) | {"points_a_hand": round(row.points_a_hand, 2)}
 
 
 def _game(finished: FinishedGame) -> dict[str, Any]:
-    ended = datetime.fromtimestamp(finished.ended, UTC).isoformat()
-    heading = {"game": finished.game, "ended": ended, "evening": finished.evening}
+    heading = {"game": finished.game, "ended": _time(finished.ended), "evening": finished.evening}
     return heading | dict(to_builtins(finished.outcome))

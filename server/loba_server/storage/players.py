@@ -28,6 +28,10 @@ class Players:
         while self._unfiled[oldest := next(iter(self._unfiled))][0] <= self._disk.filed:
             del self._unfiled[oldest]
 
+    async def rename(self, old: str, new: str) -> None:
+        self._disk.write(("UPDATE players SET name = ? WHERE name = ? COLLATE NOCASE", (new, old)))
+        await self._disk.read(_stored_name, "")  # files it, for `name_of` does not wait
+
     async def name_of(self, player: str) -> str | None:
         entry, name = self._unfiled.get(player, (0, None))
         if entry <= self._disk.filed:

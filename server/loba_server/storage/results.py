@@ -7,6 +7,7 @@ from msgspec import Struct
 from loba_common.rules import Rules
 from loba_common.scoring import chips_won
 from loba_common.state import Game, SheetRow
+from loba_protocol.text import BOT_NAMES
 from loba_server.storage.journal import Statement, to_json
 from loba_server.storage.table_record import TableRecord
 
@@ -66,12 +67,14 @@ def result_rows(finished: FinishedGame, _: TableRecord) -> Iterator[Statement]:
 
 
 def _finishers(record: TableRecord, game: Game) -> Iterator[Finisher]:
+    free_names = (name for name in BOT_NAMES if name not in record.names)
     for seat, (chair, chips) in enumerate(zip(record.chairs, chips_won(game), strict=True)):
         rows = game.sheet[chair.since :]
         points = [added for row in rows if (added := row.points[seat]) is not None]
         yield Finisher(
-            name=chair.name,
-            bot=chair.player is None,
+            # What a bot makes of a removed player's seat is not theirs.
+            name=next(free_names) if chair.removed and record.host else chair.name,
+            bot=chair.player is None or chair.removed,
             won=seat in game.winners,
             total=game.scores[seat],
             hands=len(points),

@@ -40,6 +40,30 @@ MIGRATIONS: tuple[str | Callable[[Connection], None], ...] = (
     ) WITHOUT ROWID;
     """,
     """
+    CREATE TABLE debts (
+        evening INTEGER NOT NULL,
+        payer TEXT NOT NULL,
+        payee TEXT NOT NULL,
+        chips INTEGER NOT NULL,
+        since INTEGER NOT NULL,
+        paid INTEGER NOT NULL DEFAULT 0 -- when
+    );
+    CREATE INDEX debts_by_evening ON debts (evening);
+    CREATE INDEX debts_unpaid ON debts (evening) WHERE NOT paid;
+    CREATE TABLE bars (
+        kind TEXT NOT NULL,
+        name TEXT NOT NULL,
+        address TEXT NOT NULL,
+        since INTEGER NOT NULL,
+        PRIMARY KEY (kind, name)
+    ) WITHOUT ROWID;
+    CREATE TABLE acts (
+        at INTEGER NOT NULL,
+        who TEXT NOT NULL,
+        act TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        detail TEXT NOT NULL
+    );
     CREATE TABLE journal (filed INTEGER NOT NULL);
     INSERT INTO journal VALUES (0);
     ALTER TABLE tables ADD snapshot TEXT;

@@ -53,6 +53,7 @@ class Store:
         # These change nothing in memory, as the write may yet be refused.
         self.with_result: list[Callable[[FinishedGame, TableRecord], Iterable[Statement]]]
         self.with_result = [result_rows]
+        self.on_result: list[Callable[[FinishedGame], None]] = []  # once it is stored
         self.players = Players(disk)
         self._evenings = Evenings(db)
         self._last_id = defaultdict[str, int](int, db.execute("SELECT * FROM sqlite_sequence"))
@@ -101,6 +102,8 @@ class Store:
             statements += rows_for(finished, record)
         self.disk.write(*statements)
         self._evenings.add(finished.evening, now)
+        for listener in self.on_result:
+            listener(finished)
 
     def drop_table(self, table: int, unfinished_game: int | None) -> None:
         self._write(("DELETE FROM tables WHERE id = ?", (table,)), *_dropping(unfinished_game))

@@ -11,6 +11,7 @@ from loba_common.game import new_game
 from loba_common.rules import Rules
 from loba_common.shuffle import seed_from
 from loba_common.state import Game, replaced
+from loba_protocol.text import likeness
 
 
 def new_secret() -> str:
@@ -23,10 +24,17 @@ class Chair(Struct, frozen=True):
     name: str
     player: str | None = None  # the hash of the owner's token
     level: Level | None = None  # set when a bot plays the seat for good
-    removed: bool = False  # by the host, so the owner cannot come back to it
+    removed: bool = False  # so the owner cannot come back to it, and has no part in the result
     entropy: str = ""
     features: tuple[str, ...] = ()  # of the client that the owner last came with
     since: int = 0  # how many hands had been played when the owner took the seat
+
+
+class Barred(Struct, frozen=True):
+    """Somebody who was removed from a table, and stays out."""
+
+    name: str
+    address: str = ""  # if it was theirs alone, so that a new name is no way back
 
 
 class TableRecord(Struct, frozen=True, kw_only=True):
@@ -43,6 +51,8 @@ class TableRecord(Struct, frozen=True, kw_only=True):
     idle_seconds: int = 0  # for how long it has had no player, over all of the server's runs
     late_seats: int = 0  # the last chairs, added after the start
     last_hand: bool = False  # the game stops when the hand in play ends
+    kept: bool = False  # for another night
+    barred: tuple[Barred, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -65,6 +75,9 @@ class TableRecord(Struct, frozen=True, kw_only=True):
             for seat, chair in enumerate(self.chairs)
             if chair.player and not chair.level
         }
+
+    def bar_on(self, name: str) -> Barred | None:
+        return next((bar for bar in self.barred if likeness(bar.name) == likeness(name)), None)
 
     def with_chair(self, seat: int, **changes: object) -> Self:
         chair = replace(self.chairs[seat], **changes)

@@ -57,6 +57,8 @@ class Autopilot:
 
     def _next_due(self) -> float:
         table = self._table
+        if table.record.kept:
+            return math.inf
         if table.paused_at is not None:
             return table.paused_at + min(self._idle_time_left(), _COUNT_IDLE_EVERY_SECONDS)
         all_here = not table.away_since and len(table.seat_of) == len(table.record.chairs)

@@ -67,8 +67,15 @@ class OpenTables:
             raise Refusal("no_such_table")
         return self.by_number[number]
 
-    def clear_away(self, table: Table, first: Callable[[], None] = lambda: None) -> None:
-        """Deletes an unfinished game. `first` is called once that is sure, before anyone hears."""
+    def clear_away(
+        self, table: Table, first: Callable[[], None] = lambda: None, *, settling: bool = True
+    ) -> None:
+        """Deletes an unfinished game, unless it is worth settling.
+
+        `first` is called once that is sure, before anyone hears.
+        """
+        if settling and table.worth_settling:
+            table.stop()
         self._store.drop_table(table.number, table.record.game if table.playing else None)
         log.info("Table %d is cleared away", table.number)
         first()
@@ -98,6 +105,7 @@ class OpenTables:
             table
             for table in tables
             if table.paused_at is not None
+            and not table.record.kept
             and not (table.playing and table.game and table.game.sheet)
         ]
         left_by = Counter(table.opened_from for table in abandoned)
@@ -132,7 +140,11 @@ class OpenTables:
             return
         self._free_names(table)
         names = table.record.names
-        seated = {names[seat]: (table, player) for player, seat in table.seat_of.items()}
+        seated = {
+            names[seat]: (table, player)
+            for player, seat in table.seat_of.items()
+            if player in table.users or not table.record.kept  # its players are free meanwhile
+        }
         self.seats.update(seated)
         self._names_at[table] = list(seated)
         self._pilots[table].rearm()

@@ -18,7 +18,7 @@ from loba_common.rules import MIN_SEATS
 from loba_common.shuffle import commitment_to
 from loba_common.state import Game
 from loba_common.view import public_view, seen_from, view_of
-from loba_protocol.features import CHAT_HISTORY, rules_need
+from loba_protocol.features import CHAT_HISTORY, NIGHT, rules_need
 from loba_protocol.framing import encode
 from loba_protocol.messages import (
     Chat,
@@ -30,11 +30,12 @@ from loba_protocol.messages import (
     TableInfo,
     TableRow,
 )
+from loba_protocol.night import Proposal, SeatAsk
 from loba_server import limits
 from loba_server.storage.store import Store
 from loba_server.storage.table_record import Chair, TableRecord
 from loba_server.tables import seating
-from loba_server.tables.compatibility import LATE_SEATS, STOPS, table_for
+from loba_server.tables.compatibility import LATE_SEATS, STOPS, check_players, table_for
 from loba_server.tables.user import User, broadcast
 
 log = logging.getLogger(__name__)
@@ -53,6 +54,8 @@ class Table:
         self.chat: deque[Chat] = deque(maxlen=limits.CHAT_HISTORY_LINES)
         self.opened_from = ""  # an address, until the server stops
         self.closed = False
+        self.asks: dict[str, SeatAsk] = {}  # by watcher; whoever changes these two announces it
+        self.proposal: Proposal | None = None
         self.seat_of = record.humans
         self.on_move: Callable[[], None] = _nothing
         self.on_change: Callable[[], None] = _nothing  # of who is here, or of its row
@@ -90,14 +93,32 @@ class Table:
             needs |= LATE_SEATS
         if self.game and self.game.stopped and self.record.host:
             needs |= STOPS
-        return needs
+        return needs | {NIGHT} if self.record.kept else needs
+
+    @property
+    def outgrown(self) -> list[User]:
+        """Watchers whose clients cannot follow what it has become. They are told no more."""
+        if len(self._audience) == len(self.users):
+            return []
+        watching = (user for player, user in self.users.items() if player not in self.seat_of)
+        return [user for user in watching if user not in self._audience]
+
+    @property
+    def worth_settling(self) -> bool:
+        """Whether chips hang on its unfinished game, or somebody who is out awaits the result."""
+        if not (self.game and self.game.sheet and self.playing and self.record.host):
+            return False
+        chairs = zip(self.record.chairs, self.game.out, strict=True)
+        return self.game.pot > 0 or any(chair.player and out for chair, out in chairs)
 
     @property
     def row(self) -> TableRow:
         record, game = self.record, self.game
         seats = record.seats if game is None else len(record.chairs)
         progress = (game.scores, game.hand_no) if game else ((), 0)
-        return TableRow(self.number, record.names, seats, record.preset, self.status, *progress)
+        return TableRow(
+            self.number, record.names, seats, record.preset, self.status, *progress, record.kept
+        )
 
     @property
     def watchers(self) -> list[User]:
@@ -116,7 +137,7 @@ class Table:
         self.stood_in_for.discard(user.player)
         self.users[user.player] = user
         self._remember_features(user)
-        self._announce_seating(only_to=user if user.screen else None)
+        self.announce(only_to=user if user.screen else None)
         if self.game:
             events = self.game.log[-limits.RECAP_EVENTS :]
             user.send(Recap(self.game.hand_no, events, self.game.sheet, self.game.went_out))
@@ -127,7 +148,7 @@ class Table:
 
     def release(self, user: User) -> None:
         del self.users[user.player]
-        self._announce_seating(only_to=user if user.screen else None)
+        self.announce(only_to=user if user.screen else None)
 
     def rearrange(self, record: TableRecord, *, quietly: bool = False) -> None:
         """Adopt a new record. `quietly` is for a caller that admits or releases a user next."""
@@ -136,16 +157,16 @@ class Table:
         if record.game is None:
             self.game = None
         if not quietly:
-            self._announce_seating()
+            self.announce()
 
     def stand_in_for(self, player: str) -> None:
         self.stood_in_for.add(player)
-        self._announce_seating()
+        self.announce()
 
     def welcome_back(self, player: str) -> None:
         if player in self.stood_in_for:
             self.stood_in_for.remove(player)
-            self._announce_seating()
+            self.announce()
 
     def count_idle_time(self) -> None:
         """Store how long it has been paused, so that a restart does not begin the count anew."""
@@ -157,12 +178,14 @@ class Table:
 
     def lend_host_role(self) -> None:
         self._deputy = next(player for player in self.seat_of if player in self.present)
-        self._announce_seating()
+        self.announce()
 
-    def rematch(self) -> None:
+    def rematch(self, change: Callable[[TableRecord], TableRecord] = lambda same: same) -> None:
         if self.status != "finished":
             raise Refusal("not_finished")
-        self.rearrange(seating.for_rematch(self.record))
+        record = change(seating.for_rematch(self.record))
+        check_players(record, rules_need(record.rules))
+        self.rearrange(record)
 
     def start(self) -> None:
         seating.check_waiting(self.record)
@@ -173,12 +196,14 @@ class Table:
         self.game = game
         log.info("Table %d starts: %s", self.number, ", ".join(self.record.names))
         self.moved_at = self.turn_began = trio.current_time()
-        self._announce_seating()
+        self.announce()
         self._announce_game(game, new_turn=True)
 
     def move(self, seat: int, move: Move, seq: int | None = None) -> None:
         if seq is not None and seq != self._started().seq:
             raise Refusal("stale")
+        if self.record.kept:
+            raise Refusal("game_kept")
         # The stop is still due if the server died, or its disk failed, just as the hand ended.
         if self._stop_is_due():
             self.stop()
@@ -197,7 +222,7 @@ class Table:
         record = seating.for_rematch(self.record)
         self._store.drop_game(self.number, record, self.record.game)
         self.record, self.seat_of, self.game = record, record.humans, None
-        self._announce_seating()
+        self.announce()
 
     def end_after_hand(self) -> None:
         """Make the hand in play the last. Between hands, that was the one just played."""
@@ -229,15 +254,15 @@ class Table:
         self._undos += isinstance(move, Undo)
         if record is not self.record:
             self.record, self.seat_of = record, record.humans
-            self._announce_seating()
+            self.announce()
         if after.winner is not None:
             winners = ", ".join(record.names[seat] for seat in after.winners)
             log.info("Table %d is won by %s", self.number, winners)
-            self._announce_seating()
+            self.announce()
         self._announce_game(after, new_turn=_turn_of(after) != _turn_of(before))
         if after.winner is not None:
             self.on_finish()
-        elif after.hand_no != before.hand_no or after.scores != before.scores:
+        elif after.result != before.result or after.scores != before.scores:
             self.on_change()
 
     def _remember_features(self, user: User) -> None:
@@ -266,8 +291,8 @@ class Table:
             left = self.turn_began + self.record.turn_seconds - trio.current_time()
             broadcast(self.users.values(), Clock(max(0.0, left)), at_once=True)
 
-    def _announce_seating(self, only_to: User | None = None) -> None:
-        """`only_to` is a screen, whose coming and going is news to nobody else."""
+    def announce(self, only_to: User | None = None) -> None:
+        """Tell who is at the table. `only_to` is a screen, which is news to nobody else."""
         self._take_attendance()
         self._may_go_back = not any(map(self._would_cry_foul, self.users.values()))
         if not self._may_go_back:
@@ -290,6 +315,10 @@ class Table:
             hosted=bool(record.host),
             memory_aids=record.memory_aids,
             last_hand=record.last_hand,
+            kept=record.kept,
+            asks=tuple(ask for player, ask in self.asks.items() if player in self.users),
+            proposal=self.proposal,
+            removed=tuple(bar.name for bar in record.barred),
         )
         needs = self.needs
         self._audience = [user for user in self.users.values() if needs <= user.features]
@@ -324,7 +353,7 @@ class Table:
         if self.record.host not in away or self._deputy not in self.seat_of.keys() - away:
             self._deputy = None
         # A table that the server runs waits for nobody.
-        if len(away) == len(self.seat_of) and self.record.host:
+        if self.record.kept or (len(away) == len(self.seat_of) and self.record.host):
             self.paused_at = now if self.paused_at is None else self.paused_at
         elif self.paused_at is not None:
             # Time spent paused counts against nobody's grace and nobody's turn.

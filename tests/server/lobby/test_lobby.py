@@ -26,6 +26,7 @@ async def test_a_table_is_listed_with_its_players(club, clock):
             "status": "waiting",
             "totals": [],
             "hand_no": 0,
+            "kept": False,
         }
     ]
 

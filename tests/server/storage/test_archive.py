@@ -40,8 +40,9 @@ async def test_standings_count_every_hand_and_chip_with_reentries(club, clock):
     assert sum(row["chips"] for row in rows.values()) == 0
     assert standings["all_time"] == standings["tonight"]
     winner = standings["tonight"][0]
+    bots = [row["chips"] for name, row in rows.items() if name.endswith("·bot")]
     assert {debt["payee"] for debt in standings["debts"]} == {winner["name"]}
-    assert sum(debt["chips"] for debt in standings["debts"]) == winner["chips"]
+    assert sum(debt["chips"] for debt in standings["debts"]) == winner["chips"] + sum(bots)
 
 
 async def test_standings_add_up_over_games(club, clock):

@@ -39,7 +39,8 @@ async def test_finished_games_are_exported_while_the_server_runs(club, clock, tm
     (game,) = document(out / "games.json")
     assert ([player["name"] for player in game["players"]], game["sheet"]) == (names, end["sheet"])
     (evening,) = document(out / "standings.json")["evenings"]
-    assert evening["debts"] == (await peers[0].fetch("get_standings"))["debts"]
+    owed = (await peers[0].fetch("get_standings"))["debts"]
+    assert evening["debts"] == [{k: debt[k] for k in ("payer", "payee", "chips")} for debt in owed]
     assert not any("Still" in path.read_text(encoding="utf-8") for path in written)
 
 

@@ -14,7 +14,8 @@ async def test_a_player_who_leaves_is_replaced_by_a_bot_and_the_host_passes_on(c
     assert (caro.table["players"][0]["bot"], caro.table["host"]) == (True, 2)
     ana.heard.clear()
     await play([caro])
-    assert ana.heard == []
+    await club.synced()
+    assert [(frame["type"], frame["name"]) for frame in ana.heard] == [("chat", "server")]
 
 
 async def test_a_player_who_left_may_take_the_seat_back(club, clock):
@@ -61,7 +62,7 @@ async def test_the_host_removes_a_player_for_good(club, clock):
     assert beto.last("left")["why"] == "removed"
     assert [player["bot"] for player in ana.table["players"]] == [False, True, True, True]
     for removed in (beto, await club.come_back(caro)):
-        assert await removed.refusal("join", table=1) == "already_started"
+        assert await removed.refusal("join", table=1) == "removed_from_table"
 
 
 async def test_before_the_start_the_host_removes_players_and_bots(club, clock):

@@ -89,6 +89,30 @@ class Stopped(_Event, frozen=True, tag="stopped"):
     pass
 
 
+class Swapped(_Event, frozen=True, tag="swapped"):
+    seat: Seat
+    meld: int
+    card: Card  # in the place of a joker, which went to the hand
+
+
+class Unswapped(_Event, frozen=True, tag="unswapped"):
+    seat: Seat
+    card: Card  # back to the hand, and the joker back to its meld
+
+
+class Flipped(_Event, frozen=True, tag="flipped"):
+    seat: Seat
+    card: Card  # from the stock onto the discard pile
+
+
+class Buried(_Event, frozen=True, tag="buried"):
+    seat: Seat
+
+
+class EndedTurn(_Event, frozen=True, tag="ended_turn"):
+    seat: Seat
+
+
 Event: TypeAlias = (
     Dealt
     | Restocked
@@ -106,5 +130,11 @@ Event: TypeAlias = (
     | Won
     | Joined
     | Stopped
+    | Swapped
+    | Unswapped
+    | Flipped
+    | Buried
+    | EndedTurn
 )
+TurnEnd: TypeAlias = Discarded | EndedTurn
 Events: TypeAlias = tuple[Event, ...]

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from loba_common import events
-from loba_common.cards import DECK, Card, without
+from loba_common import events, sheet_turn
+from loba_common.cards import DECK, JOKER, Card, without
 from loba_common.legality import after_play, check
 from loba_common.melds import Seat
 from loba_common.moves import (
@@ -11,12 +11,15 @@ from loba_common.moves import (
     AnyMove,
     Discard,
     Draw,
+    EndTurn,
     LayOff,
+    MoveTop,
     Play,
     PutDown,
     Ready,
     Reenter,
     Stop,
+    Swap,
     Undo,
 )
 from loba_common.refusal import Refusal
@@ -48,7 +51,7 @@ def apply(game: Game, seat: Seat, move: AnyMove) -> Game:
 
 
 def _moved(game: Game, seat: Seat, move: AnyMove) -> Game:
-    if isinstance(move, PutDown | LayOff):
+    if isinstance(move, Play):
         return _play(game, seat, move)
     if isinstance(move, AddSeat | Stop):
         return stop(game) if isinstance(move, Stop) else add_seat(game)
@@ -58,6 +61,10 @@ def _moved(game: Game, seat: Seat, move: AnyMove) -> Game:
             return _draw(game) if move.source == "stock" else _take(game)
         case Discard():
             return _discard(game, move.card)
+        case MoveTop():
+            return sheet_turn.move_top(_stocked(game), move)
+        case EndTurn():
+            return _next_turn(sheet_turn.without_discard(game))
         case Undo():
             return _undo(game)
         case Ready() | Reenter():
@@ -68,14 +75,17 @@ def _deal(game: Game, dealer: Seat) -> Game:
     hand_no = game.hand_no + 1
     deck = list(shuffled(DECK, game.seed, f"deal {hand_no}"))
     hands = tuple(() if out else tuple(deck.pop() for _ in range(HAND_SIZE)) for out in game.out)
+    while deck[-1] == JOKER and game.rules.joker_upcard == "buried":
+        deck.insert(0, deck.pop())
     turned_up = deck.pop()
     return replace(
         game,
         hand_no=hand_no,
         dealer=dealer,
         phase="draw",
-        turn=game.next_in(dealer),
+        turn=_leader(game, dealer),
         turns_played=0,
+        idle_turns=0,
         hands=hands,
         stock=tuple(deck),
         discards=(turned_up,),
@@ -86,13 +96,22 @@ def _deal(game: Game, dealer: Seat) -> Game:
     )
 
 
+def _leader(game: Game, dealer: Seat) -> Seat:
+    winner = game.result.went_out if game.result and game.rules.leader == "winner" else None
+    return game.next_in(dealer) if winner is None or game.out[winner] else winner
+
+
+def _stocked(game: Game) -> Game:
+    """With a card on the stock, and no events but the making of a new one."""
+    if game.stock:
+        return replace(game, events=())
+    stock = shuffled(game.discards[:-1], game.seed, f"restock {game.hand_no} {game.turns_played}")
+    return replace(game, stock=stock, discards=game.discards[-1:], events=(events.Restocked(),))
+
+
 def _draw(game: Game) -> Game:
-    told: events.Events = (events.Drew(game.turn),)
-    if not game.stock:
-        purpose = f"restock {game.hand_no} {game.turns_played}"
-        stock = shuffled(game.discards[:-1], game.seed, purpose)
-        game = replace(game, stock=stock, discards=game.discards[-1:])
-        told = (events.Restocked(), *told)
+    game = _stocked(game)
+    told = (*game.events, events.Drew(game.turn))
     return replace(_holding(game, game.stock[-1]), stock=game.stock[:-1], events=told)
 
 
@@ -110,11 +129,14 @@ def _holding(game: Game, card: Card) -> Game:
 def _play(game: Game, seat: Seat, play: Play) -> Game:
     hand, melds = after_play(game.rules, view_of(game, seat), play)
     drawn = _take(game) if play.take else replace(game, events=())
-    told = (
-        events.Melded(seat, len(melds) - 1, play.cards)
-        if isinstance(play, PutDown)
-        else events.LaidOff(seat, play.meld, play.card)
-    )
+    told: events.Event
+    match play:
+        case PutDown():
+            told = events.Melded(seat, len(melds) - 1, play.cards)
+        case LayOff():
+            told = events.LaidOff(seat, play.meld, play.card)
+        case Swap():
+            told = events.Swapped(seat, play.meld, play.card)
     played = replace(
         drawn,
         hands=replaced(game.hands, seat, hand),
@@ -132,14 +154,18 @@ def _discard(game: Game, card: Card) -> Game:
         game,
         hands=replaced(game.hands, seat, hand),
         discards=(*game.discards, card),
-        turns_played=game.turns_played + 1,
-        drawn=None,
-        undo_to=None,
+        idle_turns=0,
         events=(events.Discarded(seat, card),),
     )
-    if not hand:
+    return _next_turn(game)
+
+
+def _next_turn(game: Game) -> Game:
+    seat = game.turn
+    game = replace(game, turns_played=game.turns_played + 1, drawn=None, undo_to=None)
+    if not game.hands[seat]:
         return end_hand(game, seat)
-    if game.turns_played >= BLOCKED_AFTER_TURNS:
+    if game.turns_played >= BLOCKED_AFTER_TURNS or sheet_turn.is_stuck(game):
         return end_hand(game, None)
     return replace(game, phase="draw", turn=game.next_in(seat), melds_before_turn=len(game.melds))
 
@@ -147,6 +173,9 @@ def _discard(game: Game, card: Card) -> Game:
 def _undo(game: Game) -> Game:
     before, seat = game.undo_to, game.turn
     assert before is not None
+    if before.phase == "play" and len(before.hands[seat]) == len(game.hands[seat]):  # a swap
+        (card,) = without((*before.hands[seat], JOKER), game.hands[seat])
+        return replace(before, events=(events.Unswapped(seat, card),))
     returned = before.discards[-1] if before.phase == "draw" else None
     cards = without(
         (*before.hands[seat], returned) if returned else before.hands[seat], game.hands[seat]

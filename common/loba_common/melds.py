@@ -1,5 +1,6 @@
 """What makes a pierna or an escalera, and what may be laid off on one."""
 
+from itertools import pairwise
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
@@ -52,9 +53,12 @@ def kind_of(rules: Rules, cards: Cards) -> Kind:
 
 
 def _check_pierna(rules: Rules, cards: Cards, suits: int) -> None:
-    if JOKER in cards:
-        raise Refusal("pierna_joker")
-    if suits < PIERNA_SUITS:
+    jokers = cards.count(JOKER)
+    if jokers > rules.pierna_jokers:
+        raise Refusal("pierna_second_joker" if rules.pierna_jokers else "pierna_joker")
+    if jokers and suits + jokers < PIERNA_SUITS:
+        raise Refusal("pierna_one_suit", cards=cards)
+    if suits + jokers < PIERNA_SUITS:
         raise Refusal("pierna_suits", cards=cards, count=suits)
     if suits > PIERNA_SUITS and rules.pierna_suits == "three":
         raise Refusal("fourth_suit", cards=cards)
@@ -77,6 +81,8 @@ def _check_escalera(rules: Rules, cards: Cards, naturals: list[Card]) -> None:
         raise Refusal("ace_only_high")
     if covered[-1] not in places(rules):
         raise Refusal("ace_only_low")
+    if rules.jokers_touch == "no" and (JOKER, JOKER) in pairwise(cards):
+        raise Refusal("jokers_touch")
 
 
 def laid_off(rules: Rules, meld: Meld, card: Card, end: End | None = None) -> Cards:
@@ -90,17 +96,19 @@ def laid_off(rules: Rules, meld: Meld, card: Card, end: End | None = None) -> Ca
 
 
 def _grown_pierna(rules: Rules, cards: Cards, card: Card) -> Cards:
-    if card == JOKER:
-        raise Refusal("lay_off_pierna_joker")
-    if RANK[card] != RANK[cards[0]]:
+    if card != JOKER and RANK[card] != RANK[natural_of(cards)]:
         raise Refusal("no_fit", card=card, cards=cards)
-    if not is_meld(rules, (*cards, card)):
+    if is_meld(rules, (*cards, card)):
+        return (*cards, card)
+    if card != JOKER:
         raise Refusal("lay_off_fourth_suit", card=card, cards=cards)
-    return (*cards, card)
+    if JOKER in cards:
+        raise Refusal("jokers_full", cards=cards)
+    raise Refusal("lay_off_pierna_joker")
 
 
 def _grown_escalera(rules: Rules, cards: Cards, card: Card, end: End) -> Cards | None:
-    covered, suit = span(cards), _suit_of(cards)
+    covered, suit = span(cards), SUIT[natural_of(cards)]
     step, edge = (1, -1) if end == "high" else (-1, 0)
     # Turned so that the end in question is the last card, both ends follow the same rule.
     turned = cards[::step]
@@ -118,14 +126,34 @@ def _why_no_fit(rules: Rules, cards: Cards, card: Card) -> Refusal:
         return Refusal("escalera_full", most=MAX_ESCALERA)
     if card == JOKER and cards.count(JOKER) == rules.max_jokers:
         return Refusal("jokers_full", cards=cards)
-    for place, held in zip(span(cards), cards, strict=True):
-        if held == JOKER and card == card_at(place, _suit_of(cards)):
-            return Refusal("joker_stays", card=card, cards=cards)
+    if card == JOKER and JOKER in (cards[0], cards[-1]) and rules.jokers_touch == "no":
+        return Refusal("jokers_touch")
+    if card in stood_for(cards):
+        swaps = rules.joker_swap == "yes"
+        return Refusal("swap_instead" if swaps else "joker_stays", card=card, cards=cards)
     return Refusal("no_fit", card=card, cards=cards)
 
 
-def _suit_of(escalera: Cards) -> str:
-    return next(SUIT[card] for card in escalera if card != JOKER)
+def stood_for(escalera: Cards) -> dict[Card, int]:
+    """The card that each joker stands for, and the joker's index."""
+    first, suit = span(escalera)[0], SUIT[natural_of(escalera)]
+    return {card_at(first + at, suit): at for at, card in enumerate(escalera) if card == JOKER}
+
+
+def swapped(rules: Rules, meld: Meld, card: Card) -> Cards:
+    """The meld's cards with this one in place of the joker that stands for it."""
+    if rules.joker_swap == "no":
+        raise Refusal("no_swaps")
+    if meld.kind == "pierna":
+        raise Refusal("swap_pierna")
+    if (at := stood_for(meld.cards).get(card)) is None:
+        raise Refusal("no_joker_for", card=card, cards=meld.cards)
+    return (*meld.cards[:at], card, *meld.cards[at + 1 :])
+
+
+def natural_of(meld: Cards) -> Card:
+    """Its first card that is no joker."""
+    return next(card for card in meld if card != JOKER)
 
 
 def is_meld(rules: Rules, cards: Cards) -> bool:

@@ -1,7 +1,7 @@
 """What a player can do. These records are also the requests on the wire and the stored journal."""
 
 from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import force_setattr
@@ -51,6 +51,32 @@ class LayOff(_Move, frozen=True, tag="lay_off"):
         flag("take", self.take)
 
 
+class Swap(_Move, frozen=True, tag="swap"):
+    """The card goes in the place of the joker that stands for it, and the joker to the hand."""
+
+    meld: int
+    card: Card
+    take: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        if type(self.meld) is not int:
+            force_setattr(self, "meld", whole_number("meld", self.meld))
+        _check_card("card", self.card)
+
+
+class MoveTop(_Move, frozen=True, tag="move_top"):
+    """Under `turn = sheet`, in place of the draw: where the stock's top card goes."""
+
+    to: Literal["discard", "bottom"]
+
+    def __post_init__(self) -> None:
+        one_of("to", self.to, ("discard", "bottom"))
+
+
+class EndTurn(_Move, frozen=True, tag="end_turn"):
+    """Under `turn = sheet`, in place of the discard."""
+
+
 class Discard(_Move, frozen=True, tag="discard"):
     card: Card
 
@@ -81,8 +107,8 @@ class Stop(_Move, frozen=True, tag="stop"):
     pass
 
 
-Play: TypeAlias = PutDown | LayOff
-TurnMove: TypeAlias = Draw | PutDown | LayOff | Discard | Undo
+Play: TypeAlias = PutDown | LayOff | Swap
+TurnMove: TypeAlias = Draw | PutDown | LayOff | Discard | Undo | Swap | MoveTop | EndTurn
 Move: TypeAlias = TurnMove | Ready | Reenter
 # The table makes these, so they are no requests. They are recorded under seat 0.
 TableMove: TypeAlias = AddSeat | Stop

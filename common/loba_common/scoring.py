@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from loba_common.cards import JOKER, LOW_ACE, RANK, Card
 from loba_common.events import Blocked, Eliminated, WentOut, Won
 from loba_common.melds import Seat
-from loba_common.rules import BONUS, Rules
+from loba_common.rules import Rules
 from loba_common.state import Game, Result, SheetRow, Totals
 
 FACE_POINTS = 10
@@ -51,7 +51,7 @@ def chips_won(game: Game) -> tuple[int, ...]:
 def end_hand(game: Game, went_out: Seat | None, *, by_play: bool = False) -> Game:
     bonus = went_out is not None and _earns_bonus(game, by_play)
     points = tuple(
-        BONUS if bonus and seat == went_out else hand_points(game.rules, hand)
+        -game.rules.bonus_points if bonus and seat == went_out else hand_points(game.rules, hand)
         for seat, hand in enumerate(game.hands)
     )
     scores = tuple(score + added for score, added in zip(game.scores, points, strict=True))
@@ -75,7 +75,7 @@ def end_hand(game: Game, went_out: Seat | None, *, by_play: bool = False) -> Gam
     offers = tuple(seat for seat in fallen if _may_reenter(game, seat))
     leaders = [seat for seat in game.seats_in if scores[seat] == lowest]
     last_one_in = len(game.seats_in) == 1 and not offers
-    if last_one_in or (_is_full_length(game) and len(leaders) == 1):
+    if last_one_in or (is_full_length(game.rules, game.hand_no, scores) and len(leaders) == 1):
         return won_by(game, leaders[0])
     return replace(game, offers=offers, waiting=tuple(sorted((*game.seats_in, *offers))))
 
@@ -90,8 +90,11 @@ def _earns_bonus(game: Game, by_play: bool) -> bool:
     return game.rules.bonus == "last_card" and by_play
 
 
-def _is_full_length(game: Game) -> bool:
-    return 0 < game.rules.max_hands <= game.hand_no
+def is_full_length(rules: Rules, hand_no: int, scores: Totals) -> bool:
+    """Whether the game, after this hand, goes on only to break a tie."""
+    # Once a total has reached the limit, some total stays there until the game is decided.
+    reached = rules.ending == "first_out" and max(scores) >= rules.limit
+    return reached or 0 < rules.max_hands <= hand_no
 
 
 def _may_reenter(game: Game, seat: Seat) -> bool:
@@ -100,5 +103,5 @@ def _may_reenter(game: Game, seat: Seat) -> bool:
         (rules.reentry == "always" or rules.stake > 0)
         and game.reentries[seat] < rules.max_reentries
         and (rules.reentry_score == "zero" or len(game.seats_in) > 1)
-        and not _is_full_length(game)
+        and not is_full_length(rules, game.hand_no, game.scores)
     )

@@ -43,6 +43,7 @@ class Game(Struct, frozen=True, kw_only=True):
     phase: Phase = "draw"
     turn: Seat = 0
     turns_played: int = 0
+    idle_turns: int = 0  # in a row, in which no card left a hand
     hands: tuple[Cards, ...] = ()
     stock: Cards = ()  # both piles have their top card last
     discards: Cards = ()

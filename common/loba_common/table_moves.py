@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from loba_common.events import Joined, Stopped, Won
 from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS, Rules
+from loba_common.scoring import is_full_length
 from loba_common.state import Game, Result, SheetRow, Totals
 
 
@@ -12,16 +13,16 @@ def late_total(scores: Totals, out: tuple[bool, ...]) -> int:
     return max(score for score, gone in zip(scores, out, strict=True) if not gone)
 
 
-def has_room(rules: Rules, seats: int, hand_no: int) -> bool:
+def has_room(rules: Rules, scores: Totals, hand_no: int) -> bool:
     """Whether a seat may be added after this hand."""
-    return seats < MAX_SEATS and not 0 < rules.max_hands <= hand_no
+    return len(scores) < MAX_SEATS and not is_full_length(rules, hand_no, scores)
 
 
 def add_seat(game: Game) -> Game:
     if game.phase != "hand_over" or game.result is None:
         raise Refusal("not_between_hands")
     seat, total, result = len(game.scores), late_total(game.scores, game.out), game.result
-    if not has_room(game.rules, seat, game.hand_no):
+    if not has_room(game.rules, game.scores, game.hand_no):
         raise Refusal("no_late_seat", most=MAX_SEATS)
     return replace(
         game,

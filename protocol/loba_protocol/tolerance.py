@@ -9,7 +9,8 @@ from loba_common.advice import Level, Why
 from loba_common.events import Event
 from loba_common.melds import Seat
 from loba_common.moves import AnyMove, Move
-from loba_common.rules import OPTIONS, Rules
+from loba_common.refusal import Refusal
+from loba_common.rules import Rules, check_option, contradiction
 from loba_protocol.framing import Frame
 
 _EVENT_KINDS = tuple(event.__struct_config__.tag for event in get_args(Event))
@@ -63,8 +64,19 @@ def _reads(value: object, kind: Any) -> bool:
 
 def _set_aside_unknown_rules(frame: Frame) -> None:
     rules = frame["rules"]
-    frame["rules"] = {k: v for k, v in rules.items() if k in OPTIONS and _reads({k: v}, Rules)}
+    known = {option: value for option, value in rules.items() if _is_known(option, value)}
+    # The default in place of an unknown value may contradict another option.
+    clashing = contradiction(msgspec.structs.asdict(Rules()) | known) or {}
+    frame["rules"] = {option: value for option, value in known.items() if option not in clashing}
     frame["unknown_rules"] = [option for option in rules if option not in frame["rules"]]
+
+
+def _is_known(option: str, value: object) -> bool:
+    try:
+        check_option(option, value)
+    except Refusal:
+        return False
+    return True
 
 
 def _or(record: Any, field: str, known: tuple[str, ...], instead: str) -> Any:

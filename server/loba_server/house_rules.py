@@ -18,6 +18,9 @@ from loba_server.config import HostError, Presets
 MAX_BYTES = 64 * 1024
 MAX_PRESETS = 20
 _PRESET_NAME = re.compile(r"\w{1,16}")
+# A file may have taken the name of a later preset first, and its own then replaces that one.
+_RESERVED = ("basic", "argentina")
+_YES_OR_NO = {"true": "yes", "on": "yes", "1": "yes", "false": "no", "off": "no", "0": "no"}
 _STRAIGHT_QUOTES = str.maketrans("“”„«»‘’", '"' * 5 + "'" * 2)
 
 
@@ -76,10 +79,10 @@ def _preset(name: str, entry: object) -> Rules:
         raise _MistakeError(f"'{name}' stands outside any preset. {advice}")
     if "\ufffd" in name:
         raise _MistakeError(f"[{name}]: the name is unreadable. Save the file as UTF-8.")
-    if name in PRESETS or not _PRESET_NAME.fullmatch(name):
+    if name in _RESERVED or not _PRESET_NAME.fullmatch(name):
         raise _MistakeError(f"[{name}]: a preset needs a new name of 1 to 16 letters or digits.")
     where = f"[{name}] "
-    changes = {option: _value(value) for option, value in _plain_keys(entry, where).items()}
+    changes = {option: _value(option, value) for option, value in _plain_keys(entry, where).items()}
     if "default" in changes:
         raise _MistakeError(f"{where}'default' belongs at the top, above every [preset].")
     base = _one_of(PRESETS, str(changes.pop("base", "basic")), f"{where}base: there is no preset")
@@ -90,8 +93,10 @@ def _preset(name: str, entry: object) -> Rules:
     try:
         return with_options(PRESETS[base], changes)
     except Refusal as refusal:
-        given = changes[str(refusal.data["option"])]
-        raise _MistakeError(f"{where}{error_for(refusal).message} It is {given!r}.") from None
+        message = error_for(refusal).message
+        if refusal.reason != "option_clash":
+            message += f" It is {changes[str(refusal.data['option'])]!r}."
+        raise _MistakeError(where + message) from None
 
 
 def _plain(word: str) -> str:
@@ -107,7 +112,9 @@ def _plain_keys(table: dict[str, Any], where: str) -> dict[str, Any]:
     return plain
 
 
-def _value(value: object) -> object:
+def _value(option: str, value: object) -> object:
+    if OPTIONS.get(option) in (("yes", "no"), ("no", "yes")):
+        return _YES_OR_NO.get(word := _plain(str(value)), word)
     if not isinstance(value, str):
         return value
     return int(value) if re.fullmatch(r"\s*[-+]?[0-9]{1,18}\s*", value) else _plain(value)

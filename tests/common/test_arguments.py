@@ -11,11 +11,13 @@ from loba_common import (
     Discard,
     Draw,
     LayOff,
+    MoveTop,
     PutDown,
     Ready,
     Reenter,
     Refusal,
     Rules,
+    Swap,
     apply,
     legal_moves,
     new_game,
@@ -62,6 +64,8 @@ CALLS = {
         "end": ["low", "Low", "", False, 0],
         "take": [False, *NOT_FLAGS],
     },
+    Swap: {"meld": [0, True, "0", 0.0, None], "card": ["7h", *NOT_CARDS]},
+    MoveTop: {"to": ["bottom", "under", "", None, 0]},
     Reenter: {"accept": [False, *NOT_FLAGS]},
     Rules: {
         option: [allowed[0], True, None, 1.0, "10", "", -1, 10**9, [allowed[0]]]
@@ -107,6 +111,7 @@ def test_a_wrong_argument_is_named(call, name):
 
 def test_every_public_name_that_takes_arguments_is_tried():
     elsewhere = {"PRESETS", "Move", "Ready", "Undo", "AddSeat", "Stop", "View", "Refusal"}
+    elsewhere.add("EndTurn")
     assert set(loba_common.__all__) - elsewhere <= {call.__name__ for call in CALLS}
 
 

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import asdict
 
-from loba_common import Refusal, with_options
+from loba_common import Refusal, Rules, with_options
 from loba_common.rules import OPTIONS
 from tests.support.positions import ARGENTINA, BASIC, outcome
 
@@ -23,6 +23,15 @@ TABLE = {
     "reentry": ("staked", "always", ("staked", "always")),
     "reentry_score": ("zero", "highest", ("zero", "highest")),
     "max_reentries": (99, 2, range(100)),
+    "joker_swap": ("no", "no", ("no", "yes")),
+    "jokers_touch": ("yes", "yes", ("yes", "no")),
+    "pierna_jokers": (0, 0, range(2)),
+    "last_discard": ("optional", "optional", ("optional", "required")),
+    "bonus_points": (10, 10, range(1, 51)),
+    "leader": ("after_dealer", "after_dealer", ("after_dealer", "winner")),
+    "ending": ("last_in", "last_in", ("last_in", "first_out")),
+    "joker_upcard": ("stays", "stays", ("stays", "buried")),
+    "turn": ("draw", "draw", ("draw", "sheet")),
 }
 NUMBERS = [option for option, row in TABLE.items() if isinstance(row[2], range)]
 
@@ -56,3 +65,16 @@ def test_a_value_of_the_wrong_kind(value):
 @pytest.mark.parametrize("option", ["aces", "", "__class__"])
 def test_an_unknown_option(option):
     assert outcome(with_options, BASIC, {option: 1}) == "unknown_option"
+
+
+def test_a_contradictory_pair_is_refused_with_both_names():
+    with pytest.raises(ValueError, match=r"last_discard='required'.*bonus='last_card'"):
+        Rules(last_discard="required")
+    required = with_options(BASIC, {"last_discard": "required", "bonus": "none"})
+    for rules, change in (
+        (BASIC, {"last_discard": "required"}),
+        (required, {"bonus": "last_card"}),
+    ):
+        with pytest.raises(Refusal, match="option_clash") as caught:
+            with_options(rules, change)
+        assert {"last_discard", "bonus"} <= set(caught.value.data.values())

@@ -5,7 +5,7 @@ from itertools import combinations, product
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from loba_common import LayOff, PutDown, Rules, apply, legal_moves, view_of
+from loba_common import LayOff, PutDown, Rules, Swap, apply, legal_moves, view_of
 from loba_common.cards import DECK, JOKER, RANKS
 from loba_common.melds import is_meld
 from loba_common.plays import legal_plays, melds_in
@@ -19,6 +19,9 @@ CLOSE_CARDS = cards("Ad Ad 2d 3d 3d 4d 5d Jd Qd Kd As Ah Ac 3s 3h 3h joker joker
 def orders_of(group):
     """The cards by rank, with the ace at either end and the jokers in every place."""
     naturals = sorted((c for c in group if c != JOKER), key=lambda c: (RANKS.index(c[:-1]), c))
+    if len(naturals) > 1 and len({card[:-1] for card in naturals}) == 1:
+        yield (*naturals, *[JOKER] * group.count(JOKER))  # a pierna's order means nothing
+        return
     for order in (naturals, sorted(naturals, key=lambda card: card[0] == "A")):
         for places in combinations(range(len(group)), len(group) - len(order)):
             rest = iter(order)
@@ -45,6 +48,7 @@ def test_the_listed_plays_lead_to_all_that_the_rules_accept(setup):
         held = game.hands[seat] + game.discards[-1:]
         spots = product(range(len(game.melds)), set(held), ("low", "high", None), (False, True))
         tried = [LayOff(*spot) for spot in spots]
+        tried += [Swap(*spot) for spot in product(range(len(game.melds)), set(held))]
         tried += [PutDown(m, take) for m in melds_in(game.rules, held) for take in (False, True)]
         reached = [outcome(apply, game, seat, move) for move in tried]
         listed = [apply(game, seat, move) for move in legal_plays(game.rules, view_of(game, seat))]

@@ -10,7 +10,9 @@ from msgspec.structs import replace
 from loba_common import (
     Discard,
     Draw,
+    EndTurn,
     LayOff,
+    MoveTop,
     PutDown,
     Ready,
     Reenter,
@@ -53,7 +55,8 @@ def test_every_listed_move_is_accepted_and_undo_restores_exactly(setup):
         for move in legal_moves(game.rules, view_of(game, seat)):
             moved = apply(game, seat, move)
             assert moved.seq == game.seq + 1
-            if moved.phase == "play" and move not in (Draw("stock"), Undo()):
+            final = move in (Draw("stock"), Undo()) or isinstance(move, MoveTop)
+            if moved.phase == "play" and not final:
                 undone = apply(moved, seat, Undo())
                 assert replace(undone, seq=game.seq, events=game.events, log=game.log) == game
 
@@ -68,7 +71,7 @@ def test_a_refused_move_changes_nothing(setup):
         listed = legal_moves(game.rules, view_of(game, seat))
         card = chance.choice(DECK)
         simple = [Draw("stock"), Draw("discard"), Discard(card), Undo(), Ready(), Reenter(True)]
-        for move in simple:
+        for move in (*simple, MoveTop("bottom"), EndTurn()):
             assert isinstance(outcome(apply, game, seat, move), str) == (move not in listed)
         for take in (False, True):
             assert isinstance(outcome(apply, game, seat, PutDown((card,) * 3, take)), str)
@@ -121,4 +124,14 @@ def test_the_log_holds_the_hand_and_the_sheet_the_game(setup):
         if game.hand_no == before.hand_no:
             assert game.log == before.log + game.events
         assert len(game.sheet) == game.hand_no - (game.result is None)
-        assert (game.drawn is not None) == (game.phase == "play")
+        assert (game.drawn is not None) == (game.phase == "play" and game.rules.turn == "draw")
+
+
+@some_games
+@given(any_game)
+def test_whoever_is_awaited_has_a_move_that_is_no_undo_and_the_game_ends(setup):
+    rules, seats, seed = setup
+    steps = play(replace(rules, max_hands=1), seats, seed, most_moves=20_000)
+    for game, seat, *_ in steps:
+        assert set(legal_moves(game.rules, view_of(game, seat))) - {Undo()}
+    assert steps[-1][-1].winner is not None

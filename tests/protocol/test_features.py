@@ -38,4 +38,4 @@ def test_a_new_kind_of_move_needs_one():
 def test_this_release_has_all_that_its_own_rules_can_need():
     for option, allowed in OPTIONS.items():
         for value in (*allowed[:60], allowed[-1]):
-            assert rules_need(replace(Rules(), **{option: value})) <= set(FEATURES)
+            assert rules_need(replace(Rules(bonus="none"), **{option: value})) <= set(FEATURES)

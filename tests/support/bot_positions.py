@@ -1,19 +1,19 @@
 """Games for the bots' tests: set up card by card, or played out."""
 
-from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from loba_common import PRESETS, Rules, apply, events, new_game, view_of
+from loba_common import PRESETS, apply, events, new_game, view_of
 from loba_common.cards import DECK, without
 from loba_common.melds import Meld, kind_of
 from loba_common.rules import OPTIONS
 from loba_server.bots import choose
 from loba_server.bots.levels import move_of
+from tests.support.random_games import rules_from
 
 BASIC, ARGENTINA = PRESETS["basic"], PRESETS["argentina"]
 LEVELS = ("easy", "normal", "sharp", "hard")
 
-any_rules = st.builds(Rules, **{name: st.sampled_from(values) for name, values in OPTIONS.items()})
+any_rules = rules_from(OPTIONS)
 
 
 def cards(text):

@@ -12,7 +12,7 @@ from loba_common.rules import Rules
 from loba_protocol import PROTOCOL
 from loba_protocol.framing import FrameReader, decode, encode
 from loba_protocol.messages import parse_message
-from loba_server.bots import choose, coach, normal
+from loba_server.bots import choose, coach
 from loba_server.bots.review import review
 from loba_server.config import Config
 from loba_server.parts import Parts
@@ -44,7 +44,7 @@ class InlineBotRunner:
 
     async def advise(self, rules, view, log):
         await trio.lowlevel.checkpoint()
-        return coach.explain(rules, view, log, normal.turn(rules, view, log))
+        return coach.advise_at_once(rules, view, log)
 
 
 class Peer:

@@ -7,6 +7,7 @@ from loba_common.melds import Meld, kind_of
 from loba_common.rules import BLOCKED_AFTER_TURNS
 
 BASIC, ARGENTINA = PRESETS["basic"], PRESETS["argentina"]
+_LENIENT = Rules(ace="both", max_jokers=2, pierna_jokers=1)
 
 
 def cards(text):
@@ -18,7 +19,7 @@ def put_down(text, *, take=False):
 
 
 def meld(text, owner=0):
-    return Meld(owner, kind_of(Rules(ace="both", max_jokers=2), cards(text)), cards(text))
+    return Meld(owner, kind_of(_LENIENT, cards(text)), cards(text))
 
 
 def position(*hands, rules=BASIC, mine=(), theirs=(), discard="2c", phase="play", **fields):

@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 from loba_common import (
     Discard,
     Draw,
+    EndTurn,
     LayOff,
     PutDown,
     Rules,
+    Swap,
     Undo,
     apply,
     legal_moves,
@@ -19,21 +21,26 @@ from loba_common import (
     view_of,
 )
 from loba_common.cards import JOKER, RANK, SUIT
-from loba_common.rules import OPTIONS
+from loba_common.rules import OPTIONS, contradiction
 
 # Low limits, so that players go out, come back and win within a few hands.
 _SHORT = {"limit": range(10, 40), "max_hands": range(4), "max_reentries": range(3), "stake": (0, 7)}
 _MOST_MOVES = 400
 
-any_rules = st.builds(
-    Rules, **{option: st.sampled_from(values) for option, values in (OPTIONS | _SHORT).items()}
-)
+
+def rules_from(options):
+    values = {option: st.sampled_from(allowed) for option, allowed in options.items()}
+    consistent = st.fixed_dictionaries(values).filter(lambda each: not contradiction(each))
+    return consistent.map(lambda each: Rules(**each))
 
 
-def play(rules, seats, seed):
+any_rules = rules_from(OPTIONS | _SHORT)
+
+
+def play(rules, seats, seed, most_moves=_MOST_MOVES):
     """Each step as (game before, seat, move, game after)."""
     chance, game, steps = Random(seed), new_game(rules, seats, seed), []
-    while game.winner is None and len(steps) < _MOST_MOVES:
+    while game.winner is None and len(steps) < most_moves:
         seat = chance.choice(game.awaited)
         moves = legal_moves(rules, view_of(game, seat))
         chance.shuffle(moves)
@@ -45,12 +52,14 @@ def play(rules, seats, seed):
 
 def _harm(game, move):
     match move:
-        case PutDown() | LayOff():
+        case PutDown() | LayOff() | Swap():
             return -1
         case Discard(card) if card != JOKER:
             return sum(_go_together(card, held) for held in game.hands[game.turn])
         case Undo() | Draw("discard"):
             return 99
+        case EndTurn():
+            return 50
     return 0
 
 

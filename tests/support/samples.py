@@ -6,6 +6,7 @@ from loba_common import PRESETS, Discard, Draw, LayOff, PutDown, Ready, Reenter,
 from loba_common import events as ev
 from loba_common.advice import Advice, Fact
 from loba_common.melds import Meld
+from loba_common.moves import EndTurn, MoveTop, Swap
 from loba_common.review import Mistake, Moment, Performance, Review
 from loba_common.state import Result, SheetRow
 from loba_protocol import messages as ms
@@ -22,6 +23,9 @@ MOVES = (
     PutDown(RUN, take=True),
     LayOff(2, "10s", "low", take=True),
     Discard("Ac"),
+    Swap(2, "6d"),
+    MoveTop("bottom"),
+    EndTurn(),
     Undo(),
     Ready(),
     Reenter(accept=False),
@@ -103,6 +107,11 @@ EVENTS = (
     ev.Won(1),
     ev.Joined(1, 40),
     ev.Stopped(),
+    ev.Swapped(1, 0, "6d"),
+    ev.Unswapped(1, "6d"),
+    ev.Flipped(1, "Kc"),
+    ev.Buried(1),
+    ev.EndedTurn(1),
 )
 
 STATE = View(

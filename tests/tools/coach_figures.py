@@ -13,12 +13,11 @@ from msgspec.structs import replace
 
 from loba_common import PRESETS, Discard, with_options
 from loba_common.game import apply, new_game
-from loba_common.rules import BONUS
 from loba_common.view import view_of
 from loba_server.bots import coach, hard
 from loba_server.bots.chart import Chart
 from loba_server.bots.levels import move_of
-from loba_server.bots.network import Forecast
+from loba_server.bots.network import BONUS, Forecast
 from loba_server.bots.review import review
 from loba_server.bots.win_chance import WinChance
 from tests.support.bot_positions import played_game

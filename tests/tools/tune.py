@@ -19,14 +19,13 @@ import numpy as np
 
 from loba_common import PRESETS, Draw, with_options
 from loba_common.game import apply, new_game
-from loba_common.rules import BONUS
 from loba_common.view import view_of
 from loba_server.bots import normal
 from loba_server.bots.features import Situation
 from loba_server.bots.hard import Scales
 from loba_server.bots.levels import move_of
 from loba_server.bots.memory import Memory
-from loba_server.bots.network import Forecast
+from loba_server.bots.network import BONUS, Forecast
 
 HIDDEN = (80, 32)
 TRACE = 0.55  # the λ of TD(λ)

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from loba_client.model.narration import meld_letter
 from loba_client.texts import Phrase, Words, catalogue
 from loba_common.advice import Advice, Fact
-from loba_common.moves import Draw, LayOff, Move, PutDown
+from loba_common.moves import Draw, LayOff, Move, MoveTop, PutDown, Swap
 from loba_common.review import Mistake
 
 
@@ -32,9 +32,13 @@ def _move_phrase(move: Move, *, told: bool = False) -> Words:
             kind = "stock" if move.source == "stock" else "take"
         case PutDown():
             kind = "take_meld" if move.take else "meld"
+        case MoveTop():
+            kind = "turn_up" if move.to == "discard" else "bury"
         case _:
             kind = str(move.__struct_config__.tag)
-    data = asdict(move) | ({"meld": meld_letter(move.meld)} if isinstance(move, LayOff) else {})
+    data = asdict(move)
+    if isinstance(move, LayOff | Swap):
+        data["meld"] = meld_letter(move.meld)
     cards = {name: data[name] for name in ("card", "cards", "meld") if name in data}
     return Phrase(f"advice.{kind}" if told else f"step.{kind}", **cards, fallback="…")
 

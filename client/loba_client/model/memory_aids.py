@@ -19,7 +19,7 @@ def memory_aids(events: Iterable[ev.Event]) -> MemoryAids:
     pile: list[Card] = []
     for event in events:
         match event:
-            case ev.Dealt() | ev.Discarded():
+            case ev.Dealt() | ev.Discarded() | ev.Flipped():
                 pile.append(event.card)
             case ev.Took():
                 taken[event.seat] = (*taken.get(event.seat, ()), event.card)

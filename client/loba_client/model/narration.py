@@ -29,7 +29,7 @@ def told(event: ev.Event, names: Sequence[str], me: int | None, drawn: Card | No
     match event:
         case ev.Drew() if drawn:
             kind, data["card"] = "drew_card", drawn
-        case ev.LaidOff():
+        case ev.LaidOff() | ev.Swapped():
             data["meld"] = meld_letter(event.meld)
         case ev.Undid():
             returned = (event.returned,) if event.returned else ()
@@ -71,10 +71,10 @@ def _change(before: Player | None, after: Player) -> str | None:
 
 
 def last_round(events: Sequence[ev.Event], players: int) -> Sequence[ev.Event]:
-    """What has happened since the player on turn last threw a card."""
+    """What has happened since the player on turn last ended a turn."""
     turns = 0
     for at in reversed(range(len(events))):
-        turns += isinstance(events[at], ev.Discarded)
+        turns += isinstance(events[at], ev.TurnEnd)
         if turns >= players:
             return events[at + 1 :]
     return events
@@ -86,6 +86,6 @@ def fresh_cards(events: Sequence[ev.Event], players: int) -> set[tuple[int, Card
     for event in last_round(events, players):
         if isinstance(event, ev.Melded):
             fresh.update((event.meld, card) for card in event.cards)
-        elif isinstance(event, ev.LaidOff):
+        elif isinstance(event, ev.LaidOff | ev.Swapped):
             fresh.add((event.meld, event.card))
     return fresh

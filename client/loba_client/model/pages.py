@@ -13,8 +13,9 @@ from loba_protocol.requests import GetStandings
 
 def rules(context: Context) -> Page:
     def sections() -> Iterator[Section]:
-        yield Section(Phrase("help.how"), how_to_play())
-        if table := context.session.table:
+        table = context.session.table
+        yield Section(Phrase("help.how"), how_to_play(table.rules) if table else how_to_play())
+        if table:
             yield Section(Phrase("waiting.rules", preset=table.preset), list(rule_sentences(table)))
 
     return Page("help", Phrase("panel.help"), sections)

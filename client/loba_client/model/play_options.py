@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from loba_common.cards import JOKER, RANK, Cards, without
+from loba_common.cards import JOKER, RANK, Card, Cards, without
 from loba_common.legality import after_play, check, is_legal
 from loba_common.melds import ENDS, MIN_MELD, Kind
-from loba_common.moves import LayOff, Play, PutDown, cards_of
-from loba_common.plays import lay_offs, legal_plays, melds_in
+from loba_common.moves import LayOff, Play, PutDown, Swap, cards_of
+from loba_common.plays import lay_offs, legal_plays, melds_in, swaps
 from loba_common.refusal import Refusal
 from loba_common.rules import Rules
 from loba_common.scoring import hand_points
 from loba_common.view import View
 
 # Under these, cards that miss only by one of the table's options are put in the right order.
-_LENIENT = Rules(ace="both", max_jokers=2)
+_LENIENT = Rules(ace="both", max_jokers=2, pierna_jokers=1)
 _VAGUE_REASONS = ("no_fit", "not_in_sequence")
 
 
@@ -30,9 +30,13 @@ class PlayOption(NamedTuple):
     def cards(self) -> Cards:
         return tuple(card for step in self.steps for card in cards_of(step))
 
+    @property
+    def swaps(self) -> bool:
+        return isinstance(self.steps[0], Swap)
+
 
 def option_of(rules: Rules, view: View, play: Play) -> PlayOption:
-    onto = play.meld if isinstance(play, LayOff) else None
+    onto = None if isinstance(play, PutDown) else play.meld
     meld = after_play(rules, view, play)[1][-1 if onto is None else onto]
     return PlayOption((play,), onto, meld.kind, meld.cards)
 
@@ -57,7 +61,7 @@ def options_for(rules: Rules, view: View, cards: Cards, *, take: bool) -> list[P
     new = (PutDown(meld, take) for meld in _whole_melds(rules, cards))
     found = [option_of(rules, view, play) for play in new if is_legal(rules, view, play)]
     for index in range(len(view.melds)):
-        found += _distinct(_ways_onto(rules, view, index, cards, take))
+        found += _all_onto(rules, view, index, cards, take)
     if not found:
         raise _why_not(rules, view, cards, take)
     return found
@@ -69,15 +73,28 @@ def options_onto(
     """Each way to lay off all the cards on one meld; refuses with the reason if there is none."""
     if meld not in range(len(view.melds)):
         raise Refusal("no_such_meld")
-    if found := _distinct(_ways_onto(rules, view, meld, cards, take)):
+    if found := _all_onto(rules, view, meld, cards, take):
         return found
     for card in cards:
         check(rules, view, LayOff(meld, card, None, take))
     raise Refusal("no_fit", card=cards[-1], cards=view.melds[meld].cards)
 
 
-def _distinct(ways: Iterator[PlayOption]) -> list[PlayOption]:
-    return list({way.result: way for way in ways}.values())
+def swap_options(rules: Rules, view: View, card: Card, onto: int | None) -> list[PlayOption]:
+    """Each joker that the card can be swapped for; refuses with the reason if there is none."""
+    fitting = list(swaps(view.melds, (card,))) if onto is None else [Swap(onto, card)]
+    if not fitting:
+        if rules.joker_swap == "no":
+            raise Refusal("no_swaps")
+        raise Refusal("no_joker_anywhere", card=card)
+    return [option_of(rules, view, swap) for swap in fitting]
+
+
+def _all_onto(rules: Rules, view: View, meld: int, cards: Cards, take: bool) -> list[PlayOption]:
+    found = list({way.result: way for way in _ways_onto(rules, view, meld, cards, take)}.values())
+    if len(cards) == 1 and not take and is_legal(rules, view, swap := Swap(meld, *cards)):
+        found.append(option_of(rules, view, swap))
+    return found
 
 
 def _whole_melds(rules: Rules, cards: Cards) -> list[Cards]:
@@ -111,6 +128,7 @@ def _why_not(rules: Rules, view: View, cards: Cards, take: bool) -> Refusal:
     attempts: list[Play] = [PutDown(each, take) for each in _whole_melds(_LENIENT, cards)]
     attempts += [PutDown(each, take) for each in rotations]
     fits_somewhere = any(next(lay_offs(rules, view.melds, card), None) for card in cards)
+    fits_somewhere |= rules.joker_swap == "yes" and any(swaps(view.melds, cards))
     laying_off = 0 < len(cards) < MIN_MELD and (view.has_melded or fits_somewhere)
     if laying_off:
         attempts = [LayOff(i, card, None, take) for i in range(len(view.melds)) for card in cards]

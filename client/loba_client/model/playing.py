@@ -11,6 +11,7 @@ from loba_client.model.hand import ORDERS
 from loba_client.model.places import AtTable
 from loba_client.model.play_options import PlayOption
 from loba_client.model.selection import Selection
+from loba_client.model.sheet_turn import sheet_actions
 from loba_client.model.turn_status import turn_status
 from loba_client.model.wording import play_phrase
 from loba_client.texts import Phrase, Words
@@ -86,11 +87,15 @@ class Playing(AtTable):
         view, selection, free = self.view, self.selection, self.table.rules.take == "free"
         drawing = view.my_turn and view.phase == "draw"
         playing = view.my_turn and not drawing
-        yield action("draw", partial(self._move, Draw("stock")), drawing)
-        label = "put_back" if selection.taking and not free else "take"
-        yield action("take", self._take, drawing and (free or selection.suggestions), label)
+        if self.table.rules.turn == "sheet":
+            yield from sheet_actions(view, self._move)
+        else:
+            yield action("draw", partial(self._move, Draw("stock")), drawing)
+            label = "put_back" if selection.taking and not free else "take"
+            yield action("take", self._take, drawing and (free or selection.suggestions), label)
         possible = selection.possible()
         label = "lay_off" if possible and possible[0].onto is not None else "meld"
+        label = "swap" if possible and possible[0].swaps else label
         unsure = view.my_turn and selection.cards and not self.session.knows_the_rules
         yield action("play", self.play, possible or unsure, label)
         yield action("discard", self._discard, playing and selection.may_discard())

@@ -11,7 +11,7 @@ from loba_client.model.playing import Playing
 from loba_client.model.session import Session
 from loba_client.texts import Phrase, Words
 from loba_common.game import apply
-from loba_common.moves import Discard, Draw, Move
+from loba_common.moves import Discard, Draw, EndTurn, Move
 from loba_common.refusal import Refusal
 from loba_common.review import Mistake, outcome
 from loba_common.state import Game
@@ -86,6 +86,8 @@ class Retry(Playing):
             return outcome(self._start.hands[seat], None)
         if isinstance(last, Discard):
             return outcome(game.hands[seat], last.card)
+        if isinstance(last, EndTurn):
+            return outcome(game.hands[seat], None)
         return outcome((), None) if game.result else None
 
     def _answer(self, praise: str = "") -> None:

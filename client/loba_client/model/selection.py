@@ -11,7 +11,7 @@ from loba_client.model.play_options import (
 )
 from loba_common.cards import Cards, without
 from loba_common.legality import check, is_legal
-from loba_common.moves import Discard, Draw, LayOff, Move, PutDown
+from loba_common.moves import Discard, Draw, Move, Play
 from loba_common.refusal import Refusal
 from loba_common.rules import Rules
 from loba_common.view import View
@@ -90,7 +90,7 @@ class Selection:
     def prepare(self, move: Move) -> None:
         """Choose a move's cards, so that only the move itself is left."""
         self.clear()
-        if isinstance(move, PutDown | LayOff):
+        if isinstance(move, Play):
             self.propose(option_of(self.rules, self.view, move))
         elif isinstance(move, Discard):
             self.hand.choose_only((move.card,))

@@ -4,6 +4,7 @@ from collections import Counter
 
 from loba_client.model.context import Context
 from loba_client.model.selection import Selection
+from loba_client.model.sheet_turn import sheet_status
 from loba_client.model.wording import play_phrase
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_common.cards import without
@@ -38,13 +39,16 @@ def _about_my_turn(selection: Selection) -> list[Words]:
         if len(possible) > 1:
             return [Phrase("status.several", cards=selection.cards)]
         return [play_phrase(possible[0]), Phrase("status.enter")]
-    if view.phase == "draw" and not selection.taking:
+    drawing = view.phase == "draw" and not selection.taking
+    if len(selection.cards) >= MIN_MELD and not drawing and selection.why_impossible:
+        return [refusal_phrase(selection.why_impossible)]
+    if selection.rules.turn == "sheet" and (words := sheet_status(selection)):
+        return [words]
+    if drawing:
         if selection.rules.take == "free":
             return [Phrase("status.draw_or_take", card=view.discard or "")]
         key = "status.draw_or_play" if selection.suggestions else "status.draw"
         return [Phrase(key, card=view.discard or "")]
-    if len(selection.cards) >= MIN_MELD and selection.why_impossible:
-        return [refusal_phrase(selection.why_impossible)]
     if selection.taking:
         return [Phrase("status.taking", card=view.discard or "")]
     if selection.may_discard():

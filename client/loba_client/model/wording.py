@@ -9,18 +9,23 @@ from loba_client.model.narration import meld_letter
 from loba_client.model.play_options import PlayOption
 from loba_client.texts import Phrase, Words
 from loba_common.rules import Rules
-from loba_common.scoring import reentry_total
+from loba_common.scoring import is_full_length, reentry_total
 from loba_common.view import View
 from loba_protocol.cast import CAST
 from loba_protocol.messages import GameRow, Player, Standings, TableInfo, TableRow
 from loba_protocol.text import BOT_NAMES
 
-_MEAN_NONE_AT_ZERO = ("max_hands", "stake", "turn_seconds", "max_reentries")
+_MEAN_NONE_AT_ZERO = ("max_hands", "stake", "turn_seconds", "max_reentries", "pierna_jokers")
+_USUAL = Rules()
+_RARE = (
+    *("turn", "ending", "joker_swap", "last_discard"),
+    *("pierna_jokers", "jokers_touch", "leader", "joker_upcard"),
+)
 
 
-def rule_sentence(option: str, value: int | str) -> Phrase:
+def rule_sentence(option: str, value: int | str, bonus: int = _USUAL.bonus_points) -> Phrase:
     if isinstance(value, str):
-        return Phrase(f"rule.{option}_{value}")
+        return Phrase(f"rule.{option}_{value}", n=bonus)
     if value == 0 and option in _MEAN_NONE_AT_ZERO:
         return Phrase(f"rule.{option}_none")
     return Phrase(f"rule.{option}", n=value)
@@ -34,23 +39,40 @@ def value_words(option: str, value: int | str) -> Words:
 
 def rule_sentences(table: TableInfo) -> Iterator[Phrase]:
     rules = table.rules
-    values = {"max_hands": 0, "limit": 0, "stake": 0, "take": 0} | structs.asdict(rules)
-    if not rules.max_reentries or (rules.reentry == "staked" and not rules.stake):
-        del values["reentry"], values["reentry_score"]
-        values["max_reentries"] = 0
+    values = _worth_telling(rules)
     values |= {"hints": "on" if table.hints else "off", "turn_seconds": table.turn_seconds}
     if not table.memory_aids:
         values["memory_aids"] = "off"
     if table.unknown_rules:
         yield Phrase("rule.unknown", names=table.unknown_rules)
     yield from (
-        rule_sentence(*each) for each in values.items() if each[0] not in table.unknown_rules
+        rule_sentence(option, value, rules.bonus_points)
+        for option, value in values.items()
+        if option not in table.unknown_rules
     )
 
 
-def how_to_play() -> list[Phrase]:
-    topics = ("aim", "turn", "pierna", "escalera", "lay_off", "scoring")
-    return [Phrase(f"how.{topic}") for topic in topics]
+def _worth_telling(rules: Rules) -> dict[str, int | str]:
+    """Rare house rules come early where they hold, and are left out where they do not."""
+    values: dict[str, int | str] = structs.asdict(rules)
+    idle = {"bonus_points", *(o for o in _RARE if values[o] == getattr(_USUAL, o))}
+    if rules.turn == "sheet":
+        idle.add("take")
+    if rules.ending == "first_out" and not rules.max_hands:
+        idle.add("max_hands")
+    unstaked = rules.reentry == "staked" and not rules.stake
+    if unstaked or not rules.max_reentries or rules.ending == "first_out":
+        idle |= {"reentry", "reentry_score"}
+        values["max_reentries"] = 0
+    order = ("turn", "max_hands", "ending", "limit", *_RARE, "stake", "take", *values)
+    return {option: values[option] for option in order if option not in idle}
+
+
+def how_to_play(rules: Rules = _USUAL) -> list[Phrase]:
+    turn = Phrase("how.turn_sheet" if rules.turn == "sheet" else "how.turn")
+    pierna = Phrase("how.pierna_joker" if rules.pierna_jokers else "how.pierna")
+    rest = (Phrase(f"how.{topic}") for topic in ("escalera", "lay_off", "scoring"))
+    return [Phrase("how.aim"), turn, pierna, *rest]
 
 
 def table_facts(table: TableInfo, view: View | None) -> list[Phrase]:
@@ -58,7 +80,9 @@ def table_facts(table: TableInfo, view: View | None) -> list[Phrase]:
     facts = [Phrase("fact.table", n=table.table)]
     if view:
         key = "fact.hand_of" if rules.max_hands else "fact.hand"
-        key = "fact.tie_break" if 0 < rules.max_hands < view.hand_no else key
+        before = view.sheet[-2].totals if view.sheet[1:] else view.scores
+        tied = view.hand_no > 1 and is_full_length(rules, view.hand_no - 1, before)
+        key = "fact.tie_break" if tied else key
         key = "fact.last_hand" if table.last_hand else key
         facts += [Phrase(key, n=view.hand_no, of=rules.max_hands)]
         facts += [Phrase("fact.limit", n=rules.limit)]
@@ -78,7 +102,8 @@ def play_phrase(option: PlayOption) -> Phrase:
     if option.onto is None:
         return Phrase(f"play.{option.kind}", cards=option.result)
     letter = meld_letter(option.onto)
-    return Phrase("play.lay_off", cards=option.cards, meld=letter, result=option.result)
+    key = "play.swap" if option.swaps else "play.lay_off"
+    return Phrase(key, cards=option.cards, meld=letter, result=option.result)
 
 
 def offer_phrase(rules: Rules, view: View) -> Phrase:
@@ -88,7 +113,7 @@ def offer_phrase(rules: Rules, view: View) -> Phrase:
 
 def tie_phrases(rules: Rules, view: View) -> list[Phrase]:
     """Why there is another hand after the last one."""
-    tied = view.winner is None and 0 < rules.max_hands <= view.hand_no
+    tied = view.winner is None and is_full_length(rules, view.hand_no, view.scores)
     return [Phrase("score.tie")] if tied else []
 
 

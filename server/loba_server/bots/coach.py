@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from loba_common.advice import Advice, Fact
 from loba_common.cards import JOKER, Card, Cards, without
 from loba_common.events import Events
-from loba_common.moves import Discard, Draw, LayOff, PutDown, TurnMove, cards_of
+from loba_common.moves import Discard, Draw, Play, PutDown, TurnMove, cards_of
 from loba_common.plays import melds_in
 from loba_common.rules import Rules
 from loba_common.scoring import card_points, hand_points
 from loba_common.view import View
-from loba_server.bots import facts, hard
+from loba_server.bots import facts, hard, normal, sheet
 from loba_server.bots.card_bits import MASK
 from loba_server.bots.endings import earns_bonus
 from loba_server.bots.features import Situation
@@ -29,6 +29,8 @@ SAFE_CHANCE, UNLIKELY = 0.15, 0.4
 
 def advise(rules: Rules, view: View, log: Events) -> Advice:
     """The next move of `hard`, and the best turn that does without it."""
+    if rules.turn == "sheet":
+        return sheet.advise(rules, view, log)
     best, *others = hard.scales(rules, view, log).choices()
     moves = best.turn.moves
     # Plays that come in another order make no other choice yet.
@@ -41,6 +43,13 @@ def advise(rules: Rules, view: View, log: Events) -> Advice:
     return replace(advice, runner_up=second.turn.moves[0], close=cost(rules, best, second).close)
 
 
+def advise_at_once(rules: Rules, view: View, log: Events) -> Advice:
+    """The next move of `normal`, which needs no worker."""
+    if rules.turn == "sheet":
+        return sheet.advise(rules, view, log)
+    return explain(rules, view, log, normal.turn(rules, view, log))
+
+
 def explain(rules: Rules, view: View, log: Events, turn: Turn, other: Turn | None = None) -> Advice:
     situation = Situation(rules, view, Memory(view, log))
     found = tuple(_for_the_next_move(situation, turn, other))
@@ -49,6 +58,8 @@ def explain(rules: Rules, view: View, log: Events, turn: Turn, other: Turn | Non
 
 def why_better(at: Situation, turn: Turn, other: Turn) -> tuple[Fact, ...]:
     """Only about the parts in which the two turns differ."""
+    if at.rules.turn == "sheet":
+        return tuple(sheet.reasons(at, turn))
     found = list(facts.about_going_out(at, turn))
     if turn.goes_out:
         return tuple(found)
@@ -104,7 +115,7 @@ def _in_a_word(situation: Situation, turn: Turn) -> Advice:
         return Advice(move, "go_out_bonus" if bonus else "go_out")
     if view.phase == "draw":
         return _take(rules, view, memory, turn, move)
-    assert isinstance(move, PutDown | LayOff)
+    assert isinstance(move, Play)
     points = hand_points(rules, cards_of(move))
     return Advice(move, "meld" if isinstance(move, PutDown) else "lay_off", points=points)
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from loba_common.rules import BONUS, Rules
+from loba_common.rules import Rules
 from loba_common.scoring import end_hand, reentry_total
 from loba_common.state import Game, replaced
 from loba_common.view import View
@@ -12,7 +12,7 @@ from loba_server.bots.memory import Memory
 def earns_bonus(rules: Rules, view: View, memory: Memory, *, by_play: bool) -> bool:
     """Whether going out in this turn does."""
     game = replace(_without_cards(rules, view), melds_before_turn=memory.melds_before_turn)
-    return end_hand(game, view.turn, by_play=by_play).sheet[-1].points[view.turn] == BONUS
+    return end_hand(game, view.turn, by_play=by_play).sheet[-1].points[view.turn] != 0
 
 
 def comeback_total(rules: Rules, view: View) -> int | None:

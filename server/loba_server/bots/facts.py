@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from loba_common.advice import Fact
 from loba_common.cards import JOKER, RANK, SUIT, Card, Cards, without
 from loba_common.melds import Meld, kind_of
-from loba_common.moves import cards_of
+from loba_common.moves import Swap, cards_of
 from loba_common.plays import lay_offs, melds_in
 from loba_common.rules import Rules
 from loba_common.scoring import card_points, hand_points
@@ -54,7 +54,9 @@ def for_the_take(at: Situation, turn: Turn) -> Iterator[Fact]:
     planned = [cards_of(play) for play in turn.plan.plays if card in cards_of(play)]
     melds = [cards for cards in planned if cards[1:]] or _melds_made(rules, view.hand, card)
     onto = _fitted(at, view.melds, card)
-    if onto and (planned == [(card,)] or not melds):
+    if swap := next(_swaps(at, turn, card), None):
+        yield swap
+    elif onto and (planned == [(card,)] or not melds):
         yield Fact("fits" if view.has_melded else "fits_later", card, onto)
     elif melds:
         yield Fact("makes", card, max(melds, key=len))
@@ -72,7 +74,10 @@ def for_the_plays(at: Situation, turn: Turn) -> Iterator[Fact]:
     rules, plays = at.rules, turn.plan.plays
     closest = min(at.rivals, key=at.view.counts.__getitem__)
     race = {"of": at.view.counts[closest], "seat": closest}
-    if points := hand_points(rules, (card for play in plays for card in cards_of(play))):
+    yield from _swaps(at, turn)
+    gained = sum(rules.joker_points for play in plays if isinstance(play, Swap))
+    points = hand_points(rules, (card for play in plays for card in cards_of(play))) - gained
+    if points > 0:
         yield Fact("sheds", None, (), points, **race)
     elif plays:
         yield Fact("shortens", None, (), len(turn.kept), **race)
@@ -166,6 +171,12 @@ def about_the_next_draw(at: Situation, turn: Turn, other: Turn) -> Iterator[Fact
         yield Fact("bonus_next" if at.rules.bonus == "last_card" else "out_next", n=ours, of=theirs)
     elif (ours := _outs_to_play(at, turn)) > (theirs := _outs_to_play(at, other)):
         yield Fact("play_next", n=ours, of=theirs)
+
+
+def _swaps(at: Situation, turn: Turn, card: Card | None = None) -> Iterator[Fact]:
+    for play in turn.plan.plays:
+        if isinstance(play, Swap) and card in (None, play.card) and play.meld < len(at.view.melds):
+            yield Fact("frees_joker", play.card, at.view.melds[play.meld].cards)
 
 
 def _dearer(at: Situation, card: Card, other: Card | None) -> Iterator[Fact]:

@@ -5,12 +5,14 @@ from loba_common.events import Events
 from loba_common.moves import Move, Ready, Reenter
 from loba_common.rules import Rules
 from loba_common.view import View
-from loba_server.bots import easy, hard, normal, sharp
+from loba_server.bots import easy, hard, normal, sharp, sheet
 
 
 def move_of(level: Level, rules: Rules, view: View, log: Events) -> Move:
     if not view.my_turn:
         return Reenter(accept=True) if view.seat in view.offers else Ready()
+    if rules.turn == "sheet":
+        return sheet.move(level, rules, view, log)
     if level == "easy":
         return easy.move(rules, view)
     turn = {"normal": normal.turn, "sharp": sharp.turn, "hard": hard.turn}[level]

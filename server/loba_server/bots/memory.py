@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from loba_common import events
-from loba_common.cards import DECK, Card
+from loba_common.cards import DECK, JOKER, Card
 from loba_common.view import View
 from loba_server.bots.card_bits import Mask, bag_of, tally_of
 
@@ -81,6 +81,16 @@ class Memory:
                     self.pile.append(returned)
                     self.taken = None
                 self.players[seat].holds += cards
+            case events.Swapped(seat=seat, card=card):
+                self.players[seat].plays((card,))
+                self.players[seat].holds.append(JOKER)
+            case events.Unswapped(seat=seat, card=card):
+                self.players[seat].parts_with((JOKER,))
+                self.players[seat].holds.append(card)
+            case events.Flipped(card=card):
+                self.pile.append(card)
+            case events.EndedTurn():
+                self.melds_before_turn = self._melds_now
             case events.Dealt(card=card):
                 self.pile = [card]
             case events.Restocked():

@@ -8,8 +8,9 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec import json
 
-from loba_common.rules import BONUS
+from loba_common.rules import Rules
 
+BONUS = -Rules().bonus_points  # as in the games that it was trained on
 # For each unit, its bias and then its weights.
 Layer: TypeAlias = Sequence[Sequence[float]]
 

@@ -5,23 +5,23 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from loba_common.cards import JOKER, RANK, SUIT, SUITS, Card, Cards, card_at, without
-from loba_common.legality import after_play
-from loba_common.melds import Meld, kind_of, laid_off, span
-from loba_common.moves import Discard, Draw, LayOff, Play, PutDown, TurnMove, cards_of
-from loba_common.plays import lay_offs, legal_plays, melds_in
+from loba_common.legality import after_play, may_leave, melds_after
+from loba_common.melds import Meld, kind_of, laid_off, natural_of, span
+from loba_common.moves import Discard, Draw, LayOff, Play, PutDown, Swap, TurnMove, cards_of
+from loba_common.plays import lay_offs, legal_plays, melds_in, swaps
 from loba_common.rules import Rules
-from loba_common.state import replaced
 from loba_common.view import View
 from loba_server.bots.card_bits import ONE, OVERDRAWN, Bag, bag_of
 
 Table: TypeAlias = tuple[Meld, ...]
+Opening: TypeAlias = tuple[tuple[TurnMove, ...], Cards, Table]  # its moves, and what they leave
 Ways: TypeAlias = dict[Bag, tuple[Play, ...]]  # by the cards played
 
 
 class Plan(NamedTuple):
     """A turn up to its discard, and the cards that it leaves in hand."""
 
-    steps: tuple[Draw | Play, ...]
+    steps: tuple[TurnMove, ...]
     hand: Cards
 
     @property
@@ -30,7 +30,7 @@ class Plan(NamedTuple):
 
     @property
     def plays(self) -> list[Play]:
-        return [step for step in self.steps if not isinstance(step, Draw)]
+        return [step for step in self.steps if isinstance(step, Play)]
 
 
 class Turn(NamedTuple):
@@ -69,17 +69,21 @@ def plans(rules: Rules, view: View) -> list[Plan]:
     Before the draw, these are the plans that take the discard.
     """
     found: dict[Bag, Plan] = {}
-    for opening, hand, table in _openings(rules, view):
+    openings = list(_openings(rules, view))
+    if rules.joker_swap == "yes":
+        openings += [more for each in openings for more in _with_swaps(rules, view.turn, each)]
+    for opening, hand, table in openings:
         has_melded = any(meld.owner == view.seat for meld in table)
         held = bag_of(hand)
         for played, plays in ways(rules, hand, table, has_melded).items():
             if held - played not in found:
                 rest = without(hand, (card for play in plays for card in cards_of(play)))
                 found[held - played] = Plan((*opening, *plays), rest)
-    return sorted(found.values(), key=lambda plan: len(plan.hand))
+    allowed = (plan for plan in found.values() if may_leave(rules, plan.hand))
+    return sorted(allowed, key=lambda plan: len(plan.hand))
 
 
-def _openings(rules: Rules, view: View) -> Iterator[tuple[tuple[Draw | Play, ...], Cards, Table]]:
+def _openings(rules: Rules, view: View) -> Iterator[Opening]:
     if view.phase == "play":
         yield (), view.hand, view.melds
     elif rules.take == "free" and view.discard:
@@ -87,6 +91,22 @@ def _openings(rules: Rules, view: View) -> Iterator[tuple[tuple[Draw | Play, ...
     else:
         for play in sorted(legal_plays(rules, view), key=lambda play: -len(cards_of(play))):
             yield (play,), *after_play(rules, view, play)
+
+
+def _with_swaps(rules: Rules, seat: int, opening: Opening) -> Iterator[Opening]:
+    """The opening followed by each set of swaps, after a first meld if that is still needed."""
+    steps, hand, table = opening
+    if any(meld.owner == seat for meld in table):
+        for swap in swaps(table, hand):
+            # One order is enough.
+            if not steps or not isinstance(steps[-1], Swap) or steps[-1].meld <= swap.meld:
+                held = (*without(hand, (swap.card,)), JOKER)
+                yield (further := ((*steps, swap), held, melds_after(rules, table, seat, swap)))
+                yield from _with_swaps(rules, seat, further)
+    elif any(swaps(table, hand)):
+        for _, first in _new_melds(rules, tuple(sorted(hand))):
+            after = without(hand, first.cards), melds_after(rules, table, seat, first)
+            yield from _with_swaps(rules, seat, ((*steps, first), *after))
 
 
 def ways(rules: Rules, hand: Cards, table: Table, has_melded: bool) -> Ways:
@@ -142,9 +162,9 @@ def chains(rules: Rules, meld: Cards, held: Bag) -> list[Chain]:
 def growths(rules: Rules, cards: Cards) -> list[tuple[LayOff, Cards]]:
     """Each lay-off that a meld takes, and what it becomes."""
     meld = Meld(0, kind_of(rules, cards), cards)
-    natural = next(card for card in cards if card != JOKER)
+    natural = natural_of(cards)
     if meld.kind == "pierna":
-        nearby = [card_at(RANK[natural], suit) for suit in SUITS]
+        nearby = [*(card_at(RANK[natural], suit) for suit in SUITS), JOKER]
     else:
         low, *_, high = span(cards)
         nearby = [card_at(at, SUIT[natural]) for at in (low - 1, low, high, high + 1)]
@@ -164,10 +184,5 @@ def fitting(rules: Rules, table: Table) -> set[Card]:
 def table_after(rules: Rules, view: View, plan: Plan) -> Table:
     table = view.melds
     for play in plan.plays:
-        if isinstance(play, PutDown):
-            table = (*table, Meld(view.turn, kind_of(rules, play.cards), play.cards))
-        else:
-            meld = table[play.meld]
-            cards = laid_off(rules, meld, play.card, play.end)
-            table = replaced(table, play.meld, Meld(meld.owner, meld.kind, cards))
+        table = melds_after(rules, table, view.turn, play)
     return table

@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from loba_common.moves import AnyMove, Discard, Draw, Play, TurnMove, Undo
+from loba_common.moves import AnyMove, Discard, Draw, EndTurn, MoveTop, TurnMove, Undo
 from loba_common.review import Mistake, Moment, Performance, Review, outcome
 from loba_common.state import Game
 from loba_common.view import view_of
@@ -15,6 +15,7 @@ from loba_server.bots.chart import Chart
 from loba_server.bots.hard import Choice, Scales
 from loba_server.bots.judging import BIG, Cost, cost, unfamiliar
 from loba_server.bots.planner import Plan, Turn
+from loba_server.bots.sheet import SheetScales
 
 # Stored reviews of another edition are made again. Raise it with any change of weights or judging.
 EDITION = 1
@@ -39,7 +40,7 @@ class _Account:
 
 def decisions(games: Sequence[Game], moves: Iterable[AnyMove]) -> Iterator[tuple[Game, Turn]]:
     """Choosing the stock is one decision, and the rest of a turn another. Undone moves are none."""
-    start, steps = games[0], list[Draw | Play]()
+    start, steps = games[0], list[TurnMove]()
     for (before, after), move in zip(pairwise(games), moves, strict=True):
         start = start if steps else before
         if isinstance(move, Undo):
@@ -49,8 +50,8 @@ def decisions(games: Sequence[Game], moves: Iterable[AnyMove]) -> Iterator[tuple
             steps = []
         elif isinstance(move, TurnMove):
             steps.append(move)
-            if move == Draw("stock") or after.result:
-                kept = () if after.result else before.hands[before.turn]
+            if move == Draw("stock") or isinstance(move, MoveTop | EndTurn) or after.result:
+                kept = (after if after.result else before).hands[before.turn]
                 yield start, Turn(Plan(tuple(steps), kept))
                 steps = []
 
@@ -99,8 +100,9 @@ def review(
     )
 
 
-def _scales(game: Game) -> Scales:
-    return hard.scales(game.rules, view_of(game, game.turn), game.log)
+def _scales(game: Game) -> Scales | SheetScales:
+    scales = SheetScales if game.rules.turn == "sheet" else hard.scales
+    return scales(game.rules, view_of(game, game.turn), game.log)
 
 
 def _rank(mistake: tuple[Judged, int]) -> float:

@@ -14,7 +14,7 @@ from loba_common.events import Events
 from loba_common.moves import Move
 from loba_common.rules import Rules
 from loba_common.view import View
-from loba_server.bots import coach, normal
+from loba_server.bots import coach
 from loba_server.bots.levels import move_of
 from loba_server.bots.reviewer import reviewed
 from loba_server.bots.worker import ANSWER_MARK
@@ -59,7 +59,7 @@ class BotRunner:
     async def advise(self, rules: Rules, view: View, log: Events) -> Advice:
         """The move of `hard`, or of `normal` if that does not come in time, and why."""
         advice = await self._think((rules, view, log, None), _ADVICE)
-        return advice or coach.explain(rules, view, log, normal.turn(rules, view, log))
+        return advice or coach.advise_at_once(rules, view, log)
 
     async def stop_worker(self) -> None:
         self._log_complaint(self._received)

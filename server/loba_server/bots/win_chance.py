@@ -2,7 +2,7 @@
 
 from math import exp, sqrt
 
-from loba_common.rules import BONUS, Rules
+from loba_common.rules import Rules
 from loba_common.view import View
 from loba_server.bots.endings import comeback_total
 from loba_server.bots.network import Forecast
@@ -43,7 +43,8 @@ class WinChance:
         if won != 1:  # the network's chances can stray out of range
             won = min(0.99, max(0.01, won))
         gain = forecast.gain / won
-        with_bonus, without_bonus = self._chance(BONUS, gain), self._chance(0, gain)
+        with_bonus = self._chance(-self._rules.bonus_points, gain)
+        without_bonus = self._chance(0, gain)
         chance = forecast.bonus * with_bonus + (won - forecast.bonus) * without_bonus
         if lost := 1 - won:
             points = forecast.points / lost

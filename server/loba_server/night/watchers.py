@@ -103,7 +103,7 @@ def _check_late(table: Table, game: Game, user: User, seat: int | None) -> None:
     if any(likeness(c.name) == user.likeness and at != seat for at, c in enumerate(chairs)):
         raise Refusal("already_seated")
     if seat is None:
-        if not has_room(game.rules, len(chairs), game.hand_no):
+        if not has_room(game.rules, game.scores, game.hand_no):
             raise Refusal("no_late_seat", most=MAX_SEATS)
         check_players(table.record, LATE_SEATS)
         return

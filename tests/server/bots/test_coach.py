@@ -9,7 +9,6 @@ from loba_common.advice import Advice, Fact, Why
 from loba_common.cards import without
 from loba_common.moves import cards_of
 from loba_common.plays import lay_offs, melds_in
-from loba_common.rules import BONUS
 from loba_common.scoring import hand_points
 from loba_server.bots import coach, hard, normal
 from loba_server.bots.planner import Plan, Turn, from_stock
@@ -102,7 +101,7 @@ def test_the_reasons_given_in_real_hands_are_true(rules):
                 result = after_turn("hard", game).result
                 assert result.went_out == seat
                 if advice.why != "throw_last":
-                    assert (result.points[seat] == BONUS) == (advice.why == "go_out_bonus")
+                    assert (result.points[seat] < 0) == (advice.why == "go_out_bonus")
             case "play_on":
                 assert after_turn("normal", game).result.went_out == seat
             case "meld" | "lay_off":

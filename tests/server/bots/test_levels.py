@@ -5,7 +5,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from loba_common import Discard, Draw, PutDown, Ready, Reenter, Undo, apply, legal_moves, new_game
+from loba_common import (
+    Discard,
+    Draw,
+    EndTurn,
+    PutDown,
+    Ready,
+    Reenter,
+    Undo,
+    apply,
+    legal_moves,
+    new_game,
+)
 from loba_server.bots import choose
 from tests.support.bot_positions import (
     ARGENTINA,
@@ -20,6 +31,8 @@ from tests.support.bot_positions import (
     step,
 )
 
+ENDS = Discard | EndTurn
+
 
 @settings(max_examples=25, derandomize=True, deadline=None, database=None)
 @given(any_rules, st.integers(2, 5), st.integers(0, 2**32))
@@ -33,7 +46,7 @@ def test_every_level_finishes_any_turn_legally_whatever_a_human_began(rules, sea
             game = step(dice.choice(LEVELS), game)
             continue
         for _ in range(dice.randrange(4)):
-            moves = [m for m in legal_moves(*asked(game)[:2]) if not isinstance(m, Discard)]
+            moves = [m for m in legal_moves(*asked(game)[:2]) if not isinstance(m, ENDS)]
             if moves and not game.result:
                 game = apply(game, game.turn, dice.choice(moves))
         if not game.result:

@@ -6,17 +6,20 @@ from msgspec.structs import replace
 from loba_common import Draw, apply, view_of
 from loba_common.cards import DECK, JOKER, RANK, SUIT, without
 from loba_common.plays import legal_plays, melds_in
-from loba_common.rules import BONUS, OPTIONS
+from loba_common.rules import OPTIONS
 from loba_server.bots.planner import plans
 from tests.support.bot_positions import BASIC, after_turn, position
 
 MELD_OPTIONS = ("ace", "min_escalera", "max_jokers", "end_joker", "pierna_suits", "take")
+HOUSE_OPTIONS = (*MELD_OPTIONS, "joker_swap", "jokers_touch", "pierna_jokers", "last_discard")
 
 
-def crowded_position(seed):
+def crowded_position(seed, options):
     """Few ranks and suits, so that melds and lay-offs compete for the cards."""
     dice = random.Random(seed)
-    rules = replace(BASIC, **{name: dice.choice(OPTIONS[name]) for name in MELD_OPTIONS})
+    values = {name: dice.choice(OPTIONS[name]) for name in options}
+    bonus = "none" if values.get("last_discard") == "required" else "last_card"
+    rules = replace(BASIC, **values, bonus=bonus)
     ranks = dice.choice((range(1, 9), range(4, 12), (1, 7, 8, 9, 10, 11, 12, 13)))
     pool = [c for c in DECK if c == JOKER or RANK[c] in ranks[:2] or SUIT[c] == "h"]
     pool = tuple(card for card in pool if card == JOKER or RANK[card] in ranks)
@@ -52,18 +55,18 @@ def hands_left_by_brute_force(game):
     return hands
 
 
-@pytest.mark.parametrize("batch", range(4))
+@pytest.mark.parametrize("batch", range(6))
 def test_the_plans_are_those_of_brute_force_and_normal_never_misses_a_way_out(batch):
     ways_out = 0
     for seed in range(100):
-        game = crowded_position(f"{batch} {seed}")
+        game = crowded_position(f"{batch} {seed}", MELD_OPTIONS if batch < 3 else HOUSE_OPTIONS)
         possible = hands_left_by_brute_force(game)
         assert {tuple(sorted(p.hand)) for p in plans(game.rules, view_of(game, 0))} == possible
         if any(len(hand) <= 1 for hand in possible):
             ways_out += 1
             result = after_turn("normal", game).result
             assert result.went_out == 0
-            assert (result.points[0] == BONUS) == (() in possible)
+            assert (result.points[0] < 0) == (() in possible)
     assert ways_out >= 5
 
 

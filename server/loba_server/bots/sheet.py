@@ -1,0 +1,118 @@
+"""Play and advice under `turn = sheet`. No card is ever drawn, so counting replaces the network."""
+
+from collections.abc import Iterator
+
+from loba_common.advice import Advice, Fact, Level
+from loba_common.events import Events
+from loba_common.moves import Discard, Draw, EndTurn, MoveTop, TurnMove
+from loba_common.rules import Rules
+from loba_common.scoring import hand_points
+from loba_common.sheet_turn import may_discard
+from loba_common.view import View
+from loba_server.bots import easy, facts
+from loba_server.bots.card_bits import MASK, ONE, bag_of
+from loba_server.bots.endings import earns_bonus
+from loba_server.bots.features import Situation
+from loba_server.bots.hard import PLANS_REVIEWED, Choice
+from loba_server.bots.memory import Memory
+from loba_server.bots.network import Forecast
+from loba_server.bots.pairs import throwable
+from loba_server.bots.planner import Plan, Turn, Ways, plans, table_after, ways
+from loba_server.bots.win_chance import WinChance
+
+RISK = 0.1  # that the hand ends before a play that was kept for later is made
+CARD_BURDEN = 0.2  # in points
+RIVALS_KEEP = 0.7  # of the points that their cards are likely to cost now
+# Nobody will ever hold the card, so the other way is just as good.
+_FIRST_MOVE = MoveTop("discard")
+
+
+class SheetScales:
+    """Weighs turns as `hard.Scales` does, by the points that they are likely to leave in hand."""
+
+    def __init__(self, rules: Rules, view: View, log: Events) -> None:
+        self.situation = at = Situation(rules, view, Memory(view, log))
+        self._worth = WinChance(rules, view).worth
+        unseen = sum(points * at.memory.live(MASK[card]) for card, points in at.points.items())
+        held = sum(view.counts[seat] for seat in at.rivals) / len(at.rivals)
+        self._rival_points = RIVALS_KEEP * held * unseen / at.memory.unseen_count
+
+    def choices(self) -> list[Choice]:
+        """Best first."""
+        found = sorted(self.every_choice(), key=lambda choice: -choice.forecast.margin)
+        return found[:1] if found[0].turn.goes_out else found
+
+    def every_choice(self) -> Iterator[Choice]:
+        rules, view = self.situation.rules, self.situation.view
+        if view.phase == "draw":
+            yield self.weigh(Turn(Plan((_FIRST_MOVE,), view.hand)))
+            return
+        options = plans(rules, view)
+        # The best turn either goes out or plays little.
+        for plan in dict.fromkeys((options[0], *options[-PLANS_REVIEWED:])):
+            if plan.hand and (plan.steps or may_discard(view)):
+                yield from (self.weigh(Turn(plan, card)) for card in throwable(plan.hand))
+            ending = (EndTurn(),) if plan.hand else ()
+            yield self.weigh(Turn(Plan((*plan.steps, *ending), plan.hand)))
+
+    def weigh(self, turn: Turn) -> Choice:
+        at, rivals = self.situation, self._rival_points
+        if turn.goes_out:
+            bonus = earns_bonus(at.rules, at.view, at.memory, by_play=not turn.throw)
+            forecast = Forecast(bonus, not bonus, rivals, 0, 0)
+        else:
+            points = hand_points(at.rules, turn.kept)
+            # Whoever lets a turn go by with nothing played may see the hand blocked.
+            stuck = points if turn.moves == (EndTurn(),) else self._stuck_with(turn)
+            cost = stuck + RISK * (points - stuck) + CARD_BURDEN * len(turn.kept)
+            forecast = Forecast(0, 0, 0, cost - rivals, cost)
+        return Choice(turn, (), forecast, self._worth(forecast))
+
+    def _stuck_with(self, turn: Turn) -> int:
+        """The points left after one play and one discard in each later turn."""
+        at, held = self.situation, bag_of(turn.kept)
+
+        def left(played: int, discards: int) -> int:
+            rest = ((card, (held - played) // ONE[card] & 15) for card in set(turn.kept))
+            costs = [at.points[card] for card, copies in rest for _ in range(copies)]
+            return sum(sorted(costs, reverse=True)[discards:])
+
+        return min(left(played, len(plays)) for played, plays in _later(at, turn).items())
+
+
+def move(level: Level, rules: Rules, view: View, log: Events) -> TurnMove:
+    if level != "easy":
+        return SheetScales(rules, view, log).choices()[0].turn.moves[0]
+    usual = easy.move(rules, view)
+    if isinstance(usual, Draw):
+        return _FIRST_MOVE
+    return EndTurn() if isinstance(usual, Discard) and not may_discard(view) else usual
+
+
+def advise(rules: Rules, view: View, log: Events) -> Advice:
+    scales = SheetScales(rules, view, log)
+    turn = scales.choices()[0].turn
+    # No client that can play this turn needs the one-word reason.
+    return Advice(turn.moves[0], "meld", facts=tuple(reasons(scales.situation, turn)))
+
+
+def reasons(at: Situation, turn: Turn) -> Iterator[Fact]:
+    if turn.goes_out:
+        yield from facts.about_going_out(at, turn)
+    elif at.view.phase == "draw":
+        yield Fact("either_way")
+    elif turn.throw is None:
+        yield Fact("keep_for_later" if may_discard(at.view) or turn.plan.plays else "no_play")
+    else:
+        if turn.plan.plays:
+            yield Fact("earns_discard")
+        else:
+            yield Fact("costs", turn.throw, n=at.points[turn.throw])
+        if len(_later(at, turn)) > 1:
+            yield Fact("keep_for_later")
+
+
+def _later(at: Situation, turn: Turn) -> Ways:
+    """What the cards that the turn keeps can still play."""
+    has_melded = at.view.has_melded or bool(turn.plan.plays)
+    return ways(at.rules, turn.kept, table_after(at.rules, at.view, turn.plan), has_melded)

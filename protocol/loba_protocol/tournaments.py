@@ -49,7 +49,7 @@ class Withdraw(_Request, frozen=True, tag="withdraw"):
 TournamentRequest: TypeAlias = OpenTournament | RunTournament | SignUp | Withdraw
 
 
-class Plan(Struct, frozen=True):
+class TournamentPlan(Struct, frozen=True):
     """What the organizer chose. The hands of a round are `rules.max_hands`."""
 
     preset: str
@@ -62,7 +62,7 @@ class Plan(Struct, frozen=True):
     turn_seconds: int = 0
 
 
-class Entry(Struct, frozen=True):
+class Placing(Struct, frozen=True):
     """A line of the standings. The final adds only its `chips` and `final_place`."""
 
     name: str
@@ -83,10 +83,10 @@ class Entry(Struct, frozen=True):
 
 class Tournament(Struct, frozen=True, tag_field="type", tag="tournament"):
     number: int
-    plan: Plan
+    plan: TournamentPlan
     stage: Stage
     round: int  # the latest that was seated; the final follows `plan.rounds`
-    standings: tuple[Entry, ...]
+    standings: tuple[Placing, ...]
     seconds: Annotated[float, Meta(ge=0, le=86_400)] | None = None  # until the stage's time is up
     time_up: bool = False
     held: bool = False

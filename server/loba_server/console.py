@@ -10,12 +10,12 @@ from weakref import WeakValueDictionary
 import trio
 
 from loba_common.refusal import Refusal
-from loba_server.lobby.claims import Claims, Pending
+from loba_server.lobby.claims import Pending, PendingClaims
 
 log = logging.getLogger(__name__)
 
 
-async def confirm_claims(claims: Claims, terminal: int) -> None:
+async def confirm_claims(claims: PendingClaims, terminal: int) -> None:
     """Each claim has a number of its own, so that an answer never lands on a later one."""
     asked: WeakValueDictionary[str, Pending] = WeakValueDictionary()
     numbers, first = count(10), trio.Event()

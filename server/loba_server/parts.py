@@ -14,7 +14,7 @@ from loba_server.config import Config
 from loba_server.lobby import history
 from loba_server.lobby.admission import Admission
 from loba_server.lobby.chat import Chats
-from loba_server.lobby.claims import Claims
+from loba_server.lobby.claims import PendingClaims
 from loba_server.lobby.credentials import Credentials
 from loba_server.lobby.guesses import Guesses
 from loba_server.lobby.identities import Identities
@@ -57,7 +57,7 @@ class Parts:
         identities = Identities(store, tables, whereabouts)
         guesses = Guesses()
         move_codes = MoveCodes(guesses)
-        claims = self.claims = Claims(whereabouts, nursery)
+        claims = self.claims = PendingClaims(whereabouts, nursery)
         admission = self.admission = Admission(
             config,
             addresses,

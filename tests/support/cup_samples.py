@@ -6,7 +6,7 @@ from loba_common.rules import Rules
 from loba_protocol import season as sn
 from loba_protocol import tournaments as tn
 
-_PLAN = tn.Plan("argentina", Rules(max_hands=4, stake=1000), 10, True, 25)
+_PLAN = tn.TournamentPlan("argentina", Rules(max_hands=4, stake=1000), 10, True, 25)
 _ENDED = 1_800_000_000
 
 
@@ -15,9 +15,9 @@ def tournament(names, stage, *, me=True, **changes):
     names = [*names, *(f"Jugador {n}" for n in range(len(names), 60))]
     names[40] = "Ana" if me else "Zoe"
     entries = [
-        tn.Entry(name, 240 - 4 * n, 9, 3, 36, 450, -9000, withdrawn=n == 3)
+        tn.Placing(name, 240 - 4 * n, 9, 3, 36, 450, -9000, withdrawn=n == 3)
         if stage != "sign_up"
-        else tn.Entry(name)
+        else tn.Placing(name)
         for n, name in enumerate(names[: 59 if stage == "sign_up" else 60])
     ]
     if stage in ("seated", "playing"):

@@ -151,8 +151,8 @@ _PLAYERS = (
 TABLE = ms.TableInfo(
     1, 0, 0, RULES, _PLAYERS, 2, "house", "playing", ("Eva",), True, 30, "c0", 9, False
 )
-_PLAN = tn.Plan("house", RULES, 3, True, 20, "easy", True, 30)
-_ENTRY = tn.Entry("Ana", 40, 2, 1, 8, 55, -5, 1, True, 7)
+_PLAN = tn.TournamentPlan("house", RULES, 3, True, 20, "easy", True, 30)
+_ENTRY = tn.Placing("Ana", 40, 2, 1, 8, 55, -5, 1, True, 7)
 _RATING = sn.Rating("Ana", 1540, 3, 1, True)
 _TITLE = sn.Title(1, 1_700_000_000, "Ana", 1, 12)
 

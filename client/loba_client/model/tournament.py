@@ -11,7 +11,7 @@ from loba_client.model.session import Session
 from loba_client.model.tournament_status import TournamentStatus
 from loba_client.model.wording import rule_sentence
 from loba_client.texts import Phrase, Words
-from loba_protocol.tournaments import Entry, Plan, SignUp, Withdraw
+from loba_protocol.tournaments import Placing, SignUp, TournamentPlan, Withdraw
 
 
 def actions(context: Context) -> Iterator[Action]:
@@ -82,12 +82,12 @@ def _standings(status: TournamentStatus) -> Section:
     return Section(Phrase("panel.standings"), lines, [*map(Phrase, columns)], rows, in_words)
 
 
-def _figures(entry: Entry) -> tuple[str, ...]:
+def _figures(entry: Placing) -> tuple[str, ...]:
     a_hand = f"{entry.points_a_hand:.1f}" if entry.hands else "-"
     return str(entry.points), str(entry.wins), a_hand, f"{entry.chips:+}"
 
 
-def _plan_phrases(plan: Plan) -> Iterator[Phrase]:
+def _plan_phrases(plan: TournamentPlan) -> Iterator[Phrase]:
     yield Phrase("cup.length", n=plan.rounds, hands=plan.rules.max_hands, preset=plan.preset)
     if plan.final:
         yield Phrase("cup.final_on")

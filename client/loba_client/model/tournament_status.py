@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from loba_client.texts import Phrase
 from loba_protocol.text import likeness
-from loba_protocol.tournaments import MAX_PLAYERS, Entry, Tournament
+from loba_protocol.tournaments import MAX_PLAYERS, Placing, Tournament
 
 _CLOCK_STEPS = {"playing": 60, "break": 5}  # in seconds
 
@@ -85,7 +85,7 @@ class TournamentStatus:
         players = len(self.news.standings)
         return Phrase("cup.your_place", place=self.place, of=players, n=self.mine.points)
 
-    def leaders(self, most: int) -> list[tuple[int, Entry]]:
+    def leaders(self, most: int) -> list[tuple[int, Placing]]:
         """The first places, and always the player's own."""
         rows = list(enumerate(self.news.standings, 1))[:most]
         return (

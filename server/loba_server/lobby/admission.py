@@ -13,7 +13,7 @@ from loba_protocol.requests import Hello, Prove
 from loba_protocol.text import checked_name
 from loba_server import limits
 from loba_server.config import Config
-from loba_server.lobby.claims import Claims
+from loba_server.lobby.claims import PendingClaims
 from loba_server.lobby.credentials import Credentials
 from loba_server.lobby.identities import Identities
 from loba_server.lobby.move_codes import MoveCodes
@@ -34,7 +34,7 @@ class Admission:
         credentials: Credentials,
         identities: Identities,
         move_codes: MoveCodes,
-        claims: Claims,
+        claims: PendingClaims,
         whereabouts: Whereabouts,
         check_entry: Callable[[User, str, bool], None],
     ) -> None:

@@ -30,7 +30,7 @@ class Pending:
     lifetime: trio.CancelScope = field(default_factory=trio.CancelScope)
 
 
-class Claims:
+class PendingClaims:
     def __init__(self, whereabouts: Whereabouts, nursery: trio.Nursery) -> None:
         self.on_new: list[Callable[[Pending], None]] = []
         self._whereabouts = whereabouts

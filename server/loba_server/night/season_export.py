@@ -8,13 +8,13 @@ from typing import Any
 from msgspec import structs, to_builtins
 
 from loba_protocol.season import Rating
-from loba_protocol.tournaments import Entry
+from loba_protocol.tournaments import Placing
 from loba_server.night.ratings import Ladder
 from loba_server.night.season import rate_all
 from loba_server.night.tournament import TournamentRecord, stored_tournaments
 from loba_server.storage.export_files import csv_rows, json_list, text_file
 
-_ENTRY_COLUMNS = tuple(column for column in Entry.__struct_fields__ if column != "table")
+_ENTRY_COLUMNS = tuple(column for column in Placing.__struct_fields__ if column != "table")
 _TOURNAMENT_COLUMNS = ("tournament", "ended", "place", "champion", *_ENTRY_COLUMNS)
 
 

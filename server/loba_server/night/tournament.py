@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from loba_common.state import replaced
 from loba_protocol.text import likeness
-from loba_protocol.tournaments import Entry, Plan, Stage
+from loba_protocol.tournaments import Placing, Stage, TournamentPlan
 from loba_server.night import pairings
 from loba_server.night.places import TOP_POINTS, Finish, finishes, place_of, points_for
 from loba_server.storage.journal import Statement, to_json
@@ -82,7 +82,7 @@ class Match(Struct, frozen=True):
 
 class TournamentRecord(Struct, frozen=True, kw_only=True):
     number: int
-    plan: Plan
+    plan: TournamentPlan
     lot: str = field(default_factory=lambda: secrets.token_hex(8))
     stage: Stage = "sign_up"
     entrants: tuple[Entrant, ...] = ()  # in the order of signing up
@@ -118,7 +118,7 @@ class TournamentRecord(Struct, frozen=True, kw_only=True):
     def with_match(self, index: int, match: Match) -> Self:
         return self.with_matches(replaced(self.matches, index, match))
 
-    def standings(self) -> list[Entry]:
+    def standings(self) -> list[Placing]:
         scores: dict[str, list[Score]] = defaultdict(list)
         final: dict[str, Score] = {}
         for number, matches in enumerate(self.rounds, 1):
@@ -129,10 +129,10 @@ class TournamentRecord(Struct, frozen=True, kw_only=True):
                     scores[score.name].append(score)
         tables = {n: m.table for m in self.matches if not m.scores for n in m.players}
 
-        def entry(entrant: Entrant) -> Entry:
+        def entry(entrant: Entrant) -> Placing:
             name = entrant.name
             mine, last = scores[name], final.get(name)
-            return Entry(
+            return Placing(
                 name=name,
                 points=sum(score.points for score in mine),
                 games=sum(score.place > 0 for score in mine),
@@ -161,7 +161,7 @@ class TournamentRecord(Struct, frozen=True, kw_only=True):
         return tuple(Match(tuple(lot.sample(table, len(table)))) for table in tables)
 
 
-def _rank(entry: Entry) -> tuple[float, ...]:
+def _rank(entry: Placing) -> tuple[float, ...]:
     final = not entry.final_place, entry.final_place
     return *final, -entry.points, -entry.wins, not entry.hands, entry.points_a_hand
 

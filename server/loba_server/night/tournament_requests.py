@@ -61,7 +61,7 @@ class TournamentRequests:
         rules = (request.rules or {}) | {"max_hands": request.hands}
         create = Create(None, request.preset, rules, request.hints, request.turn_seconds)
         table = seating.opened(create, self._presets, user.player, user.name)
-        plan = tn.Plan(
+        plan = tn.TournamentPlan(
             preset=table.preset,
             rules=table.rules,
             rounds=request.rounds,

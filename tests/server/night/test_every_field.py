@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from loba_common.rules import Rules
-from loba_protocol.tournaments import MAX_PLAYERS, MIN_PLAYERS, Plan
+from loba_protocol.tournaments import MAX_PLAYERS, MIN_PLAYERS, TournamentPlan
 from loba_server.night import pairings
 from loba_server.night.tournament import Entrant, TournamentRecord
 from tests.support.cup import finished
@@ -19,7 +19,7 @@ ROUNDS, STAKE = 4, 7
 
 def signed_up(players, **plan):
     entrants = tuple(Entrant(f"P{number + 10}", "") for number in range(players))
-    plan = Plan("basic", Rules(), ROUNDS, **plan)
+    plan = TournamentPlan("basic", Rules(), ROUNDS, **plan)
     return TournamentRecord(number=1, plan=plan, lot=str(players), entrants=entrants)
 
 

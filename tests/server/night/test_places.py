@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from loba_common.rules import Rules
 from loba_common.state import SheetRow
-from loba_protocol.tournaments import Plan
+from loba_protocol.tournaments import TournamentPlan
 from loba_server.night.places import finishes, place_of, points_for
 from loba_server.night.tournament import Entrant, Match, Score, TournamentRecord
 from tests.support.cup import finished
@@ -47,5 +47,7 @@ def test_the_tie_breaks_in_their_order():
     )
     entrants = tuple(Entrant(name, "") for name in ("Early", "Late", "Cheap", "Winner", "Points"))
     rounds = ((Match((), scores=scores),),)
-    record = TournamentRecord(number=1, plan=Plan("", Rules(), 1), entrants=entrants, rounds=rounds)
+    record = TournamentRecord(
+        number=1, plan=TournamentPlan("", Rules(), 1), entrants=entrants, rounds=rounds
+    )
     assert [e.name for e in record.standings()] == ["Points", "Winner", "Cheap", "Early", "Late"]

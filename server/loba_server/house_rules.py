@@ -44,6 +44,8 @@ def _parsed(raw: bytes) -> dict[str, Any]:
     text = raw.decode(_encoding(raw), errors="replace").replace("\ufeff", "").rstrip("\x1a")
     text = re.sub("\r\n?", "\n", text)
     text = unicodedata.normalize("NFKC", text).translate(_STRAIGHT_QUOTES)
+    # Nobody quotes a yes or a no.
+    text = re.sub(r"(?im)=[ \t]*(yes|no|true|false)(?=[ \t]*(#|$))", r'= "\1"', text)
     try:
         # TOML wants quotes round a name with a space or an accent, which nobody expects.
         return tomllib.loads(re.sub(r"(?m)^[ \t]*\[([\w \ufffd-]+)\]", r'["\1"]', text))

@@ -114,3 +114,23 @@ def test_a_mistake_gets_one_line_with_the_file_and_the_way_out(read, content, sa
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(HostError, match=r"Cannot read .*nowhere\.toml"):
         read_house_rules(tmp_path / "nowhere.toml")
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"),
+    [('"yes"', '"No"'), ("true", "false"), ("Yes # ours", "NO"), ("True", "False"), ("1", "0")],
+)
+def test_yes_and_no_as_people_write_them(read, yes, no):
+    ours = read(f"[ours]\njoker_swap = {yes}\njokers_touch = {no}\n").by_name["ours"]
+    assert (ours.joker_swap, ours.jokers_touch) == ("yes", "no")
+
+
+def test_a_contradiction_is_told_with_both_options(read):
+    with pytest.raises(HostError, match=r"\[ours\] 'last_discard = required'.*'bonus = last_card'"):
+        read('[ours]\nlast_discard = "required"')
+
+
+def test_a_file_keeps_its_own_preset_called_sheet(read):
+    presets = read('default = "sheet"\n[sheet]\nlimit = 50\n[word]\nbase = "sheet"')
+    assert presets.by_name[presets.default] == replace(PRESETS["basic"], limit=50)
+    assert presets.by_name["word"].turn == "sheet"

@@ -104,7 +104,8 @@ def run(
         ):
             proxy = Proxy(server, drive, plan, rng, progress)
             players = asyncio.run(play_through(proxy, rng, tables, browsers, folder / "tokens"))
-        assert "Traceback" not in server.output, server.output[-3000:]
+        at = server.output.find("Traceback")
+        assert at < 0, server.output[max(0, at - 300) : at + 5000]
         done["faults_on_the_links_of_phones"] = proxy.faults_on_phones
         return done | check_against_the_database(data, players, proxy.phones, proxy.power_cuts)
 

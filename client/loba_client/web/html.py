@@ -1,6 +1,7 @@
 """Turn the templates into HTML. Everything is escaped, so players' text stays text."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 
@@ -71,10 +72,14 @@ def spoken(texts: Texts, entry: Entry) -> str:
     return _CARD.sub(lambda found: _card_name(texts, _card_of(found[0])), texts(entry.words))
 
 
-def regions(template: str, texts: Texts, picture: Picture) -> dict[str, str]:
+def regions(
+    template: str, texts: Texts, picture: Picture, only: Sequence[str] = ()
+) -> dict[str, str]:
     """Each is the template's macro of that name."""
     macros, writer = _TEMPLATES.get_template(f"{template}.html").module, Writer(texts)
-    drawn = {name: str(getattr(macros, name)(writer, picture)) for name in REGIONS[template]}
+    drawn = {
+        name: str(getattr(macros, name)(writer, picture)) for name in only or REGIONS[template]
+    }
     return {name: _INDENTS.sub("", html).strip() for name, html in drawn.items()}
 
 

@@ -35,6 +35,8 @@ from loba_protocol.messages import Chat, Hint, Message
 
 # These change nothing at the table, so it does not matter what the player was looking at.
 _TIMELESS = ("say", "chat", "menu", "close", "language", "seen", "take_over", "order")
+# Choosing cards is most of all taps, and changes only these regions.
+_SHOW_THE_CHOICE = ("piles", "hand", "foot")
 
 
 class PlayerTab(Tab):
@@ -48,6 +50,7 @@ class PlayerTab(Tab):
         self._missed: list[Entry] = []
         self._chatting = False
         self._hints = 0
+        self._only_choosing = False  # since the last frame
         self._replay_tick: asyncio.TimerHandle | None = None
         self._read_chat: tuple[Chat, ...] = ()  # the last line that was looked at, if any
         self.client.quit = self._other_game.set
@@ -71,7 +74,9 @@ class PlayerTab(Tab):
             self._change_venue("visiting")
 
     def tapped(self, tap: Tap) -> None:
-        self.news.set()
+        choosing = self._only_choosing and tap.do.startswith(("card:", "propose:"))
+        self.changed()
+        self._only_choosing = choosing
         if not tap.do or (tap.stamp != self._stamp() and tap.do not in _TIMELESS):
             return
         if self.session.moving and self.client.dialog is None and tap.do not in _TIMELESS:
@@ -86,10 +91,14 @@ class PlayerTab(Tab):
         if isinstance(replay := self.client.dialog, Replay):
             if step:
                 replay.run_on()
-                self.news.set()
+                self.changed()
             if seconds := replay.seconds_to_next_step:
                 later = partial(self._keep_the_replay_running, step=True)
                 self._replay_tick = asyncio.get_running_loop().call_later(seconds, later)
+
+    def changed(self) -> None:
+        self._only_choosing = False
+        super().changed()
 
     def heard(self, message: Message) -> None:
         self._hints += isinstance(message, Hint)
@@ -102,13 +111,17 @@ class PlayerTab(Tab):
 
     def regions(self) -> dict[str, str]:
         picture = Picture(self.client, self._actions(), self._missed, self._unread())
-        return html.regions("player", self.texts, picture)
+        only = _SHOW_THE_CHOICE if self._only_choosing else ()
+        self._only_choosing = True
+        return html.regions("player", self.texts, picture, only)
 
     def flags(self) -> Flags:
         flags, now, awaited = super().flags(), self.preferences.now, self.session.awaited
         flags.stamp, flags.scene = self._stamp(), Picture.scene_of(self.client)
         flags.sound, flags.vibration = awaited and now.sound, awaited and now.vibration
         flags.chatting = self._chatting
+        if isinstance(place := self.client.place, Playing):
+            flags.lit = tuple(f"meld:{option.onto}" for option in place.selection.possible())
         if awaited and now.tab_title:
             flags.title = self.texts(Phrase("web.title_awaited"))
         return flags

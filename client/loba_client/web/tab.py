@@ -84,7 +84,7 @@ class Tab(SessionListener):
         if not (changed and self.worth_showing):
             return frame
         keep = to_builtins(self.to_keep())
-        self._sent = now = PageFrame(self.regions(), self.flags(), keep)
+        self._sent = now = PageFrame(sent.regions | self.regions(), self.flags(), keep)
         frame.regions = {k: html for k, html in now.regions.items() if sent.regions.get(k) != html}
         frame.keep = {k: part for k, part in keep.items() if sent.keep.get(k) != part}
         frame.flags = None if now.flags == sent.flags else now.flags
@@ -92,16 +92,16 @@ class Tab(SessionListener):
         if self._tick:
             self._tick.cancel()
         if self.session.tournament and (tick := self.session.tournament.seconds_to_tick):
-            self._tick = asyncio.get_running_loop().call_later(tick, self.news.set)
+            self._tick = asyncio.get_running_loop().call_later(tick, self.changed)
         if ends := self.session.turn_ends:
             frame.seconds = round(max(0, ends - time.monotonic()), 1)
         return frame
 
     def heard(self, message: Message) -> None:
-        self.news.set()
+        self.changed()
 
     def logged(self, entry: Entry) -> None:
-        self.news.set()
+        self.changed()
 
     def changed(self) -> None:
         self.news.set()

@@ -36,6 +36,9 @@ class Flags(Struct, omit_defaults=True):
     sound: bool = False  # these two are true for as long as the table waits for the player
     vibration: bool = False
     chatting: bool = False
+    lit: tuple[
+        str, ...
+    ] = ()  # melds that the chosen cards fit; apart, so that the felt is not resent
 
 
 class PageFrame(Struct, omit_defaults=True):

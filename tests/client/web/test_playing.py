@@ -156,3 +156,16 @@ async def test_a_learner_who_does_as_told_gets_through_the_lessons():
         await phone.open_from_menu("leave the tutorial")
         await phone.answer("Ana")
         await phone.until_scene("lobby")
+
+
+@in_asyncio
+async def test_the_melds_that_a_card_fits_light_up_and_a_tap_picks_one():
+    game = position("8h Kc 2s", melds=["5h 6h 7h", "2s 2h 2d", "8s 8c 8d"], phase="play")
+    async with at_the_table(game) as (stage, phone):
+        await phone.tap("card:1")
+        await phone.page.wait_for_selector("[data-lit]")
+        lit = await phone.page.locator("[data-lit]").evaluate_all("all => all.map((m) => m.id)")
+        assert lit == ["meld-0", "meld-2"]
+        await phone.tap("meld:2")
+        await phone.page.wait_for_selector("[data-lit]", state="detached")
+        assert stage.moves == [LayOff(2, "8h")]

@@ -5,7 +5,7 @@ import { load, save } from "./storage.js";
 /**
  * @typedef {{stamp: string, scene: string, title: string, language: string, version: string,
  *   theme?: string, four_colours?: boolean, sound?: boolean, vibration?: boolean,
- *   chatting?: boolean}} Flags
+ *   chatting?: boolean, lit?: string[]}} Flags
  * @typedef {{regions?: Record<string, string>, flags?: Flags, keep?: Record<string, unknown>,
  *   told?: string[], seconds?: number}} Frame
  * @typedef {{do?: string, stamp?: string, text?: string}} Tap

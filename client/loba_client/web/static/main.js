@@ -12,6 +12,8 @@ const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("dialog
 const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 const MOST_TOLD = 20;
 let theme = "auto";
+/** @type {string[]} */
+let lit = [];
 
 function applyTheme() {
   root.dataset.theme = theme === "auto" ? (darkSystem.matches ? "dark" : "light") : theme;
@@ -20,8 +22,8 @@ function applyTheme() {
 /** @param {import("./link.js").Flags} flags */
 function applyFlags(flags) {
   if (flags.version !== root.dataset.version) location.reload();
-  root.lang = flags.language;
-  document.title = flags.title;
+  if (root.lang !== flags.language) root.lang = flags.language;
+  if (document.title !== flags.title) document.title = flags.title;
   const wanted = {
     stamp: flags.stamp,
     scene: flags.scene,
@@ -32,6 +34,7 @@ function applyFlags(flags) {
     if (root.dataset[name] !== value) root.dataset[name] = value;
   }
   if (theme !== (theme = flags.theme ?? "auto")) applyTheme();
+  lit = flags.lit ?? [];
   alertPlayer(!!flags.sound, !!flags.vibration);
 }
 
@@ -46,6 +49,9 @@ function tellScreenReader(lines) {
 function show(frame) {
   if (frame.flags) applyFlags(frame.flags);
   if (frame.regions) patchRegions(frame.regions);
+  for (const meld of document.querySelectorAll("button.meld")) {
+    meld.toggleAttribute("data-lit", lit.includes(meld.getAttribute("data-do") ?? ""));
+  }
   if (dialog.hasChildNodes() !== dialog.open) dialog.open ? dialog.close() : dialog.showModal();
   if (frame.told) tellScreenReader(frame.told);
   if (frame.seconds !== undefined) showClock(frame.seconds);

@@ -13,6 +13,12 @@ def late_total(scores: Totals, out: tuple[bool, ...]) -> int:
     return max(score for score, gone in zip(scores, out, strict=True) if not gone)
 
 
+def lowest_in(scores: Totals, out: tuple[bool, ...]) -> list[int]:
+    """The seats that would win a stop."""
+    still_in = {seat: score for seat, score in enumerate(scores) if not out[seat]}
+    return [seat for seat, score in still_in.items() if score == min(still_in.values())]
+
+
 def has_room(rules: Rules, scores: Totals, hand_no: int) -> bool:
     """Whether a seat may be added after this hand."""
     return len(scores) < MAX_SEATS and not is_full_length(rules, hand_no, scores)
@@ -43,8 +49,7 @@ def stop(game: Game) -> Game:
         raise Refusal("game_is_over")
     if not game.sheet:
         raise Refusal("no_hand_finished")
-    lowest = min(game.scores[seat] for seat in game.seats_in)
-    winners = [seat for seat in game.seats_in if game.scores[seat] == lowest]
+    winners = lowest_in(game.scores, game.out)
     return replace(
         game,
         phase="game_over",

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from loba_client.model import devices, menus
+from loba_client.model import devices, menus, organizer, prompts
 from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Menu
 from loba_client.model.narration import Entry
-from loba_client.model.places import InLobby, Outside, Place, WaitingRoom
+from loba_client.model.places import InLobby, KeptGame, Outside, Place, WaitingRoom
 from loba_client.model.playing import Playing
 from loba_client.model.replay import Replay
 from loba_client.model.review import ReviewPage, progress_phrase
@@ -17,6 +17,7 @@ from loba_client.model.settings import Preferences
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_common.refusal import Refusal
 from loba_protocol import messages as ms
+from loba_protocol.night import Overview
 from loba_protocol.requests import Back
 
 
@@ -26,6 +27,8 @@ class Client(Context, SessionListener):
         self.place: Place = Outside(self)
         self._real_place: Place = self.place  # which a review may stand in front of
         self._whereabouts: tuple[object, ...] = ()
+        self._prompt: prompts.Prompt | None = None  # the last that was told
+        session.muted = settings.now.muted
         session.listeners.append(self)
         for entry in session.log:
             self.logged(entry)
@@ -90,11 +93,12 @@ class Client(Context, SessionListener):
             self.accuracy = message
         elif isinstance(message, ms.MoveCode):
             self.open(devices.move_code(self, message))
-        elif isinstance(message, ms.Claims) and message.claims:
-            self.session.note(Entry(devices.claim_phrase(message.claims[0]), "alarm"))
+        elif isinstance(message, Overview):
+            organizer.heard(self)
+        self._tell_of_prompt()
 
     def logged(self, entry: Entry) -> None:
-        if entry.kind == "alarm":
+        if entry.kind in ("notice", "alarm"):
             self.warning = entry.words
 
     def refused(self, why: Words) -> None:
@@ -102,8 +106,8 @@ class Client(Context, SessionListener):
 
     def changed(self) -> None:
         welcome, table, view = self.session.welcome, self.session.table, self.session.view
-        hand = view and (view.hand_no, view.result is None, view.winner)
-        whereabouts = welcome is None, table and (table.table, table.game), hand
+        hand = view and (view.hand_no, view.result is None, view.winner, view.seat)
+        whereabouts = welcome is None, table and (table.table, table.game, table.kept), hand
         self.reviewing &= whereabouts == self._whereabouts and not self.session.trouble
         self.close_outdated(new_place=whereabouts != self._whereabouts)
         if whereabouts == self._whereabouts:
@@ -114,11 +118,22 @@ class Client(Context, SessionListener):
         self.notice = self.advice = None
         if welcome is None:
             self.place = Outside(self)
+        elif table and table.kept:
+            self.place = KeptGame(self)
         elif view:
             self.place = Scores(self) if view.result else Playing(self, view)
         else:
             self.place = WaitingRoom(self) if table else InLobby(self)
         self._real_place = self.place
+
+    def _tell_of_prompt(self) -> None:
+        told, now = self._prompt, prompts.current(self)
+        if (told and told.about) != (now and now.about):
+            self._prompt = now
+            if told and self.warning is told.words:
+                self.warning = None
+            if now:
+                self.session.note(Entry(now.words, "notice"))
 
     def _visit(self, place: Place | None) -> None:
         self.place = place or self._real_place

@@ -28,6 +28,7 @@ class Context:
         self.lesson: Lesson | None = None
         self.sitting_down = False  # at a solo table, whose waiting room is not worth showing
         self.accuracy: Accuracy | None = None  # of the player whose page was opened last
+        self.overseeing = False  # the server keeps sending the organizer's overview
         self.reviewing = False  # a review that was asked for is on its way
         self.quit: Callable[[], None] = lambda: None
 

@@ -7,24 +7,16 @@ from loba_client.model.context import Context
 from loba_client.model.dialogs import Page, Section
 from loba_client.texts import Phrase
 from loba_protocol import features
-from loba_protocol.messages import Claim, MoveCode
-from loba_protocol.requests import AnswerClaim, GetMoveCode
+from loba_protocol.messages import MoveCode
+from loba_protocol.requests import GetMoveCode
 
 
 def actions(context: Context) -> Iterator[Action]:
     session = context.session
-    for claim in session.claims[:1]:
-        for name, accept in (("allow", True), ("deny", False)):
-            label = Phrase(f"claim.{name}", name=claim.name)
-            yield Action(name, context.sender(AnswerClaim(claim.name, accept)), label)
     among_friends = bool(session.friends_address)
     yield action("invite", context.opener(invitation), among_friends and session.has(features.WEB))
     may_move = context.venue != "solo" and session.has(features.MOVE_CODE)
     yield action("move", context.sender(GetMoveCode()), may_move)
-
-
-def claim_phrase(claim: Claim) -> Phrase:
-    return Phrase("claim.asked", name=claim.name, address=claim.address)
 
 
 def link_to(context: Context, fragment: str = "") -> str:

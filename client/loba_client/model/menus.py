@@ -15,7 +15,7 @@ from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS
 from loba_protocol import requests as rq
 from loba_protocol.cast import SHARP, next_bot
-from loba_protocol.features import REVIEW
+from loba_protocol.features import NIGHT, REVIEW
 from loba_protocol.messages import GameRecord, Games
 
 
@@ -52,7 +52,7 @@ def _in_a_game(context: Context) -> bool:
     if table is None or table.you is None:
         return False
     playing = table.status == "playing" or (table.status == "waiting" and not table.hosted)
-    return playing and context.venue != "tutorial"
+    return playing and context.venue != "tutorial" and not table.kept
 
 
 def _leaving(context: Context) -> Action:
@@ -64,7 +64,12 @@ def _leaving(context: Context) -> Action:
         return Action(
             "leave" if out else "abandon", leave, Phrase("leave.table" if out else "cup.walk_out")
         )
+    view, told = context.session.view, context.session.has(NIGHT)
+    if view and view.out[table.you or 0] and view.seat not in view.offers:
+        return Action("leave", leave, Phrase("leave.out" if told else "leave.table"))
     if sum(not player.bot for player in table.players) == 1:  # a game ends with its last person
+        if told and view and view.pot and (view.hand_no > 1 or view.result):
+            return Action("abandon", leave, Phrase("leave.settle"))
         return Action("abandon", leave, Phrase("leave.abandon"))
     return Action("leave", leave, Phrase("leave.seat"))
 

@@ -9,12 +9,20 @@ from msgspec.structs import asdict
 from loba_client.texts import Phrase, Words
 from loba_common import events as ev
 from loba_common.cards import Card
+from loba_common.view import View
 from loba_protocol.messages import Player, TableInfo
+from loba_protocol.night import Notice
+
+_NOTICES = (
+    *("announcement", "table_closed", "muted", "unmuted", "renamed", "readmitted", "paid"),
+    *("result", "result_chips", "stakes_back", "called_off", "plays_on", "proposal_lapsed"),
+    *("resumed", "seat_denied", "seat_gone", "outgrown"),
+)
 
 
 class Entry(NamedTuple):
     words: Words
-    kind: Literal["move", "news", "chat", "alarm"] = "news"
+    kind: Literal["move", "news", "chat", "notice", "alarm"] = "news"
     speaker: str = ""
 
 
@@ -43,13 +51,32 @@ def told(event: ev.Event, names: Sequence[str], me: int | None, drawn: Card | No
     return Entry(Phrase(f"{section}.{kind}", name=names[seat], **data), "move")
 
 
-def comings_and_goings(before: TableInfo, after: TableInfo) -> Iterator[Phrase]:
+def noticed(notice: Notice) -> Entry | None:
+    """None for a kind that only a later release knows."""
+    if notice.kind not in _NOTICES:
+        return None
+    return Entry(Phrase(f"notice.{notice.kind}", **notice.data | {"fallback": "…"}), "notice")
+
+
+def comings_and_goings(before: TableInfo, after: TableInfo, view: View | None) -> Iterator[Phrase]:
+    removed = [name for name in after.removed if name not in before.removed]
+    yield from (Phrase("news.removed", name=name) for name in removed)
     earlier = {player.name: player for player in before.players}
-    for player in after.players:
-        if change := _change(earlier.pop(player.name, None), player):
+    under_way = after.game is not None and after.game == before.game
+    for seat, player in enumerate(after.players):
+        was = earlier.pop(player.name, None)
+        if was is None and under_way:
+            for other in before.players[seat : seat + 1]:  # a new seat has its own event
+                earlier.pop(other.name, None)
+                yield Phrase("news.substituted", name=player.name, whose=other.name)
+        elif (change := _change(was, player)) and player.name not in removed:
+            done = view is not None and (view.winner is not None or any(view.out[seat : seat + 1]))
+            change = "left" if change == "replaced" and done else change
             yield Phrase(f"news.{change}", name=player.name)
-    for name in earlier:
-        yield Phrase("news.left", name=name)
+    yield from (Phrase("news.left", name=name) for name in earlier if name not in removed)
+    for ask in after.asks:
+        if ask.accepted and ask not in before.asks:
+            yield Phrase("news.will_play", name=ask.name)
     for name in after.watchers:
         if name not in before.watchers:
             yield Phrase("news.watching", name=name)

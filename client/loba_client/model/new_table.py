@@ -9,15 +9,22 @@ from loba_client.model.table_form import MAIN_FIELDS, TableForm, number_or_word
 from loba_client.model.wording import rule_sentence, value_words
 from loba_client.texts import Phrase
 from loba_common.rules import PRESETS
+from loba_protocol.messages import TableInfo
+from loba_protocol.requests import Rematch
 
 
 class NewTable:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, rematch_at: TableInfo | None = None) -> None:
         assert context.session.welcome
         self.form = form = TableForm(context.session.welcome)
         self._fields: tuple[str, ...] = MAIN_FIELDS
-        self.open = action("open", lambda: context.session.outbox.send(form.request()))
-        self.menu = Menu("new", Phrase("form.title"), self._items, form=True, submit=self.open)
+        send = context.session.outbox.send
+        self.open = action("open", lambda: send(form.request()))
+        if rematch_at:
+            form.start_from(rematch_at)
+            self.open = action("call_rematch", lambda: send(Rematch(form.request())))
+        title = Phrase("form.rematch" if rematch_at else "form.title")
+        self.menu = Menu("new", title, self._items, form=True, submit=self.open)
 
     def _items(self) -> list[Action]:
         items = list(map(self._item, self._fields))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from loba_client.model import debts
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Page, Section
 from loba_client.model.score_sheet import Row
-from loba_client.model.wording import debt_phrases, how_to_play, rule_sentences
+from loba_client.model.wording import how_to_play, rule_sentences
 from loba_client.texts import Phrase, Words
 from loba_protocol.messages import Standing
 from loba_protocol.requests import GetStandings
@@ -50,11 +51,12 @@ def open_standings(context: Context) -> None:
     def sections() -> Iterator[Section]:
         standings = context.session.standings
         yield _league(Phrase("standings.tonight"), standings.tonight)
-        if standings.debts:
-            yield Section(Phrase("standings.debts"), debt_phrases(standings))
+        yield from debts.sections(standings)
         yield _league(Phrase("standings.all_time"), standings.all_time)
 
-    page = Page("standings", Phrase("panel.standings"), sections)
+    page = Page(
+        "standings", Phrase("panel.standings"), sections, lambda: [debts.mark_paid(context)]
+    )
     context.session.outbox.send(GetStandings(), lambda: context.open(page))
 
 

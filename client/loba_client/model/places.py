@@ -3,8 +3,22 @@
 from collections.abc import Iterator
 from functools import partial
 
-from loba_client.model import devices, menus, pages, season, seats, tournament
+from loba_client.model import (
+    debts,
+    devices,
+    menus,
+    muting,
+    organizer,
+    pages,
+    prompts,
+    season,
+    seats,
+    sitting_down,
+    stopping,
+    tournament,
+)
 from loba_client.model.actions import Action, action
+from loba_client.model.choosing import confirmed
 from loba_client.model.context import Context
 from loba_client.model.courses import COURSES
 from loba_client.model.dialogs import Question
@@ -16,7 +30,9 @@ from loba_common.moves import Ready, Reenter
 from loba_common.refusal import Refusal
 from loba_common.rules import MIN_SEATS
 from loba_protocol import requests as rq
+from loba_protocol.features import NIGHT
 from loba_protocol.messages import Message, TableInfo, TableRow
+from loba_protocol.night import Resume
 from loba_protocol.text import checked_chat
 
 
@@ -52,6 +68,9 @@ class Room(Place):
 
     def actions(self) -> Iterator[Action]:
         context = self.context
+        if prompt := prompts.current(context):
+            yield from (prompt.yes, prompt.no)
+        yield from organizer.actions(context)
         yield action("standings", partial(pages.open_standings, context), self.between_games)
         yield from tournament.actions(context)
         yield season.ratings_action(context, self.between_games)
@@ -60,6 +79,9 @@ class Room(Place):
         yield action("games", context.sender(rq.ListGames()), not self.session.table)
         yield action("talk", self._talk, context.venue != "tutorial")
         yield action("manage", partial(seats.manage, context), any(seats.offers(context)))
+        owing = self.between_games and debts.concern_me(context)
+        yield action("debts", partial(debts.open_page, context), owing)
+        yield muting.mute_action(context)
         yield action("settings", context.opener(menus.settings))
         yield action("help", context.opener(pages.rules))
         yield from devices.actions(context)
@@ -134,6 +156,10 @@ class AtTable(Room):
         yield action("ready", partial(self.session.move, [Ready()]), awaited and not offered)
         over = view is not None and view.winner is not None and context.venue != "tutorial"
         yield action("rematch", context.sender(rq.Rematch()), hosting and over)
+        may_change = hosting and over and self.session.has(NIGHT) and context.venue != "solo"
+        yield action("new_rules", lambda: context.open(NewTable(context, table).menu), may_change)
+        yield from sitting_down.actions(context)
+        yield from stopping.actions(context)
         yield action("sheet", context.opener(pages.score_sheet), view)
         for preset in COURSES if context.venue == "tutorial" else ():
             learn = context.sender(rq.Create(preset=preset))
@@ -144,6 +170,8 @@ class AtTable(Room):
         yield from super().actions()
 
     def refusal(self, name: str) -> Refusal:
+        if self.table.kept and not name.startswith(("new", "join", "watch")):
+            return Refusal("game_kept")
         if name.startswith(("new", "join", "watch")):
             return Refusal("at_a_table")
         if (view := self.session.view) is None:
@@ -159,3 +187,22 @@ class WaitingRoom(AtTable):
         if not self.session.is_host:
             return [Phrase("waiting.guest", name=table.players[table.host].name)]
         return [Phrase("waiting.ready" if len(table.players) >= MIN_SEATS else "waiting.alone")]
+
+
+class KeptGame(WaitingRoom):
+    """At a game that was kept for another night, until its players are all back."""
+
+    @property
+    def _absent(self) -> list[str]:
+        return [player.name for player in self.table.players if not player.connected]
+
+    def status(self) -> list[Words]:
+        hand_no = self.session.view.hand_no if self.session.view else 0
+        return [Phrase("stop.kept", n=hand_no, names=self._absent)]
+
+    def actions(self) -> Iterator[Action]:
+        context, label = self.context, Phrase("stop.resume", names=self._absent)
+        go_on = Action("", context.sender(Resume()), label, about=Phrase("stop.resume_about"))
+        asking = confirmed(context, go_on, lambda: self.session.table)
+        yield action("resume", asking.run, self.table.you is not None)
+        yield from (a for a in super().actions() if a.name not in ("ready", "reenter", "stay_out"))

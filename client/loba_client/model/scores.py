@@ -8,6 +8,7 @@ from loba_client.model.context import Context
 from loba_client.model.ladder import Ladder
 from loba_client.model.menus import open_replay, review_action
 from loba_client.model.places import AtTable
+from loba_client.model.prompts import pending
 from loba_client.model.tournament import status_lines
 from loba_client.model.wording import offer_phrase, tie_phrases, winner_phrase
 from loba_client.texts import Phrase, Words
@@ -31,8 +32,10 @@ class Scores(AtTable):
     def status(self) -> list[Words]:
         view, names = self.view, self.session.names
         if view.winner is not None:
-            lines: list[Words] = [winner_phrase(view, names)]
-            if not self.table.hosted:
+            lines: list[Words] = [winner_phrase(view, names, self.table.removed)]
+            if asked := pending(self.session):
+                lines += asked
+            elif not self.table.hosted:
                 lines += status_lines(self.session)
             elif not self.session.is_host:
                 lines.append(Phrase("score.rematch_by", name=names[self.table.host]))
@@ -41,6 +44,8 @@ class Scores(AtTable):
             return lines
         if view.seat in view.offers:
             return [offer_phrase(self.table.rules, view)]
+        if asked := pending(self.session):
+            return asked
         if view.seat in view.waiting:
             return [*tie_phrases(self.table.rules, view), Phrase("score.go_on")]
         return [Phrase("score.waiting", names=[names[seat] for seat in view.waiting])]

@@ -16,6 +16,7 @@ from loba_client.model.narration import Entry
 from loba_client.model.outbox import Outbox, Wire
 from loba_client.model.score_sheet import ScoreSheet
 from loba_client.model.tournament_status import TournamentStatus
+from loba_client.model.wording import rule_sentence
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_common.events import Dealt, Event
 from loba_common.legality import check
@@ -25,6 +26,7 @@ from loba_common.view import View
 from loba_protocol import messages as ms
 from loba_protocol import requests as rq
 from loba_protocol.limits import CHAT_CHARS
+from loba_protocol.night import Notice, Overview
 from loba_protocol.season import PlayerPage, Ratings
 from loba_protocol.tournaments import Tournament
 
@@ -70,9 +72,22 @@ class Session:
         self.claims: tuple[ms.Claim, ...] = ()
         self.chat: deque[ms.Chat] = deque(maxlen=RECENT_CHAT)
 
+        self.muted: Sequence[str] = ()
+        self.overview: Overview | None = None
+        self.announcement: tuple[Words, float] | None = None  # the latest, and when it came
+
+        self._reseated: ms.TableInfo | None = None  # held back until a view that fits it comes
         self._recap: ms.Recap | None = None
         self._page: ms.GameRecord | None = None
         self._last_tournament: TournamentStatus | None = None
+
+    @property
+    def name(self) -> str:
+        return self.welcome.name if self.welcome else ""
+
+    @property
+    def is_organizer(self) -> bool:
+        return self.welcome is not None and self.welcome.organizer
 
     @property
     def names(self) -> list[str]:
@@ -90,7 +105,9 @@ class Session:
 
     @property
     def awaited(self) -> bool:
-        return self.view is not None and (self.view.my_turn or self.view.seat in self.view.waiting)
+        if self.view is None or (self.table and self.table.kept):
+            return False
+        return self.view.my_turn or self.view.seat in self.view.waiting
 
     @property
     def knows_the_rules(self) -> bool:
@@ -112,6 +129,13 @@ class Session:
         self.log.append(entry)
         for listener in self.listeners:
             listener.logged(entry)
+
+    def mute(self, names: Sequence[str]) -> None:
+        """What they have said already goes too."""
+        self.muted = names
+        kept = [entry for entry in self.log if entry.speaker not in names]
+        self.log.clear()
+        self.log.extend(kept)
 
     def announce_change(self) -> None:
         for listener in self.listeners:
@@ -206,8 +230,14 @@ class Session:
                 self.ratings = message
             case PlayerPage():
                 self.player = message
+            case Overview():
+                self.overview = message
+            case Notice():
+                self._noticed(message)
             case ms.GameRecord():
                 self._page = message
+            case ms.TableInfo() if self.view and self.table and _reseats(self.table, message):
+                self._reseated = message
             case ms.TableInfo():
                 self._table_changed(message)
             case ms.Left():
@@ -231,8 +261,17 @@ class Session:
             listener.refused(refusal_phrase(error))
 
     def _said(self, line: ms.Chat) -> None:
-        self.chat.append(line)
-        self.note(Entry(line.text[:CHAT_CHARS], "chat", line.name))
+        if line.name not in self.muted:
+            self.chat.append(line)
+            self.note(Entry(line.text[:CHAT_CHARS], "chat", line.name))
+
+    def _noticed(self, notice: Notice) -> None:
+        if entry := narration.noticed(notice):
+            self.note(entry)
+            if notice.kind == "announcement":
+                self.announcement = entry.words, time.monotonic()
+        if notice.kind in ("paid", "result", "result_chips"):
+            self._ask_for_standings()
 
     def _welcomed(self, welcome: ms.Welcome) -> None:
         self.welcome, self.claims = welcome, ()
@@ -241,12 +280,13 @@ class Session:
         if welcome.table is not None:
             return
         was_at = self.table
-        if was_at and was_at.you is None:
-            self.outbox.send(rq.Watch(was_at.table), on_error=lambda _: self._to_lobby())
+        if was_at and (was_at.you is None or was_at.kept):
+            way_back = (rq.Watch if was_at.you is None else rq.Join)(was_at.table)
+            self.outbox.send(way_back, on_error=lambda _: self._to_lobby())
             return
+        self._to_lobby()
         if was_at:
             self.note(Entry(Phrase("left.lost")))
-        self._to_lobby()
 
     def _tournament_changed(self, news: Tournament) -> None:
         name, organizer = (
@@ -261,23 +301,33 @@ class Session:
 
     def _to_lobby(self) -> None:
         if self.table:
-            self.chat.clear()
-        self.table = self.view = self.turn_ends = None
+            self._change_room()
+        self.table = self.view = self.turn_ends = self._reseated = None
         self.audit = Audit("")
         self.outbox.resume(None)
         self.outbox.send(rq.ListTables(follow=True))
         self._ask_for_standings()
 
+    def _change_room(self) -> None:
+        """What was said and done stays behind, but for a warning that came on the way in."""
+        warnings = [entry for entry in self.log if entry.kind == "alarm" and not self.table]
+        self.chat.clear()
+        self.log.clear()
+        self.log.extend(warnings)
+
     def _ask_for_standings(self) -> None:
         self.outbox.send(rq.GetStandings(), on_error=lambda _: None)
 
     def _table_changed(self, table: ms.TableInfo) -> None:
-        before, self.table = self.table, table
-        if before is None or before.table != table.table:
-            self.chat.clear()
+        if self.table is None or self.table.table != table.table:
+            self._change_room()
+        before, self.table, self._reseated = self.table, table, None
         if before and before.table == table.table:
-            for news in narration.comings_and_goings(before, table):
+            for news in narration.comings_and_goings(before, table, self.view):
                 self.note(Entry(news))
+            if before.rules != table.rules:
+                stake = rule_sentence("stake", table.rules.stake)
+                self.note(Entry(Phrase("news.new_rules", stake=stake), "notice"))
         if before is None or _game_at(before) != _game_at(table):
             self.view, self.events, self.turn_ends = None, [], None
             self.sheet = ScoreSheet()
@@ -297,7 +347,9 @@ class Session:
             self.outbox.send(request, audit.acknowledge, on_error=lambda _: None)
 
     def _game_changed(self, view: View) -> None:
-        table = check_view(self.table, view)
+        table = check_view(self._reseated or self.table, view)
+        if self._reseated:
+            self._table_changed(table)
         recap, self._recap = self._recap, None
         news: Iterable[Event] = view.events
         if recap:
@@ -358,5 +410,10 @@ def _in_common(seen: Sequence[Event], told: Sequence[Event]) -> int:
 
 
 def _game_at(table: ms.TableInfo) -> tuple[object, ...]:
-    """While this stays the same, a view that fitted the table still does."""
-    return table.table, table.game, table.you, len(table.players), table.rules
+    return table.table, table.game, table.rules
+
+
+def _reseats(before: ms.TableInfo, now: ms.TableInfo) -> bool:
+    """Whether it is the same game, but the last view no longer fits."""
+    other_seats = (before.you, len(before.players)) != (now.you, len(now.players))
+    return other_seats and _game_at(before) == _game_at(now)

@@ -16,6 +16,7 @@ class Settings(Struct, frozen=True):
     order: Order = "suit"
     last_server: str | None = None
     alerts: bool = True
+    muted: tuple[str, ...] = ()  # names whose chat is not shown
     # The answers at the first solo start. Loosely typed, as a later release may have more.
     solo_preset: str | None = None
     solo_bots: int | None = None

@@ -5,7 +5,7 @@ from msgspec import structs
 from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS, MIN_SEATS, OPTIONS, PRESETS, Rules, with_options
 from loba_protocol.features import MEMORY_AIDS
-from loba_protocol.messages import Welcome
+from loba_protocol.messages import TableInfo, Welcome
 from loba_protocol.requests import Create, check_turn_seconds
 
 # Where number cards are free, totals rise so slowly that a game to the limit may never end.
@@ -56,6 +56,18 @@ class TableForm:
         if rules.number_cards == "zero" and not rules.max_hands:
             rules = structs.replace(rules, max_hands=PROPOSED_HANDS)
         return with_options(rules, self._changes)
+
+    def start_from(self, table: TableInfo) -> None:
+        if table.preset in self._presets:
+            self.preset = table.preset
+        proposed = structs.asdict(self.rules)
+        self._changes = {k: v for k, v in structs.asdict(table.rules).items() if v != proposed[k]}
+        chosen: dict[str, int | str] = {
+            "hints": "on" if table.hints else "off",
+            "memory_aids": "on" if table.memory_aids else "off",
+            "turn_seconds": table.turn_seconds,
+        }
+        self._table |= {field: chosen[field] for field in chosen if field in self._table}
 
     def get(self, field: str) -> int | str:
         values: dict[str, int | str] = structs.asdict(self.rules)

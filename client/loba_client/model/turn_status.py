@@ -3,6 +3,7 @@
 from collections import Counter
 
 from loba_client.model.context import Context
+from loba_client.model.prompts import pending
 from loba_client.model.selection import Selection
 from loba_client.model.sheet_turn import sheet_status
 from loba_client.model.wording import play_phrase
@@ -16,7 +17,7 @@ from loba_protocol.messages import TableInfo
 
 def turn_status(context: Context, table: TableInfo, selection: Selection) -> list[Words]:
     if not selection.view.my_turn:
-        return _about_others(table, selection.view)
+        return pending(context.session) or _about_others(table, selection.view)
     if context.lesson and context.lesson.move:
         return [_instruction(context.lesson.move, selection)]
     return [Phrase("status.your_turn"), *_about_my_turn(selection)]

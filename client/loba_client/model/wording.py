@@ -1,7 +1,7 @@
 """Phrases about rules, tables and results, for every front end."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from msgspec import structs
 
@@ -10,9 +10,10 @@ from loba_client.model.play_options import PlayOption
 from loba_client.texts import Phrase, Words
 from loba_common.rules import Rules
 from loba_common.scoring import is_full_length, reentry_total
+from loba_common.table_moves import lowest_in
 from loba_common.view import View
 from loba_protocol.cast import CAST
-from loba_protocol.messages import GameRow, Player, Standings, TableInfo, TableRow
+from loba_protocol.messages import Debt, GameRow, Player, Standings, TableInfo, TableRow
 from loba_protocol.text import BOT_NAMES
 
 _MEAN_NONE_AT_ZERO = ("max_hands", "stake", "turn_seconds", "max_reentries", "pierna_jokers")
@@ -133,7 +134,21 @@ def hand_title(view: View) -> Phrase:
     return Phrase("score.blocked" if blocked else "score.title", n=view.hand_no)
 
 
-def winner_phrase(view: View, names: list[str]) -> Phrase:
+def names_a_bot(name: str) -> bool:
+    return name in BOT_NAMES or name in CAST
+
+
+def stop_phrase(view: View, names: list[str]) -> Phrase:
+    """What would come of stopping now."""
+    if view.hand_no == 1 and view.result is None:
+        return Phrase("stop.would_not_count")
+    leaders = [names[seat] for seat in lowest_in(view.scores, view.out)]
+    return Phrase("stop.would_share" if leaders[1:] else "stop.would_win", names=leaders)
+
+
+def winner_phrase(view: View, names: list[str], removed: Container[str] = ()) -> Phrase:
+    if not view.sharing and names[view.winner or 0] in removed:
+        return Phrase("score.stand_in_wins", name=names[view.winner or 0])
     if view.sharing:
         key = "score.shared_pot" if view.pot else "score.shared"
         return Phrase(key, names=[names[seat] for seat in view.winners], n=view.pot)
@@ -143,10 +158,16 @@ def winner_phrase(view: View, names: list[str]) -> Phrase:
 
 
 def debt_phrases(standings: Standings) -> list[Words]:
-    return [
-        Phrase("standings.debt", payer=debt.payer, payee=debt.payee, n=debt.chips)
-        for debt in standings.debts
-    ]
+    return [*map(debt_phrase, standings.debts), *map(dated_debt_phrase, standings.earlier_debts)]
+
+
+def debt_phrase(debt: Debt) -> Phrase:
+    return Phrase("standings.debt", payer=debt.payer, payee=debt.payee, n=debt.chips)
+
+
+def dated_debt_phrase(debt: Debt) -> Phrase:
+    when = time.strftime("%Y-%m-%d", time.localtime(debt.since))
+    return Phrase("debts.dated", debt=debt_phrase(debt), when=when)
 
 
 def game_phrase(row: GameRow) -> Phrase:
@@ -165,7 +186,7 @@ def is_open(row: TableRow) -> bool:
 
 
 def table_phrase(row: TableRow) -> Phrase:
-    key = f"lobby.row_{'open' if is_open(row) else row.status}"
+    key = f"lobby.row_{'open' if is_open(row) else 'kept' if row.kept else row.status}"
     return Phrase(
         key,
         table=row.table,

@@ -47,8 +47,11 @@ class Reconnector:
         """Runs until cancelled."""
         while True:
             why = await self._listen()
-            self._session.disconnected(Phrase(f"link.{why}"))
-            if why == "replaced":
+            freed = why == "name_freed"
+            self._session.disconnected(Phrase("refusal.name_freed" if freed else f"link.{why}"))
+            if freed:
+                await self.login.ask_name([Phrase("refusal.name_freed")])
+            elif why == "replaced":
                 self._session.audit.give_way()
                 options = [Phrase("ask.take_back", name=self.login.name), Phrase("ask.other_name")]
                 if await pick(self._context, Phrase("link.replaced"), options):
@@ -149,7 +152,7 @@ class Reconnector:
                 async with asyncio.timeout(DEAD_LINK_SECONDS):
                     message = await link.receive()
                 if isinstance(message, Error) and message.code in ("replaced", "stopping"):
-                    return message.code
+                    return "name_freed" if message.reason == "name_freed" else message.code
                 if message != Ok(0):
                     self._receive(message)
         except OSError:

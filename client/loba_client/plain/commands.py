@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from loba_client.model import menus, season, wording
 from loba_client.model.client import Client
+from loba_client.model.dialogs import Menu
 from loba_client.model.hand import ORDERS
 from loba_client.model.new_table import NewTable
 from loba_client.model.new_tournament import NewTournament
@@ -22,13 +23,14 @@ from loba_client.texts.charset import on_latin_layout
 from loba_common.refusal import Refusal
 from loba_common.view import View
 from loba_protocol import requests as rq
-from loba_protocol.features import SEASON
+from loba_protocol.features import NIGHT, SEASON
 from loba_protocol.messages import TableInfo
 
 T = TypeVar("T")
 
 # Words for actions that are somewhere in the model, though perhaps not where the player is.
-_ACTIONS = ("start", "undo", "ready", "hint", "manage", "rematch", "standings", "leave", "quit")
+_ACTIONS = ("start", "undo", "ready", "hint", "manage", "standings", "leave", "quit")
+_LEAD_ON = ("announce", "mute", "sit", "stop")  # `mute Beto` chooses Beto from the menu
 # What these do is another command's job here, or takes a screen.
 _NO_COMMANDS = {
     "talk",
@@ -87,6 +89,7 @@ class Commands:
         self._with_words: dict[str, Callable[[str], object]] = {
             "help": lambda _: self._help(),
             "new": self._new,
+            "rematch": self._rematch,
             "new_tournament": self._new_tournament,
             "player": lambda rest: (
                 season.open_player(client, rest) if rest else client.do("ratings")
@@ -129,10 +132,34 @@ class Commands:
             raise Refusal("no_such_command", word=typed[:20], near=near[0] if near else "help")
         if name in self._with_words:
             self._with_words[name](rest.strip())
+        elif rest and name in _LEAD_ON:
+            self._client.do(name)
+            self._go_on(rest.strip())
         elif rest:
             raise Refusal("no_arguments", word=name)
         else:
             self._bare.get(name, partial(self._client.do, name))()
+
+    def _go_on(self, typed: str) -> None:
+        """The rest of a line answers what its first word has opened."""
+        client = self._client
+        if client.question:
+            client.answer(typed)
+        elif isinstance(menu := client.dialog, Menu):
+            for item in menu.items():
+                if item.name.casefold() == typed.casefold():
+                    client.choose(menu, item)
+                    break
+
+    def _rematch(self, typed: str) -> None:
+        if not typed:
+            self._client.do("rematch")
+            return
+        if not self._session.has(NIGHT):
+            raise Refusal("no_arguments", word="rematch")
+        new = NewTable(self._client, self._game()[0])
+        _fill(new.form.set, typed)
+        new.open.run()
 
     def _further_actions(self) -> list[str]:
         taken = {*self._bare, *self._with_words, *_NO_COMMANDS}

@@ -4,10 +4,12 @@ import asyncio
 import sys
 import textwrap
 
+from loba_client.model import prompts, sitting_down
 from loba_client.model.actions import Action
 from loba_client.model.client import Client
 from loba_client.model.dialogs import Menu, Page
 from loba_client.model.narration import Entry
+from loba_client.model.places import KeptGame
 from loba_client.model.replay import Replay
 from loba_client.model.retry import Retry
 from loba_client.model.session import SessionListener
@@ -64,7 +66,7 @@ class Reporter(SessionListener):
             case Tournament(stage="sign_up" | "break" | "finished") if self._session.tournament:
                 if self._is_new("tournament", (message.number, message.round, message.stage)):
                     self.tell(reports.tournament(self._session.tournament))
-            case View():
+            case View() if not isinstance(self._client.place, KeptGame):
                 self._report(message)
             case ms.Clock() if self._session.awaited:
                 self.tell(Phrase("plain.clock", n=round(message.seconds)))
@@ -83,6 +85,9 @@ class Reporter(SessionListener):
         client, dialog, question = self._client, self._client.dialog, self._client.question
         self.tell(*filter(None, (client.progress, client.notice, client.advice)))
         client.progress, client.notice, client.advice = "", None, None
+        if self._is_new("prompt", (prompt := prompts.current(client)) and prompt.about) and prompt:
+            self.tell(Phrase("plain.prompt", yes=prompt.yes.name, no=prompt.no.name))
+        self._tell_what_waits()
         if self._is_new("question", question) and question:
             self.tell(*question.why, Phrase("plain.ask", question=question.prompt))
         if isinstance(dialog, Menu) and dialog.name == "history":  # `replay 3` chooses from it
@@ -104,6 +109,19 @@ class Reporter(SessionListener):
             first = self._is_new("retry", place)
             self.tell(*reports.retry(place, client.settings.now.order, first=first))
         self.news.set()
+
+    def _tell_what_waits(self) -> None:
+        session, place, table = self._session, self._client.place, self._session.table
+        lines: list[Words] = [*prompts.pending(session)]
+        if isinstance(place, KeptGame) and session.view:
+            lines += [*place.status(), Phrase("plain.may_resume")]
+        if self._is_new("pending", list(map(self._say, lines))):
+            self.tell(*lines)
+        may_sit = any(
+            each.name == "sit" and each.open for each in sitting_down.actions(self._client)
+        )
+        if table and may_sit and self._is_new("sit", (table.table, table.status)):
+            self.tell(Phrase("plain.may_sit"))
 
     def _is_new(self, subject: str, state: object) -> bool:
         told, self._told[subject] = self._told.get(subject), state

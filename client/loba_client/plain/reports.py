@@ -12,6 +12,7 @@ from loba_client.model.retry import Retry
 from loba_client.model.session import Session
 from loba_client.model.tournament_status import TournamentStatus
 from loba_client.model.wording import (
+    hand_title,
     offer_phrase,
     presence,
     standing_of,
@@ -104,6 +105,8 @@ def my_turn(rules: Rules, view: View, order: Order) -> Iterator[Words]:
 
 def result(table: TableInfo, view: View) -> Iterator[Words]:
     assert view.result
+    if view.unscored:
+        yield hand_title(view)
     for seat, player in enumerate(table.players):
         line = Phrase(
             "plain.result",
@@ -124,7 +127,7 @@ def result(table: TableInfo, view: View) -> Iterator[Words]:
 
 
 def game_over(session: Session, view: View) -> Iterator[Words]:
-    yield winner_phrase(view, session.names)
+    yield winner_phrase(view, session.names, session.table.removed if session.table else ())
     if session.table and session.table.hosted:
         yield Phrase("plain.over")
 

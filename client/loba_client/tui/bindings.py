@@ -22,6 +22,8 @@ _UNSHIFTED_CARD_KEYS = ("&é\"'(-è_çà", "&é\"'(§è!çà")
 
 # By action, in the order of the key bar. An open action with no key is listed under `+`.
 KEYS = {
+    "allow": "=",
+    "agree": "=",
     "draw": "s",
     "take": "d",
     "play": "enter",
@@ -50,6 +52,10 @@ KEYS = {
     "new_game": "o",
     "replay": "g",
     "sign_up": "j",
+    "sit": "j",
+    "resume": "r",
+    "paid": "p",
+    "organize": "z",
     "next_round": "r",
     "new": "n",
     "tournament": "e",
@@ -72,10 +78,9 @@ KEYS = {
     "pace": "v",
     "follow": "f",
     "invite": "i",
-    "allow": "=",
     "help": "?",
 }
-_NOT_ON_THE_BAR_IN_A_GAME = ("sheet", "invite")  # their keys work, and `+` lists them
+_NOT_ON_THE_BAR_IN_A_GAME = ("sheet", "invite", "organize")  # their keys work, and `+` lists them
 _WITHOUT_A_KEY = ("leave", "quit", "take_over")  # `q` and any key stand for these
 # Where these do not work, their key says why. That of any other is then just a stray letter.
 _EXPLAINED = (

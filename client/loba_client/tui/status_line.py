@@ -1,5 +1,6 @@
 """The model's status, with what only the terminal knows: its cursors and its keys."""
 
+from loba_client.model import prompts
 from loba_client.model.client import Client
 from loba_client.model.dialogs import Menu, Page
 from loba_client.model.places import InLobby
@@ -11,9 +12,12 @@ from loba_client.tui.cursors import Cursors
 
 def status_line(client: Client, cursors: Cursors) -> list[Words]:
     session, dialog, place = client.session, client.dialog, client.place
+    prompt = None if dialog or client.question else prompts.current(client)
+    playing_on = session.view and session.view.my_turn and not client.warning
+    if prompt and not (client.notice or client.advice or playing_on):
+        return [prompt.words, Phrase("claim.key")]
     if client.notice or client.advice or client.warning or (session.trouble and not dialog):
-        alarm = client.warning and not (client.notice or client.advice)
-        return [*client.status(), *([Phrase("claim.key")] if alarm and session.claims else [])]
+        return client.status()
     if client.question and client.question.chat and session.awaited:
         return [Phrase("status.chatting")]
     if session.stood_in_for:

@@ -1,11 +1,12 @@
 """The model, as the templates want to read it. Making one changes nothing."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
-from loba_client.model import devices, tournament, wording
+from loba_client.model import devices, prompts, tournament, wording
 from loba_client.model.actions import Action
 from loba_client.model.client import Client
 from loba_client.model.dialogs import Menu, Page, Section
@@ -26,6 +27,7 @@ T = TypeVar("T")
 
 LOG_LINES = 30
 _STATUS_CHARS = 80
+_ANNOUNCEMENT_SECONDS = 300
 # In order of preference: the first that is open is the main button.
 _MAIN = (
     "take_over",
@@ -37,13 +39,27 @@ _MAIN = (
     "ready",
     "real_game",
     "rematch",
+    "sit",
+    "resume",
     "sign_up",
     "next_round",
     "new",
 )
 # These have a place of their own on the page. Any other open action is in the menu.
 _PLACED = {*_MAIN, "take", "suggest", "undo", "clear", "shift_left", "shift_right", "order", "hint"}
-_PLACED |= {"talk", "stay_out", "flip", "allow", "deny", "bot", "lobby", "solo"}
+_PLACED |= {
+    "talk",
+    "stay_out",
+    "flip",
+    "allow",
+    "deny",
+    "agree",
+    "refuse",
+    "noted",
+    "bot",
+    "lobby",
+    "solo",
+}
 
 
 class Picture:
@@ -118,8 +134,8 @@ class Picture:
 
     @property
     def status(self) -> list[Words]:
-        own_note = self.client.warning if self.claim else self.long_advice
-        if self.client.status() == [own_note]:
+        own_note = self.client.warning if self.prompt else self.long_advice
+        if self.client.status() in ([own_note], [self.announcement]):
             return self.place.status()
         if self.replay and not (self.client.reviewing and self.client.advice):
             return self.replay.status()
@@ -196,8 +212,13 @@ class Picture:
         return items[start : start + room]
 
     @property
-    def claim(self) -> Phrase | None:
-        return next(map(devices.claim_phrase, self.session.claims), None)
+    def prompt(self) -> prompts.Prompt | None:
+        return prompts.current(self.client)
+
+    @property
+    def announcement(self) -> Words | None:
+        words, at = self.session.announcement or (None, 0)
+        return words if time.monotonic() - at < _ANNOUNCEMENT_SECONDS else None
 
     @property
     def link(self) -> str:

@@ -9,6 +9,7 @@ from zlib import crc32
 import msgspec
 from msgspec import Struct, structs
 
+from loba_client.model import prompts
 from loba_client.model.actions import Action, action
 from loba_client.model.context import Venue
 from loba_client.model.dialogs import Menu, Page
@@ -34,7 +35,7 @@ from loba_protocol import requests as rq
 from loba_protocol.messages import Chat, Hint, Message
 
 # These change nothing at the table, so it does not matter what the player was looking at.
-_TIMELESS = ("say", "chat", "menu", "close", "language", "seen", "take_over", "order")
+_TIMELESS = ("say", "chat", "menu", "close", "language", "seen", "noted", "take_over", "order")
 # Choosing cards is most of all taps, and changes only these regions.
 _SHOW_THE_CHOICE = ("piles", "hand", "foot")
 
@@ -182,7 +183,8 @@ class PlayerTab(Tab):
         """Changes whenever the same tap could come to mean something else."""
         dialog, place = self.client.dialog, self.client.place
         view, table = place.session.view, place.session.table
-        seen: list[object] = [type(place), table and (table.table, table.game), self.session.claims]
+        prompt = (asked := prompts.current(self.client)) and asked.about
+        seen: list[object] = [type(place), table and (table.table, table.game), prompt]
         if isinstance(dialog, Menu | Page):
             listed = dialog.items() if isinstance(dialog, Menu) else dialog.actions()
             seen += [id(dialog), [(a.name, self.texts(a.label)) for a in listed]]
@@ -218,6 +220,8 @@ class PlayerTab(Tab):
         client = self.client
         if tap.do == "say" and isinstance(client.place, Room):
             client.place.say(tap.text)
+        elif tap.do == "noted":
+            self.session.announcement = None
         elif tap.do == "chat":
             self._chatting = bool(tap.text)
         elif tap.do == "language" and tap.text in LANGUAGES:

@@ -8,7 +8,13 @@ from loba_client.model.narration import Entry
 from loba_client.texts import Phrase
 from loba_client.tui.screens.canvas import Area, Canvas, wrap
 
-_STYLES = {"move": "", "news": "class:dim", "chat": "class:chat", "alarm": "class:refusal"}
+_STYLES = {
+    "move": "",
+    "news": "class:dim",
+    "chat": "class:chat",
+    "notice": "class:key",
+    "alarm": "class:refusal",
+}
 
 
 class Line(NamedTuple):

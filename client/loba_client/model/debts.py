@@ -1,0 +1,61 @@
+"""Who owes whom, tonight and from other nights, and marking a debt paid."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from loba_client.model.actions import Action, action
+from loba_client.model.choosing import choose, confirmed
+from loba_client.model.context import Context
+from loba_client.model.dialogs import Page, Section
+from loba_client.model.wording import dated_debt_phrase, debt_phrase
+from loba_client.texts import Phrase
+from loba_protocol.features import NIGHT
+from loba_protocol.messages import Debt, Standings
+from loba_protocol.night import MarkPaid
+from loba_protocol.requests import GetStandings
+
+
+def sections(standings: Standings) -> Iterator[Section]:
+    if standings.debts:
+        yield Section(Phrase("standings.debts"), list(map(debt_phrase, standings.debts)))
+    if standings.earlier_debts:
+        yield Section(
+            Phrase("debts.earlier"), list(map(dated_debt_phrase, standings.earlier_debts))
+        )
+
+
+def open_page(context: Context) -> None:
+    def content() -> list[Section]:
+        nothing = Section(Phrase("standings.debts"), [Phrase("debts.none")])
+        return list(sections(context.session.standings)) or [nothing]
+
+    page = Page("debts", Phrase("standings.debts"), content, lambda: [mark_paid(context)])
+    context.session.outbox.send(GetStandings(), lambda: context.open(page))
+
+
+def concern_me(context: Context) -> bool:
+    standings, me = context.session.standings, context.session.name.casefold()
+    debts = (*standings.debts, *standings.earlier_debts)
+    return any(me in (debt.payer.casefold(), debt.payee.casefold()) for debt in debts)
+
+
+def mark_paid(context: Context) -> Action:
+    session, standings = context.session, context.session.standings
+
+    def item(debt: Debt, words: Phrase) -> Action:
+        send = context.sender(MarkPaid(debt.evening, debt.payer, debt.payee, debt.chips))
+        paid = Phrase("debts.has_paid", payer=debt.payer, payee=debt.payee, n=debt.chips)
+        sure = confirmed(context, Action(debt.payer, send, paid, about=Phrase("debts.final")))
+        return Action(debt.payer, sure.run, words)
+
+    items = [
+        item(debt, say(debt))
+        for debts, say in (
+            (standings.debts, debt_phrase),
+            (standings.earlier_debts, dated_debt_phrase),
+        )
+        for debt in debts
+        if session.is_organizer or debt.payee.casefold() == session.name.casefold()
+    ]
+    ask = partial(choose, context, Phrase("debts.which"), items)
+    return action("paid", ask, items and session.has(NIGHT))

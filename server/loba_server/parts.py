@@ -75,8 +75,9 @@ class Parts:
         at_table = TableRequests(config, tables, whereabouts, identities, admission, bot_runner)
         reviews = Reviews(store, bot_runner.review, whereabouts, nursery)
         from_archive = partial(history.answer, store)
-        tournament = TournamentParts(config.presets, store, tables, whereabouts, nursery)
+        tournament = TournamentParts(config.presets, store, tables, whereabouts, night, nursery)
         season = Season(store.disk)
+        night.records.on_rename.append(season.forget)
         routes: dict[Any, Route] = {
             rq.ListTables: Route(in_lobby.list_tables, for_screens=True),
             rq.Create: Route(in_lobby.create),

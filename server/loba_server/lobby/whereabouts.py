@@ -64,6 +64,8 @@ class Whereabouts:
         for user in users:
             if watched := self.table_of.get(user):
                 self.dismiss(user, watched, "left")
+        table.users |= {user.player: user for user in users}  # so that none is shown as away
+        for user in users:
             self.enter(user, table)
         return table
 

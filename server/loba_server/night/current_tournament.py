@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from loba_common.refusal import Refusal
 from loba_server.night.tournament import TournamentRecord, saving, stored_tournaments
 from loba_server.storage.disk import Disk
+from loba_server.storage.journal import Statement
 
 _RETURN_SECONDS = 10  # after a restart, nothing falls due before the players can be back
 
@@ -41,6 +42,12 @@ class CurrentTournament:
             record = replace(record, seconds=left)
             self._disk.write(saving(record))
             self.record, self.last_number, self.due = record, record.number, due
+
+    def rows_for_rename(self, old: str, new: str) -> list[Statement]:
+        return [saving(self.record.renamed(old, new))] if self.record else []
+
+    def rename(self, old: str, new: str) -> None:
+        self.record = self.record and self.record.renamed(old, new)
 
     def save_clock(self) -> None:
         """So that a restart goes on from about here."""

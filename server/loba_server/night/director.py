@@ -37,7 +37,7 @@ class Director:
         if self._current.record and self._current.record.stage != "finished":
             self.rearm()
 
-    def rearm(self) -> None:
+    def rearm(self, *_: object) -> None:
         self._alarm.cancel()
 
     async def run(self) -> None:
@@ -142,7 +142,7 @@ class Director:
         rounds = (*record.rounds, record.next_matches(available))
         record = replace(record, stage="seated", rounds=rounds, held=False)
         self._current.save(record, lasting=SEATED_SECONDS)
-        log.info("Tournament %d: round %d seats %d", record.number, len(rounds), len(available))
+        log.info("Tournament %d: round %d is seated", record.number, len(rounds))
 
     def _finish(self, record: TournamentRecord, linger: float = BREAK_SECONDS) -> None:
         """The last tables linger, for a look at their scores."""

@@ -52,11 +52,14 @@ class Door:
             del self._bars[kind, likeness(name)]
         return bar is not None
 
+    def bans(self, name: str) -> bool:
+        return ("ban", likeness(name)) in self._bars
+
     def check_entry(self, user: User, name: str, known: bool) -> None:
         """The lock and an address keep out only strangers: those with no token and no seat."""
         if user.organizer:
             return
-        if ("ban", likeness(name)) in self._bars:
+        if self.bans(name):
             raise Refusal("banned")
         if not known and any(b.address == user.address and b.fresh for b in self._bars.values()):
             raise Refusal("address_banned")

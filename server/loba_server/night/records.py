@@ -27,6 +27,8 @@ class Records:
         # Each is given the old name and the new: first for what to store, then once it is stored.
         self.with_rename: list[Callable[[str, str], Iterable[Statement]]] = []
         self.on_rename: list[Callable[[str, str], None]] = []
+        # For what is only in the database. These run in its thread.
+        self.in_archive: list[Callable[[Connection, str, str], list[Statement]]] = []
         self._disk = store.disk
         self._tables = tables
 
@@ -35,8 +37,10 @@ class Records:
         spellings, taken = await self._disk.read(_look_up, old, new)
         if taken and not merge:
             raise Refusal("record_exists", name=new)
-        self._check_idle(old)
         statements = [*_in_standings(old, new), *_in_games(spellings, new)]
+        for query in self.in_archive:
+            statements += await self._disk.read(query, old, new)
+        self._check_idle(old)
         for rows_for in self.with_rename:
             statements += rows_for(old, new)
         self._disk.write(*statements)

@@ -118,6 +118,23 @@ class TournamentRecord(Struct, frozen=True, kw_only=True):
     def with_match(self, index: int, match: Match) -> Self:
         return self.with_matches(replaced(self.matches, index, match))
 
+    def renamed(self, old: str, new: str) -> Self:
+        """If both names are in it, they become one player, who has the scores of both."""
+
+        def name(of: str) -> str:
+            return new if of.casefold() in (old.casefold(), new.casefold()) else of
+
+        def match(each: Match) -> Match:
+            lists = {
+                f: tuple(map(name, getattr(each, f))) for f in ("players", "missing", "absent")
+            }
+            scores = tuple(replace(score, name=name(score.name)) for score in each.scores)
+            return replace(each, scores=scores, **lists)
+
+        entrants = {name(each.name): replace(each, name=name(each.name)) for each in self.entrants}
+        rounds = tuple(tuple(map(match, matches)) for matches in self.rounds)
+        return replace(self, entrants=tuple(entrants.values()), rounds=rounds)
+
     def standings(self) -> list[Placing]:
         scores: dict[str, list[Score]] = defaultdict(list)
         final: dict[str, Score] = {}
@@ -168,6 +185,11 @@ def _rank(entry: Placing) -> tuple[float, ...]:
 
 def saving(record: TournamentRecord) -> Statement:
     return "INSERT OR REPLACE INTO tournaments VALUES (?, ?)", (record.number, to_json(record))
+
+
+def renaming_the_finished(db: Connection, old: str, new: str) -> list[Statement]:
+    finished = (each for each in stored_tournaments(db) if each.stage == "finished")
+    return [saving(now) for then in finished if (now := then.renamed(old, new)) != then]
 
 
 def stored_tournaments(db: Connection, first: int = 0) -> Iterator[TournamentRecord]:

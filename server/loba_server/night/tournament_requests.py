@@ -9,9 +9,10 @@ from loba_common.refusal import Refusal
 from loba_protocol import tournaments as tn
 from loba_protocol.features import rules_need
 from loba_protocol.requests import Create
-from loba_protocol.text import checked_name
+from loba_protocol.text import checked_name, likeness
 from loba_server.config import Presets
 from loba_server.lobby.whereabouts import Whereabouts
+from loba_server.night.acts import Acts
 from loba_server.night.current_tournament import CurrentTournament
 from loba_server.night.director import Director
 from loba_server.night.tournament import Entrant, TournamentRecord
@@ -29,11 +30,13 @@ class TournamentRequests:
         current: CurrentTournament,
         director: Director,
         whereabouts: Whereabouts,
+        acts: Acts,
     ) -> None:
         self._presets = presets
         self._current = current
         self._director = director
         self._online = whereabouts.online
+        self._acts = acts
 
     def answer(self, user: User, request: tn.TournamentRequest) -> None:
         match request:
@@ -45,7 +48,7 @@ class TournamentRequests:
                 if request.round not in (None, len(self._current.running.rounds)):
                     raise Refusal("wrong_stage")
                 self._director.obey(request.step)
-                log.info("The organizer, %s, tells the tournament: %s", user.name, request.step)
+                self._acts.add(user, f"tournament_{request.step}")
             case tn.SignUp():
                 self._sign_up(user, _whom(user, request.name))
             case tn.Withdraw():
@@ -73,7 +76,7 @@ class TournamentRequests:
         )
         record = TournamentRecord(number=self._current.last_number + 1, plan=plan)
         self._current.save(record, lasting=math.inf)
-        log.info("The organizer, %s, opens tournament %d", user.name, record.number)
+        self._acts.add(user, "tournament_open")
 
     def _sign_up(self, asker: User, name: str) -> None:
         record = self._current.running
@@ -89,7 +92,7 @@ class TournamentRequests:
             raise Refusal("tournament_full", most=tn.MAX_PLAYERS)
         entrant = Entrant((known or user).name, user.player, tuple(sorted(user.features)))
         self._current.save(record.with_entrant(entrant))
-        log.info("%s signs %s up for the tournament", asker.name, user.name)
+        self._log(asker, "sign_up", entrant.name)
 
     def _withdraw(self, asker: User, name: str) -> None:
         record = self._current.running
@@ -100,7 +103,13 @@ class TournamentRequests:
         else:
             record = replace(record, entrants=tuple(e for e in record.entrants if e != entrant))
         self._current.save(record)
-        log.info("%s withdraws %s from the tournament", asker.name, entrant.name)
+        self._log(asker, "withdraw", entrant.name)
+
+    def _log(self, asker: User, act: str, name: str) -> None:
+        if likeness(name) == asker.likeness:
+            log.info("Tournament: %s %s", act, name)
+        else:
+            self._acts.add(asker, f"tournament_{act}", name)
 
 
 def _whom(user: User, name: str | None) -> str:

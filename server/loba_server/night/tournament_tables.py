@@ -12,6 +12,7 @@ from loba_protocol.features import rules_need
 from loba_protocol.text import likeness
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.current_tournament import CurrentTournament
+from loba_server.night.door import Door
 from loba_server.night.pairings import BEST_SIZE
 from loba_server.night.tournament import Entrant, Match, TournamentRecord, saving
 from loba_server.storage.journal import Statement
@@ -24,11 +25,12 @@ from loba_server.tables.table import Table
 
 class TournamentTables:
     def __init__(
-        self, current: CurrentTournament, tables: OpenTables, whereabouts: Whereabouts
+        self, current: CurrentTournament, tables: OpenTables, whereabouts: Whereabouts, door: Door
     ) -> None:
         self._current = current
         self._tables = tables
         self._whereabouts = whereabouts
+        self._door = door
         self._with_result: TournamentRecord | None = None
 
     def available(self, record: TournamentRecord) -> list[str]:
@@ -39,7 +41,7 @@ class TournamentTables:
         def can_play(entrant: Entrant) -> bool:
             user = self._whereabouts.online.get(entrant.name)
             if user is None:
-                return came.get(entrant.name, True)
+                return came.get(entrant.name, True) and not self._door.bans(entrant.name)
             return rules_need(record.plan.rules) <= user.features
 
         return [each.name for each in record.entrants if not each.withdrawn and can_play(each)]
@@ -108,7 +110,7 @@ class TournamentTables:
                     self._with_result = record.with_match(index, match.decided_by(finished))
                     yield saving(self._with_result)
 
-    def finished(self, _: Table) -> None:
+    def result_stored(self, *_: object) -> None:
         self._current.record, self._with_result = self._with_result or self._current.record, None
 
     def _undecided(self) -> Iterator[tuple[int, Match, Table | None]]:
@@ -121,7 +123,10 @@ class TournamentTables:
         for name in match.players:
             if held := self._tables.seats.get(name):
                 elsewhere, player = held
-                self._whereabouts.unseat(elsewhere, elsewhere.seat_of[player], "left")
+                if elsewhere.record.kept:  # the seat waits for them
+                    self._whereabouts.dismiss(elsewhere.users[player], elsewhere, "left")
+                else:
+                    self._whereabouts.unseat(elsewhere, elsewhere.seat_of[player], "left")
             user, entrant = self._whereabouts.online.get(name), record.entrant(name)
             if entrant and not (user and rules_need(plan.rules) - user.features):
                 chairs.append(Chair(name, entrant.player, features=entrant.features))

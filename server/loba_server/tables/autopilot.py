@@ -62,7 +62,8 @@ class Autopilot:
         if table.paused_at is not None:
             return table.paused_at + min(self._idle_time_left(), _COUNT_IDLE_EVERY_SECONDS)
         all_here = not table.away_since and len(table.seat_of) == len(table.record.chairs)
-        if all_here and not table.record.turn_seconds:  # asked at every move, so it is kept cheap
+        # Asked at every move, so it is kept cheap.
+        if all_here and table.record.host and not table.record.turn_seconds:
             return math.inf
         chores = (*self._graces(), *self._turns())
         return min((self._deputy_due(), *(due for due, _ in chores)))

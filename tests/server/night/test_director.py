@@ -252,3 +252,50 @@ async def test_a_screen_is_told_too(club, clock):
     assert screen.last("tournament") == cup.news
     await cup.step("next")
     assert screen.last("tournament")["stage"] == "seated"
+
+
+async def test_nobody_is_shown_as_away_while_being_taken_to_their_seat(club, clock):
+    cup = await Cup.opened(club)
+    await cup.step("next")
+    tables = [table for peer in cup.peers.values() for table in peer.all("table")]
+    assert {player["connected"] for table in tables for player in table["players"]} == {True}
+
+
+async def test_a_banned_player_is_not_seated_and_the_organizers_acts_are_logged(club, clock):
+    cup = await Cup.opened(club, 6)
+    await cup.organizer.do("penalize", name="Eva", penalty="ban")
+    await cup.organizer.do("withdraw", name="Fede")
+    await cup.step("next")
+    assert sorted(cup.organizer.names) == list(NAMES[:4])
+    assert club.db.execute("SELECT act, subject FROM acts").fetchall() == [
+        ("tournament_open", ""),
+        ("ban", "Eva"),
+        ("tournament_withdraw", "Fede"),
+        ("tournament_next", ""),
+    ]
+
+
+async def test_a_table_that_the_organizer_closes_counts_with_its_totals(club, clock):
+    cup = await Cup.opened(club, hands=8)
+    await cup.step("next", "next")
+    await cup.play(until=lambda: cup.organizer.state["hand_no"] == 2)
+    totals = dict(zip(cup.organizer.names, cup.organizer.state["scores"], strict=True))
+    await cup.organizer.do("close_table", table=1, settle=True)
+    await cup.play()
+    assert {entry["name"]: entry["card_points"] for entry in cup.news["standings"]} == totals
+    assert totals[cup.news["standings"][0]["name"]] == min(totals.values())
+
+
+async def test_a_game_that_is_kept_for_another_night_is_left_alone(club, clock):
+    cup = await Cup.opened(club)
+    beto, caro = cup.peers["Beto"], cup.peers["Caro"]
+    await beto.do("create")
+    await caro.do("join", table=1)
+    await beto.do("start")
+    await beto.do("propose", ending="keep")
+    await caro.do("vote", ending="keep", agree=True)
+    await trio.sleep(1)
+    await beto.do("join", table=1)
+    kept = club.tables[1].record
+    await cup.step("next")
+    assert (kept.kept, club.tables[1].record, beto.table["table"]) == (True, kept, 2)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import trio
 from openskill.models import PlackettLuce
 
 from loba_server import cli
@@ -137,3 +138,26 @@ async def test_tournaments_are_on_the_pages_and_in_the_export(club, clock, tmp_p
 def test_the_server_starts_without_openskill():
     code = "import sys, loba_server.cli, loba_server.serve; sys.exit('openskill' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], env=environment()).returncode == 0
+
+
+async def test_ratings_and_titles_follow_a_rename_and_a_merge(club, clock):
+    cup = await Cup.opened(club, rounds=1)
+    await cup.step("next")
+    await cup.play(until="finished")
+    await trio.sleep(3600)
+    await cup.organizer.do("open_tournament")
+    await cup.peers["Beto"].do("sign_up")
+    store(club, finished({"Bet0 2": 0, "Zoe": 9}, game=99))
+    before = {name: rest for name, *rest in await fetched(cup.organizer)}
+
+    await cup.organizer.do("rename", name="Beto", to="Alberto")
+    assert [entry["name"] for entry in cup.news["standings"]] == ["Alberto"]
+    before["Alberto"] = before.pop("Beto")
+    assert {name: rest for name, *rest in await fetched(cup.organizer)} == before
+
+    await cup.organizer.do("rename", name="Bet0 2", to="Alberto", merge=True)
+    for _ in range(2):
+        page = await cup.organizer.fetch("get_player", name="Alberto")
+        assert (page["rating"]["games"], len(page["rivals"]), len(page["tournaments"])) == (2, 4, 1)
+        await cup.restart()
+    assert [entry["name"] for entry in cup.news["standings"]] == ["Alberto"]

@@ -83,8 +83,9 @@ class _Gateway:
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
-    """A guest's malformed request has had its answer, and must not be able to fill the log."""
-    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+    """A guest's malformed request, or dropped link, must not be able to fill the log."""
+    error = record.exc_info and record.exc_info[1]
+    return not isinstance(error, HttpProcessingError | ConnectionResetError)
 
 
 @asynccontextmanager

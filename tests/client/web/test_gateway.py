@@ -199,3 +199,18 @@ async def test_the_big_screen_shows_no_hand_not_even_at_the_scores():
 async def test_a_page_that_comes_back_is_shown_its_table_and_no_screen_before_it():
     async with served(position(HAND)) as (_, _, page):
         assert (await page()).flags["scene"] == "table"
+
+
+@in_asyncio
+async def test_a_page_that_is_gone_before_its_socket_opens_is_not_logged(monkeypatch):
+    prepare = aiohttp.web.WebSocketResponse.prepare
+
+    async def gone_meanwhile(socket, request):
+        request.transport.close()
+        return await prepare(socket, request)
+
+    monkeypatch.setattr(aiohttp.web.WebSocketResponse, "prepare", gone_meanwhile)
+    async with served() as (stage, http, _):
+        with pytest.raises(aiohttp.ClientError):
+            await http.ws_connect("/socket", origin=f"http://{stage.address}")
+        assert (await http.get("/")).status == 200

@@ -18,7 +18,7 @@ from loba_protocol.requests import ListGames
 WINS, OUT_OF = 3, 4
 
 
-class Ladder:
+class SoloLadder:
     """For the end of a game that the player has won."""
 
     def __init__(self, context: Context, table: TableInfo) -> None:

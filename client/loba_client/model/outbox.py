@@ -23,7 +23,7 @@ class _Sent(NamedTuple):
     on_error: OnError | None
 
 
-class Outbox:
+class RequestQueue:
     def __init__(self) -> None:
         self.wire: Wire | None = None
         self._ids = count(1)

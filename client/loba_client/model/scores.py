@@ -5,7 +5,7 @@ from functools import partial
 
 from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
-from loba_client.model.ladder import Ladder
+from loba_client.model.ladder import SoloLadder
 from loba_client.model.menus import open_replay, review_action
 from loba_client.model.places import AtTable
 from loba_client.model.prompts import pending
@@ -22,7 +22,7 @@ class Scores(AtTable):
         self.showing_melds = False
         self.between_games = self.view.winner is not None and context.venue != "tutorial"
         won = self.between_games and self.view.winner == self.view.seat
-        self.ladder = Ladder(context, self.table) if won and context.venue == "solo" else None
+        self.ladder = SoloLadder(context, self.table) if won and context.venue == "solo" else None
 
     @property
     def view(self) -> View:

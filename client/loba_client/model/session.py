@@ -13,7 +13,7 @@ from loba_client.model.consistency import as_understood, check_recap, check_view
 from loba_client.model.listing import Listing
 from loba_client.model.memory_aids import MemoryAids, forget_moves, memory_aids
 from loba_client.model.narration import Entry
-from loba_client.model.outbox import Outbox, Wire
+from loba_client.model.outbox import RequestQueue, Wire
 from loba_client.model.score_sheet import ScoreSheet
 from loba_client.model.tournament_status import TournamentStatus
 from loba_client.model.wording import rule_sentence
@@ -50,7 +50,7 @@ class SessionListener:
 class Session:
     def __init__(self) -> None:
         self.listeners: list[SessionListener] = []
-        self.outbox = Outbox()
+        self.outbox = RequestQueue()
         self.log: deque[Entry] = deque(maxlen=LOG_ENTRIES)
         self.welcome: ms.Welcome | None = None
         self.trouble: Phrase | None = None  # why the link is down

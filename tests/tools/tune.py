@@ -40,6 +40,8 @@ FIRST_ROUNDS = 6
 # the stock, and what the whole turn changed. These are their units, as parts of the margin's.
 SIDE_UNITS = (0.25, 0.4)
 OUTPUTS = len(Forecast._fields)
+# By the number of the first release's inputs that come before them, how many were added.
+FIRST_INPUTS, LATER_INPUTS = 65, {21: 2, 31: 7, 37: 2, 65: 10}
 # Outputs are fitted in these units, and so is the margin, which is what decides a move.
 UNITS = {"zero": (1, 1, 10, 10, 10), "face": (1, 1, 20, 20, 20)}
 MARGIN = np.array([Forecast(*row).margin for row in np.eye(len(Forecast._fields))])
@@ -194,6 +196,20 @@ def activations(matrices, features):
     return values
 
 
+def widened(layers):
+    """A network of the first release, with no weight on the inputs that have come since."""
+    if len(layers[0][0]) != 1 + FIRST_INPUTS:
+        return layers
+    for unit in layers[0]:
+        for after, added in reversed(LATER_INPUTS.items()):
+            unit[1 + after : 1 + after] = [0] * added
+    return layers
+
+
+def save(layers, file):
+    file.write_text(json.dumps(layers, separators=(",", ":")) + "\n")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("preset", choices=PRESETS)
@@ -207,7 +223,9 @@ def main():
     parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_args()
 
-    layers = json.loads(args.weights.read_text()) if args.weights.exists() else None
+    layers = None
+    if args.weights.exists():
+        save(layers := widened(json.loads(args.weights.read_text())), args.weights)
     learner, kept = None, deque()
     first_rounds = 0 if layers else FIRST_ROUNDS
     with ProcessPoolExecutor(args.jobs) as pool:
@@ -230,7 +248,7 @@ def main():
                 targets = learner.targets(features, *results)
                 learner.fit(features, targets, min(1200, len(features) // 150), rate, smoothing)
             layers = learner.layers()
-            args.weights.write_text(json.dumps(layers, separators=(",", ":")) + "\n")
+            save(layers, args.weights)
             print(f"round {number}: margin {(kept[-1][-1] @ MARGIN).mean():+.2f}", flush=True)
 
 

@@ -30,6 +30,13 @@ def about_going_out(at: Situation, turn: Turn) -> Iterator[Fact]:
         yield Fact("wait_for_bonus" if outs else "play_on", n=outs)
 
 
+def about_the_score(at: Situation) -> Fact:
+    """For a turn that is better for the game than it is for the hand."""
+    scores = at.view.scores
+    leader = min(at.rivals, key=scores.__getitem__)
+    return Fact("score", n=scores[at.view.turn], of=scores[leader], seat=leader)
+
+
 def for_the_stock(at: Situation, turn: Turn, taking: Turn | None) -> Iterator[Fact]:
     rules, view, card = at.rules, at.view, at.view.discard
     if card is None:

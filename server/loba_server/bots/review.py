@@ -12,8 +12,9 @@ from loba_common.state import Game
 from loba_common.view import view_of
 from loba_server.bots import coach, hard
 from loba_server.bots.chart import Chart
+from loba_server.bots.facts import about_the_score
 from loba_server.bots.hard import Choice, Scales
-from loba_server.bots.judging import BIG, Cost, cost, unfamiliar
+from loba_server.bots.judging import BIG, CLOSE_CALL, POINTS, Cost, cost, unfamiliar
 from loba_server.bots.planner import Plan, Turn
 from loba_server.bots.sheet import SheetScales
 
@@ -130,6 +131,9 @@ def _mistake(verdict: Judged, moment: int) -> Mistake:
     game, best, played, lost, _ = verdict
     scales = _scales(game)
     good = [best, *(each for each in scales.every_choice() if cost(game.rules, best, each).close)]
+    reasons = coach.why_better(scales.situation, best.turn, played.turn)
+    if lost.points < CLOSE_CALL * POINTS[game.rules.number_cards]:
+        reasons = (about_the_score(scales.situation), *reasons)[: coach.REASONS]
     return Mistake(
         seat=game.turn,
         seq=game.seq,
@@ -137,7 +141,7 @@ def _mistake(verdict: Judged, moment: int) -> Mistake:
         moment=moment,
         played=played.turn.moves,
         better=best.turn.moves,
-        facts=coach.why_better(scales.situation, best.turn, played.turn),
+        facts=reasons,
         chance=_percent(lost.chance),
         points=round(lost.points, 1),
         big=lost.size >= BIG,

@@ -3,7 +3,8 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from loba_common import Discard, Draw, PutDown, Undo, apply, with_options
+from loba_common import Discard, Draw, LayOff, PutDown, Undo, apply, with_options
+from loba_common.advice import Fact
 from loba_common.review import outcome
 from loba_server.bots import hard
 from loba_server.bots import review as reviewing
@@ -63,6 +64,16 @@ def test_a_close_call_is_no_mistake():
     lost = judged(game, second.turn).cost
     assert {best.turn.throw, second.turn.throw} == {"3s", "5d"}
     assert (lost.size > 0, lost.close, lost.accuracy) == (True, True, 1)
+
+
+def test_going_out_to_lose_the_game_is_explained_by_the_score():
+    table = {"mine": ["4s 4h 4c"], "theirs": ["6s 6h 6c"], "pile": "4s 4h 4c 4d 6d 6d 6h 6s"}
+    game = position("4d 9c", rules=replace(BASIC, max_hands=1), scores=(5, 0), **table)
+    games = [replace(game, hands=(game.hands[0], cards("2s 3h")))]
+    for move in (moves := [LayOff(0, "4d"), Discard("9c")]):
+        games.append(apply(games[-1], 0, move))
+    [mistake] = review(games, moves).mistakes
+    assert mistake.facts[0] == Fact("score", n=5, of=0, seat=1)
 
 
 def test_what_was_undone_is_no_decision():

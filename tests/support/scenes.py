@@ -63,6 +63,12 @@ def full_table(melds, hand="6s 7s 8s 2h 8h Jc 3d 9d Qh", **state):
     return replace(game, melds=tuple(owned))
 
 
+def sliding_or_swapping():
+    options = {"joker_swap": "yes", "end_joker": "slides"}
+    melds = ["4s 4h 4c", "5d 6d joker"]
+    return position("7d 9d", melds=melds, seats=5, options=options, phase="play")
+
+
 def melds_on(stage):
     """By letter, the characters of each meld's cards, however they are drawn."""
     canvas, found = stage.terminal.screen.canvas, {}
@@ -183,6 +189,20 @@ async def which_play(stage):
     await sit(stage, full_table(FIFTEEN_MELDS, "joker"))
     await stage.press("s 1 enter")
     return [Phrase("ask.which")]
+
+
+@scene
+async def the_sheets_turn(stage):
+    await sit(stage, position("4s 4h 4c Kd", melds=FIFTEEN_MELDS[:2], seats=5, preset="sheet"))
+    await stage.press("b tab enter 1")
+    return [Phrase(f"action.{key}") for key in ("discard", "end_turn", "undo")]
+
+
+@scene
+async def slide_or_swap(stage):
+    await sit(stage, sliding_or_swapping())
+    await stage.press("1 enter")
+    return [Phrase("ask.which"), "5♦ 6♦ 7♦"]
 
 
 @scene

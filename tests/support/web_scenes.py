@@ -20,6 +20,7 @@ from tests.support.scenes import (
     WITH_THE_LONGEST,
     full_table,
     played_game,
+    sliding_or_swapping,
 )
 from tests.support.stage import WELCOME, cards, position, table_for
 
@@ -157,6 +158,28 @@ async def which_play(stage, phone):
     await sit(stage, phone, full_table(FIFTEEN_MELDS, "joker 2s", phase="play"))
     await phone.tap("card:1")
     await phone.tap("play")
+    await dialog(phone, "menu-which")
+
+
+@scene
+async def the_sheets_turn(stage, phone):
+    game = position("4s 4h 4c 6d 7d 8d 9d Kd Kh", melds=FIFTEEN_MELDS[:2], seats=5, preset="sheet")
+    await sit(stage, phone, game)
+    await phone.find("bury").wait_for()
+
+
+@scene
+async def the_sheets_plays(stage, phone):
+    await the_sheets_turn(stage, phone)
+    await phone.tap("draw")
+    await phone.find("end_turn").wait_for()
+
+
+@scene
+async def slide_or_swap(stage, phone):
+    await sit(stage, phone, sliding_or_swapping())
+    await phone.tap("card:0")
+    await phone.tap("meld:1")
     await dialog(phone, "menu-which")
 
 

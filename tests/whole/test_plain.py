@@ -15,7 +15,7 @@ from loba_client.net import tutor
 from loba_client.plain.commands import Commands
 from loba_client.plain.console import Console
 from loba_client.texts import catalogue
-from loba_common import Discard, apply, view_of
+from loba_common import Discard, EndTurn, MoveTop, Swap, apply, view_of
 from loba_protocol.messages import Left
 from loba_protocol.requests import ListTables
 from tests.support.display import PATIENCE_SECONDS, in_asyncio, skip
@@ -172,6 +172,38 @@ def at_a_question(capsys):
     sent = []
     wire.send = lambda request, **_: sent.append(request)
     return game, client, console, sent
+
+
+SHEET, SWAPS = {"turn": "sheet"}, {"joker_swap": "yes"}
+
+
+@pytest.mark.parametrize(
+    ("options", "phase", "line", "expected"),
+    [
+        (SHEET, "draw", "flip", MoveTop("discard")),
+        (SHEET, "draw", "bury", MoveTop("bottom")),
+        (SHEET, "draw", "take", "nobody draws"),
+        (SHEET, "play", "pass", EndTurn()),
+        (SHEET, "play", "discard Kc", "only after a play"),
+        (SWAPS, "draw", "flip", "for the rule sheet's turn"),
+        (SWAPS, "play", "swap 6d", Swap(1, "6d")),
+        (SWAPS, "play", "cambiar 6d en b", Swap(1, "6d")),
+        (SWAPS, "play", "swap Kc", "No joker on the table stands for Kc"),
+        ({}, "play", "swap 6d", "cannot be swapped for"),
+    ],
+)
+def test_the_commands_of_house_rules(capsys, options, phase, line, expected):
+    game = position("Kc 6d", melds=["4s 4h 4c", "5d joker 7d"], phase=phase, options=options)
+    console, sent = Console(client := offline_client("--no-alerts")), []
+    client.session.connected(wire := Deaf())
+    for message in (replace(WELCOME, table=1), table_for(game), view_of(game, 0)):
+        client.session.receive(message)
+    wire.send = lambda request, **_: sent.append(request)
+    console.obey(line)
+    if isinstance(expected, str):
+        assert expected in capsys.readouterr().out and not sent
+    else:
+        assert sent == [expected]
 
 
 def test_an_answer_that_comes_after_the_game_has_moved_on_does_nothing(capsys):

@@ -19,7 +19,9 @@ def rules(context: Context) -> Page:
         if table:
             yield Section(Phrase("waiting.rules", preset=table.preset), list(rule_sentences(table)))
 
-    return Page("help", Phrase("panel.help"), sections)
+    table = context.session.table
+    name = "help_sheet" if table and table.rules.turn == "sheet" else "help"  # its keys differ
+    return Page(name, Phrase("panel.help"), sections)
 
 
 def score_sheet(context: Context) -> Page:

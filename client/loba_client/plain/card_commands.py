@@ -8,6 +8,7 @@ from string import ascii_lowercase
 from loba_client.model.actions import Action
 from loba_client.model.client import Client
 from loba_client.model.dialogs import Menu
+from loba_client.model.play_options import swap_options
 from loba_client.model.playing import Playing
 from loba_client.plain.typed_cards import read_cards
 from loba_client.texts import Phrase
@@ -41,10 +42,24 @@ def meld(client: Client, typed: str) -> None:
 
 
 def lay(client: Client, typed: str) -> None:
-    parts = re.fullmatch(r"(?:off\s+)?(.*?)(?:\s+(?:on|en|на)\s+(\w))?", typed, re.IGNORECASE)
-    cards, letter = parts.groups() if parts else ("", None)
-    onto = ascii_lowercase.find(on_latin_layout(letter)) if letter else None
-    _play(client, cards, onto, laying_off=True)
+    _play(client, *_cards_and_meld(typed), laying_off=True)
+
+
+def swap(client: Client, typed: str) -> None:
+    place, (named, onto) = _my_turn(client), _cards_and_meld(typed)
+
+    def play(cards: Cards) -> None:
+        if len(cards) != 1:
+            raise Refusal("name_the_swap")
+        place.offer(swap_options(place.selection.rules, place.selection.view, cards[0], onto))
+
+    _with_cards(client, read_cards(named), place.view.hand, play)
+
+
+def sheet_move(client: Client, name: str) -> None:
+    if _my_turn(client).table.rules.turn != "sheet":
+        raise Refusal("sheet_only")
+    client.do(name)
 
 
 def discard(client: Client, typed: str) -> None:
@@ -57,6 +72,12 @@ def discard(client: Client, typed: str) -> None:
         client.do("discard")
 
     _with_cards(client, read_cards(typed), place.view.hand, throw)
+
+
+def _cards_and_meld(typed: str) -> tuple[str, int | None]:
+    parts = re.fullmatch(r"(?:off\s+)?(.*?)(?:\s+(?:on|in|en|на|в)\s+(\w))?", typed, re.IGNORECASE)
+    cards, letter = parts.groups() if parts else ("", None)
+    return cards, ascii_lowercase.find(on_latin_layout(letter)) if letter else None
 
 
 def _play(client: Client, typed: str, onto: int | None, *, laying_off: bool) -> None:

@@ -43,6 +43,7 @@ _NO_COMMANDS = {
     "lobby",
     "stay_out",
     "take_over",
+    "end_turn",
 }
 _OTHER_NAMES = {
     "draw": "s robar колода",
@@ -50,6 +51,10 @@ _OTHER_NAMES = {
     "meld": "play bajar выложить",
     "lay": "agregar подложить",
     "discard": "x throw tirar сбросить",
+    "swap": "cambiar обменять",
+    "flip": "destapar открыть",
+    "bury": "b enterrar убрать",
+    "pass": "n end paso пас",
     "undo": "u deshacer отмена",
     "hint": "h pista совет",
     "review": "análisis analisis разбор",
@@ -82,6 +87,9 @@ class Commands:
             "rules": partial(client.do, "help"),
             "tables": lambda: self._send(rq.ListTables(follow=True)),
             "plays": self._plays,
+            "flip": partial(card_commands.sheet_move, client, "draw"),
+            "bury": partial(card_commands.sheet_move, client, "bury"),
+            "pass": partial(card_commands.sheet_move, client, "end_turn"),
             "hand": self._hand,
             "table": lambda: tell(*reports.whole_table(*self._game(), self._session.aids)),
             **{name: partial(client.do, name) for name in _ACTIONS},
@@ -102,6 +110,7 @@ class Commands:
             "take": partial(card_commands.take, client),
             "meld": partial(card_commands.meld, client),
             "lay": partial(card_commands.lay, client),
+            "swap": partial(card_commands.swap, client),
             "discard": partial(card_commands.discard, client),
             "reenter": lambda rest: client.do("reenter" if _yes(rest) else "stay_out"),
             "order": lambda rest: settings.remember(order=_one_of(ORDERS, rest)),
@@ -170,6 +179,8 @@ class Commands:
         self._tell(*(Phrase(f"plain.help_{n}") for n in range(1, 7)))
         if self._session.has(SEASON):
             self._tell(Phrase("plain.help_season"))
+        if table := self._session.table:
+            self._tell(*reports.house_commands(table.rules))
         actions = self._client.actions()
         for name in self._further_actions():
             self._tell(Phrase("plain.row", name=name, cells=actions[name].label))

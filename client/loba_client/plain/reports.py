@@ -23,9 +23,12 @@ from loba_client.model.wording import (
 )
 from loba_client.texts import Phrase, Words
 from loba_common.cards import Cards
-from loba_common.moves import Discard, Draw, LayOff, Move, PutDown, Reenter
+from loba_common.legality import is_legal
+from loba_common.moves import Discard, Draw, EndTurn, LayOff, Move, MoveTop, PutDown, Reenter, Swap
+from loba_common.plays import swaps
 from loba_common.rules import Rules
 from loba_common.scoring import hand_points
+from loba_common.sheet_turn import may_discard
 from loba_common.view import View, view_of
 from loba_protocol.messages import TableInfo, TableRow
 
@@ -97,10 +100,23 @@ def my_turn(rules: Rules, view: View, order: Order) -> Iterator[Words]:
     if view.phase == "draw":
         yield from felt(view)
     yield hand(rules, view, order)
-    if view.phase == "play":
+    if rules.turn == "sheet":
+        playing = "plain.sheet_play_on" if may_discard(view) else "plain.sheet_play"
+        yield Phrase("plain.move_top" if view.phase == "draw" else playing)
+    elif view.phase == "play":
         yield Phrase("plain.play")
     else:
         yield Phrase("plain.draw" if rules.take == "free" else "plain.draw_only")
+    for swap in swaps(view.melds, view.hand):
+        if is_legal(rules, view, swap):
+            yield Phrase("plain.may_swap", card=swap.card, meld=meld_letter(swap.meld))
+
+
+def house_commands(rules: Rules) -> Iterator[Words]:
+    if rules.turn == "sheet":
+        yield Phrase("plain.help_sheet")
+    if rules.joker_swap == "yes":
+        yield Phrase("plain.help_swap")
 
 
 def result(table: TableInfo, view: View) -> Iterator[Words]:
@@ -184,6 +200,12 @@ def command_for(move: Move) -> str:
             return f"lay {move.card} on {meld_letter(move.meld)}"
         case Discard():
             return f"discard {move.card}"
+        case Swap():
+            return f"swap {move.card} on {meld_letter(move.meld)}"
+        case MoveTop():
+            return "flip" if move.to == "discard" else "bury"
+        case EndTurn():
+            return "pass"
         case Reenter():
             return "reenter yes"
     return "ready"

@@ -25,9 +25,11 @@ KEYS = {
     "allow": "=",
     "agree": "=",
     "draw": "s",
+    "bury": "b",
     "take": "d",
     "play": "enter",
     "discard": "x",
+    "end_turn": "n",
     "suggest": "tab",
     "undo": "u",
     "clear": "escape",
@@ -84,6 +86,8 @@ _NOT_ON_THE_BAR_IN_A_GAME = ("sheet", "invite", "organize")  # their keys work, 
 _WITHOUT_A_KEY = ("leave", "quit", "take_over")  # `q` and any key stand for these
 # Where these do not work, their key says why. That of any other is then just a stray letter.
 _EXPLAINED = (
+    "bury",
+    "end_turn",
     "draw",
     "take",
     "play",

@@ -39,11 +39,13 @@ class Board(NamedTuple):
     def mover(self) -> str:
         """The id of the element that a card which has just been played flies from."""
         seat = getattr(self.last, "seat", None)
+        if isinstance(self.last, ev.Flipped):
+            return "stock"
         return "hand" if seat == self.view.seat else f"seat-{seat}"
 
     @property
     def just_thrown(self) -> bool:
-        return isinstance(self.last, ev.Discarded)
+        return isinstance(self.last, ev.Discarded | ev.Flipped)
 
     def just_drew(self, seat: int) -> str:
         """The id of the pile that the seat has just had a card from, if it has."""

@@ -12,6 +12,10 @@ def drop(client: Client, source: str, target: str) -> None:
     selection, kind, _, number = place.selection, *source.partition(":")
     onto, _, spot = target.partition(":")
     index = int(spot) if spot.isascii() and spot.isdecimal() and len(spot) < 3 else None
+    if kind == "draw" and place.table.rules.turn == "sheet":
+        if onto in ("pile", "hand", "card"):
+            client.do("draw" if onto == "pile" else "take")  # the second says why not
+        return
     if kind == "draw" or (kind == "pile" and onto in ("hand", "card")):
         if place.view.phase == "draw" and onto != "pile":
             client.do("draw" if kind == "draw" else "take")

@@ -2,9 +2,11 @@
 
 KEYS = {
     "draw": "s",
+    "bury": "b",
     "take": "d",
     "play": "Enter",
     "discard": "x",
+    "end_turn": "n",
     "suggest": "Tab",
     "undo": "u",
     "clear": "Escape",

@@ -47,6 +47,7 @@ _MAIN = (
 )
 # These have a place of their own on the page. Any other open action is in the menu.
 _PLACED = {*_MAIN, "take", "suggest", "undo", "clear", "shift_left", "shift_right", "order", "hint"}
+_PLACED |= {"bury", "end_turn"}
 _PLACED |= {
     "talk",
     "stay_out",
@@ -121,7 +122,9 @@ class Picture:
         found = next(filter(None, map(self.offered, _MAIN)), None)
         if found and found.name == "discard" and self.selection:
             return found._replace(label=Phrase("web.discard", card=self.selection.discard().card))
-        return found
+        # The bright button must not invite anyone to pass over a play or a discard.
+        idle = self.selection and not (self.selection.suggestions or self.offered("undo"))
+        return found or (self.offered("end_turn") if idle else None)
 
     @cached_property
     def board(self) -> Board | None:

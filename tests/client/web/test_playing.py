@@ -2,7 +2,9 @@
 
 from contextlib import asynccontextmanager
 
-from loba_common import Discard, Draw, LayOff, PutDown
+from msgspec.structs import replace
+
+from loba_common import Discard, Draw, EndTurn, LayOff, MoveTop, PutDown, Swap
 from loba_protocol import messages as ms
 from loba_protocol.requests import Say
 from tests.support.browser import needs_browser, open_browser
@@ -73,6 +75,34 @@ async def test_dragging_arranges_melds_lays_off_and_discards():
         await phone.until("Beto is playing")
         plays = [PutDown(cards("6s 7s 8s")), LayOff(0, "8h", "high")]
         assert stage.moves == [Draw("discard"), *plays, Discard("Kd")]
+
+
+@in_asyncio
+async def test_the_sheets_turn_by_tap_drag_and_keys():
+    game = position("4s 9h Kd", preset="sheet")
+    async with at_the_table(game) as (stage, phone):
+        await phone.tap("bury")
+        await phone.tap("end_turn")
+        await phone.until("Beto is playing")
+        stage.set_table(replace(game, seq=stage.game.seq + 1))
+        await phone.find("bury").wait_for()
+        await phone.drag("#stock", card(0))
+        await phone.until("nobody draws")
+        await phone.drag("#stock", "#pile")
+        await phone.until("so end your turn")
+        await phone.page.keyboard.press("n")
+        await phone.until("Beto is playing")
+        assert stage.moves == [MoveTop("bottom"), EndTurn(), MoveTop("discard"), EndTurn()]
+
+
+@in_asyncio
+async def test_a_card_dragged_onto_its_joker_is_swapped_for_it():
+    melds, options = ["4s 4h 4c", "5d joker 7d"], {"joker_swap": "yes"}
+    game = position("6d 9d", melds=melds, options=options, phase="play")
+    async with at_the_table(game) as (stage, phone):
+        await phone.drag(card(0), "#meld-1")
+        await phone.page.wait_for_selector('.hand [aria-label="joker"]')
+        assert stage.moves == [Swap(1, "6d")]
 
 
 @in_asyncio

@@ -10,7 +10,7 @@ from loba_client.tui.screens.canvas import Area, Canvas, card_style, cells
 from loba_client.tui.screens.melds import SHORT_CARDS, TALL_CARDS, draw_meld
 from loba_client.tui.screens.scene import Scene
 from loba_common.cards import Card, Cards
-from loba_common.events import Discarded
+from loba_common.events import Discarded, Flipped
 from loba_protocol.limits import NAME_CELLS
 
 _PILE_ROWS = 2
@@ -84,7 +84,7 @@ def _draw_pile(
 
 
 def _just_thrown(scene: Scene) -> str:
-    return "•" if scene.events and isinstance(scene.events[-1], Discarded) else ""
+    return "•" if scene.events and isinstance(scene.events[-1], Discarded | Flipped) else ""
 
 
 def _draw_recalled(canvas: Canvas, area: Area, label: str, newest_first: Cards) -> None:

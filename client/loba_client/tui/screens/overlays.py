@@ -1,6 +1,6 @@
 """What is drawn over a screen: a menu, or a page to read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from loba_client.model.actions import Action
@@ -29,6 +29,7 @@ _KEYS_HELP = (
     ("l, {pageup}", "log"),
     ("c", "sheet"),
 )
+_SHEET_KEYS_HELP = (("s, {space}", "turn_up"), ("b", "bury"), ("n", "end_turn"), *_KEYS_HELP[2:])
 
 
 def draw_menu(canvas: Canvas, area: Area, menu: Menu, cursor: int) -> None:
@@ -88,9 +89,10 @@ def draw_note(canvas: Canvas, area: Area, width: int, text: str) -> None:
 def draw_page(canvas: Canvas, area: Area, page: Page, cursors: Cursors) -> None:
     inside = canvas.box(area, page.title)
     sections = list(page.sections())
+    keys = {"help": _KEYS_HELP, "help_sheet": _SHEET_KEYS_HELP}.get(page.name)
     if link := next((section.qr for section in sections if section.qr), ""):
         inside = _draw_qr(canvas, inside, link)
-    lines = list(_key_help(canvas, inside.width)) if page.name == "help" else []
+    lines = list(_key_help(canvas, inside.width, keys)) if keys else []
     for section in sections:
         lines += _section(canvas, inside.width, section)
     canvas.hidden_lines = max(0, len(lines) - inside.height)
@@ -113,10 +115,10 @@ def _draw_qr(canvas: Canvas, area: Area, link: str) -> Area:
     return area.left_and_rest(len(rows) + 2)[1]
 
 
-def _key_help(canvas: Canvas, width: int) -> Iterator[Line]:
+def _key_help(canvas: Canvas, width: int, rows: Iterable[tuple[str, str]]) -> Iterator[Line]:
     yield Line(canvas.say(Phrase("help.keys")), "class:key")
     names = {"space": key_name(canvas, " "), "pageup": key_name(canvas, "pageup")}
-    for keys, topic in _KEYS_HELP:
+    for keys, topic in rows:
         for part, line in enumerate(wrap(canvas.say(Phrase(f"help.{topic}")), width - 12)):
             yield Line(f"{'' if part else keys.format_map(names):<12}{line}")
     yield Line("")

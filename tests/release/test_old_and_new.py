@@ -26,7 +26,13 @@ def test_a_whole_game(release, tmp_path, age_of_server, preset):
         with ThreadPoolExecutor() as both:
             list(both.map(PipedClient.play_to_the_end, (host, guest)))
         host.type("standings", "games", "replay 1", "next 2", "rematch", "leave")
-        for line in ("owes .* 3 chips", "#1 .* beat", "Step 3", "(.bot|Bot 1) holds", "lobby"):
+        for line in (
+            "1 game, 0 won.* chips -3",
+            "#1 .* beat",
+            "Step 3",
+            "(.bot|Bot 1) holds",
+            "lobby",
+        ):
             host.until(line)
     for output in (host.output, guest.output, server.output):
         assert not re.search("WARNING|Traceback|[Rr]econnect|does not know", output), output

@@ -4,13 +4,14 @@ from msgspec import structs
 
 from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS, MIN_SEATS, OPTIONS, PRESETS, Rules, with_options
-from loba_protocol.features import MEMORY_AIDS
+from loba_protocol.features import MEMORY_AIDS, option_needs
 from loba_protocol.messages import TableInfo, Welcome
 from loba_protocol.requests import Create, check_turn_seconds
 
 # Where number cards are free, totals rise so slowly that a game to the limit may never end.
 PROPOSED_HANDS = 8
 
+_DEFAULTS = Rules()
 MAIN_FIELDS = ("preset", "max_hands", "stake")
 _TABLE_DEFAULTS: dict[str, int | str] = {
     "seats": MAX_SEATS,
@@ -40,6 +41,7 @@ class TableForm:
         self._presets = welcome.presets or PRESETS
         known = welcome.default_preset in self._presets
         self.preset = welcome.default_preset if known else next(iter(self._presets))
+        self._features = frozenset(welcome.features)
         self._changes: dict[str, int | str] = {}
         self._table = dict(_TABLE_DEFAULTS)
         if MEMORY_AIDS not in welcome.features:
@@ -48,7 +50,7 @@ class TableForm:
     @property
     def more_fields(self) -> tuple[str, ...]:
         """Those that this server has."""
-        return tuple(field for field in MORE_FIELDS if field in self._table or field in OPTIONS)
+        return tuple(field for field in MORE_FIELDS if field in self._table or self._has(field))
 
     @property
     def rules(self) -> Rules:
@@ -83,6 +85,8 @@ class TableForm:
             self._table[field] = value
         else:
             with_options(self.rules, {field: value})
+            if not self._takes(field, value):
+                raise Refusal("unknown_option", option=field)
             self._changes[field] = value
 
     def step(self, field: str, step: int) -> None:
@@ -90,6 +94,7 @@ class TableForm:
         stops: list[int | str] = list(
             self._presets if field == "preset" else _STOPS.get(field) or OPTIONS[field]
         )
+        stops = [stop for stop in stops if field not in OPTIONS or self._takes(field, stop)]
         if now not in stops:
             stops = sorted([*stops, now], key=int)
         self.set(field, stops[(stops.index(now) + step) % len(stops)])
@@ -98,11 +103,20 @@ class TableForm:
         return Create(
             seats=int(self._table["seats"]),
             preset=self.preset,
-            rules=structs.asdict(self.rules),
+            rules={k: v for k, v in structs.asdict(self.rules).items() if self._has(k)},
             hints=self._table["hints"] == "on",
             turn_seconds=int(self._table["turn_seconds"]),
             memory_aids=self._table.get("memory_aids") != "off",
         )
+
+    def _takes(self, option: str, value: object) -> bool:
+        return option_needs(option, value) <= self._features
+
+    def _has(self, option: str) -> bool:
+        """An older server refuses an option that it does not know, even at its default."""
+        allowed = OPTIONS.get(option, ())
+        values = (allowed[0], allowed[-1]) if isinstance(allowed, range) else allowed
+        return any(self._takes(option, v) and v != getattr(_DEFAULTS, option) for v in values)
 
 
 def number_or_word(typed: str) -> int | str:

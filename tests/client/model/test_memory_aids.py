@@ -44,6 +44,6 @@ def test_the_option_is_offered_only_by_a_server_that_has_it():
     form, older = TableForm(replace(WELCOME, features=FEATURES)), TableForm(WELCOME)
     form.set("memory_aids", "off")
     assert not form.request().memory_aids
-    assert set(form.more_fields) - set(older.more_fields) == {"memory_aids"}
+    assert "memory_aids" in set(form.more_fields) - set(older.more_fields)
     with pytest.raises(Refusal):
         older.set("memory_aids", "off")

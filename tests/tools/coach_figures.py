@@ -15,7 +15,7 @@ from loba_common import PRESETS, Discard, with_options
 from loba_common.game import apply, new_game
 from loba_common.view import view_of
 from loba_server.bots import coach, hard
-from loba_server.bots.chart import Chart
+from loba_server.bots.chart import ChanceChart
 from loba_server.bots.levels import move_of
 from loba_server.bots.network import BONUS, Forecast
 from loba_server.bots.review import review
@@ -48,7 +48,7 @@ def hints(rules, seeds):
 
 def charted(rules, seats, seed):
     """The review's chart of a game between `hard` bots, made as they play, and the winner."""
-    game, chart = new_game(rules, seats, seed.encode()), Chart(seats)
+    game, chart = new_game(rules, seats, seed.encode()), ChanceChart(seats)
     while game.winner is None:
         seat = game.awaited[0]
         question = rules, view_of(game, seat), game.log

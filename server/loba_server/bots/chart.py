@@ -12,7 +12,7 @@ TRUST = 0.7
 _LEAST = 0.001
 
 
-class Chart:
+class ChanceChart:
     """The totals give the odds at the deal, and each seat's own forecast then shifts its odds."""
 
     def __init__(self, seats: int) -> None:

@@ -11,7 +11,7 @@ from loba_common.review import Mistake, Moment, Performance, Review, outcome
 from loba_common.state import Game
 from loba_common.view import view_of
 from loba_server.bots import coach, hard
-from loba_server.bots.chart import Chart
+from loba_server.bots.chart import ChanceChart
 from loba_server.bots.facts import about_the_score
 from loba_server.bots.hard import Choice, Scales
 from loba_server.bots.judging import BIG, CLOSE_CALL, POINTS, Cost, cost, unfamiliar
@@ -70,7 +70,7 @@ def review(
     games: Sequence[Game], moves: Iterable[AnyMove], on_hand: Callable[[int], None] = lambda _: None
 ) -> Review:
     """`games` is the game at its deal and after each move. `on_hand` is told of the progress."""
-    last, chart = games[-1], Chart(len(games[-1].scores))
+    last, chart = games[-1], ChanceChart(len(games[-1].scores))
     accounts = [_Account() for _ in last.scores]
     for game, turn in decisions(games, moves):
         if game.hand_no != chart.hand_no:
@@ -114,7 +114,7 @@ def _percent(chance: float) -> float:
     return round(100 * chance, 1)
 
 
-def _performance(account: _Account, seat: int, chart: Chart) -> Performance:
+def _performance(account: _Account, seat: int, chart: ChanceChart) -> Performance:
     """Whatever play does not explain is luck."""
     start, end = chart.start(seat), chart.moments[-1][1][seat]
     return Performance(

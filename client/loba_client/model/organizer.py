@@ -20,6 +20,8 @@ from loba_protocol.text import checked_chat, checked_name
 _ACTS = (
     *("announce", "close", "clear", "lock", "unlock", "free", "rename", "paid"),
     *("mute", "remove", "ban", "undo_mute", "undo_remove", "undo_ban"),
+    *("tournament_open", "tournament_next", "tournament_hold", "tournament_time"),
+    *("tournament_end", "tournament_sign_up", "tournament_withdraw"),
 )
 _STATUSES = ("waiting", "playing", "finished", "kept")
 

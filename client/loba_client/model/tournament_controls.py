@@ -1,26 +1,29 @@
 """The organizer's controls of a tournament."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from loba_client.model.actions import Action, action
+from loba_client.model.choosing import choose, confirmed
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Menu
 from loba_client.model.new_tournament import NewTournament
 from loba_client.model.tournament_status import TournamentStatus
 from loba_client.texts import Phrase
 from loba_protocol.features import TOURNAMENTS
-from loba_protocol.text import BOT_NAMES
+from loba_protocol.night import Oversee
 from loba_protocol.tournaments import RunTournament, SignUp, Step, Withdraw
 
 
 def menu(context: Context) -> Menu:
-    def stage() -> object:
-        status = context.session.tournament
-        return status and (status.news.number, status.news.round, status.news.stage)
+    stage = partial(_stage, context)
+    return Menu("run_tournament", Phrase("cup.title"), lambda: [*_items(context)], basis=stage)
 
-    # It closes when the stage changes, since its items then mean something else.
-    return Menu("run_tournament", Phrase("cup.title"), lambda: list(items(context)), basis=stage)
+
+def _stage(context: Context) -> object:
+    """A menu closes when this changes, since its items then mean something else."""
+    news = context.session.tournament.news if context.session.tournament else None
+    return news and (news.number, news.round, news.stage, news.time_up, news.held)
 
 
 def new_tournament(context: Context) -> Action:
@@ -40,11 +43,11 @@ def next_round(context: Context) -> Action:
         return action("next_round", send)
     start = action("next_round", send, label="first_round")
     sure = Action("start", send, Phrase("run.start", n=len(news.standings)))
-    about = start._replace(about=Phrase("run.start_about"))
-    return about._replace(run=partial(_choose, context, about, [sure]))
+    ask = partial(choose, context, start.label, [sure], Phrase("run.start_about"))
+    return start._replace(run=ask)
 
 
-def items(context: Context) -> Iterator[Action]:
+def _items(context: Context) -> Iterator[Action]:
     yield from (each for each in (new_tournament(context), next_round(context)) if each.open)
     if (status := _running(context)) is None:
         return
@@ -52,9 +55,8 @@ def items(context: Context) -> Iterator[Action]:
     more_rounds = news.round < news.plan.rounds + news.plan.final
 
     def step(name: str, step: Step, *, sure: bool = False) -> Action:
-        send = context.sender(RunTournament(step, news.round))
-        item = Action(name, send, Phrase(f"run.{name}"), about=Phrase(f"run.{name}_about"))
-        return item._replace(run=partial(_choose, context, item, [item])) if sure else item
+        item = _item(name, context.sender(RunTournament(step, news.round)))
+        return confirmed(context, item, partial(_stage, context)) if sure else item
 
     if news.stage == "seated":
         yield step("deal", "next")
@@ -72,24 +74,30 @@ def items(context: Context) -> Iterator[Action]:
 
 
 def _entrants(context: Context, status: TournamentStatus) -> Iterator[Action]:
-    listing, entries = context.session.listing, status.news.standings
-    playing = [entry.name for entry in entries if not entry.withdrawn]
-    withdrawn = [entry.name for entry in entries if entry.withdrawn]
-    around = [*listing.people, *(name for row in listing.tables.values() for name in row.players)]
-    others = {*withdrawn, *(around if status.takes_newcomers else ())} - {*playing, *BOT_NAMES}
-    for name, request, names in (("add", SignUp, others), ("drop", Withdraw, playing)):
-        choices = [
-            Action("entrant", context.sender(request(each)), each)
-            for each in sorted(names, key=str.casefold)
-        ]
-        item = Action(name, lambda: None, Phrase(f"run.{name}"), about=Phrase(f"run.{name}_about"))
-        if choices:
-            yield item._replace(run=partial(_choose, context, item, choices))
+    entries, session = status.news.standings, context.session
+    playing = {entry.name for entry in entries if not entry.withdrawn}
+    withdrawn = {entry.name for entry in entries} - playing
+
+    def pick(item: Action, request: type[SignUp | Withdraw], names: set[str]) -> None:
+        ordered = sorted(names, key=str.casefold)
+        choices = (Action("entrant", context.sender(request(name)), name) for name in ordered)
+        choose(context, item.label, choices, item.about)
+
+    def pick_a_guest() -> None:
+        guests = session.overview.guests if session.overview else ()
+        connected = {guest.name for guest in guests if guest.address}
+        pick(add, SignUp, connected - playing if status.takes_newcomers else connected & withdrawn)
+
+    add = _item("add", partial(session.outbox.send, Oversee(), pick_a_guest))
+    drop: Action = _item("drop", lambda: pick(drop, Withdraw, playing))
+    if status.takes_newcomers or withdrawn:
+        yield add
+    if playing:
+        yield drop
 
 
-def _choose(context: Context, about: Action, choices: list[Action]) -> None:
-    items = [Action("cancel", lambda: None, Phrase("host.nothing")), *choices]
-    context.open(Menu(about.name, about.label, lambda: items, about.about, basis=lambda: None))
+def _item(name: str, run: Callable[[], object]) -> Action:
+    return Action(name, run, Phrase(f"run.{name}"), about=Phrase(f"run.{name}_about"))
 
 
 def _organizes(context: Context) -> bool:

@@ -209,9 +209,9 @@ class Picture:
         columns = [Phrase("standings.games"), Phrase("standings.wins")]
         return [Section(Phrase(f"standings.{period}"), (), columns, rows)] if rows else []
 
-    def in_turn(self, items: Sequence[T], room: int) -> Sequence[T]:
+    def in_turn(self, items: Sequence[T], room: int, every: int = 1) -> Sequence[T]:
         """As many as there is room for, and the next ones in the next round."""
-        start = self.round % max(1, -(-len(items) // room)) * room
+        start = self.round // every % max(1, -(-len(items) // room)) * room
         return items[start : start + room]
 
     @property

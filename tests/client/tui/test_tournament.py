@@ -1,0 +1,92 @@
+"""A tournament from the terminal, for a player and for the organizer."""
+
+import time
+
+from msgspec.structs import replace
+
+from loba_protocol import night
+from loba_protocol import requests as rq
+from loba_protocol.tournaments import OpenTournament, RunTournament, SignUp
+from tests.support import cup_samples
+from tests.support.display import in_asyncio
+from tests.support.scenes import LONG_NAMES, organize
+from tests.support.stage import Stage, position, table_for
+
+
+def news(stage, **changes):
+    return cup_samples.tournament(LONG_NAMES, stage, **changes)
+
+
+def sent(stage, *kinds):
+    return [request for request in stage.requests if isinstance(request, kinds)]
+
+
+@in_asyncio
+async def test_a_lobby_with_no_tournament_says_nothing_of_one_and_a_player_has_no_controls():
+    async with Stage(None) as stage:
+        assert "ournament" not in stage.text
+        await stage.hear(news("sign_up", me=False))
+        await stage.press("r j")
+        assert sent(stage, SignUp, RunTournament) == [SignUp()]
+        await stage.hear(news("finished"))
+        assert ("called off" in stage.text, "─ Tournament" in stage.text) == (True, False)
+
+
+@in_asyncio
+async def test_the_form_sends_what_was_chosen():
+    async with Stage(None) as stage:
+        await organize(stage)
+        stage.client.do("new_tournament")
+        await stage.press("down 7 enter down left down right down right down right enter")
+        (request,) = sent(stage, OpenTournament)
+        assert replace(request, rules=None) == OpenTournament("basic", None, 7, 3, True, 10, "easy")
+
+
+@in_asyncio
+async def test_what_cannot_be_undone_is_asked_about_and_never_hits_a_later_stage():
+    async with Stage(None) as stage:
+        await organize(stage, news("sign_up"))
+        await stage.press("r enter")
+        await stage.hear(news("playing"))
+        await stage.press("e o up enter")
+        assert "Make this round the last" in stage.text
+        await stage.hear(news("break"))
+        await stage.press("down")
+        assert sent(stage, RunTournament) == []
+        await stage.press("o up enter down enter")
+        assert sent(stage, RunTournament) == [RunTournament("end", 9)]
+
+
+@in_asyncio
+async def test_the_organizer_signs_up_whoever_is_connected_and_not_in_it():
+    guests = ("Ana", "::1"), ("Zoe", "::1"), ("Away", "")
+    overview = night.Overview((), tuple(night.Guest(n, None, a, False, False) for n, a in guests), (), False, ())
+    async with Stage(None) as stage:
+        await organize(stage, news("sign_up"), overview)
+        await stage.press("e o down enter")
+        assert [item.label for item in stage.client.dialog.items()[1:]] == ["Zoe"]
+        await stage.press("down enter")
+        assert sent(stage, SignUp) == [SignUp("Zoe")]
+
+
+@in_asyncio
+async def test_being_taken_to_a_seat_closes_what_was_open_and_leaving_it_is_asked_about():
+    async with Stage(None) as stage:
+        await stage.hear(news("break"))
+        await stage.press("e")
+        table = table_for(position("", seats=4), status="waiting", game=None, hosted=False)
+        await stage.hear(table, news("seated", seconds=10))
+        assert (stage.client.dialog, "you play at table 111" in stage.text) == (None, True)
+        await stage.press("q l")
+        assert ("for 0 points" in stage.text, sent(stage, rq.Leave)) == (True, [])
+
+
+@in_asyncio
+async def test_the_rounds_clock_runs_with_no_word_from_the_server():
+    async with Stage(None) as stage:
+        await stage.hear(news("playing", seconds=600))
+        status = stage.session.tournament
+        status.ends = time.monotonic() + 150
+        await stage.hear()
+        assert status.clock.data == {"n": 3}
+        assert 0 < stage.terminal.keyboard.seconds_to_redraw() <= 30

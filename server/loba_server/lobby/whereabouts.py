@@ -82,7 +82,7 @@ class Whereabouts:
 
     def unseat(self, table: Table, seat: int, why: WhyLeft) -> None:
         user = table.users.get(table.record.chairs[seat].player or "")
-        if list(table.seat_of.values()) == [seat] and (table.record.host or not table.game):
+        if list(table.seat_of.values()) == [seat] and table.record.host:
             if why == "removed" and table.worth_settling:
                 table.rearrange(table.record.with_chair(seat, removed=True), quietly=True)
             self._tables.clear_away(table, first=lambda: self._send_to_lobby(user, why))

@@ -92,7 +92,7 @@ def vacated(
     record: TableRecord, seat: int, present: Container[str], *, removed: bool = False
 ) -> TableRecord:
     """Before the start the seat goes; after it, a bot plays on. A host needs a successor."""
-    if record.game is None:
+    if record.game is None and record.host:  # at the server's tables, no other may take it
         record = replace(record, chairs=record.chairs[:seat] + record.chairs[seat + 1 :])
     else:
         record = record.with_chair(seat, level=DEFAULT_LEVEL, removed=removed)

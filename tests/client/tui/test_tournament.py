@@ -60,7 +60,9 @@ async def test_what_cannot_be_undone_is_asked_about_and_never_hits_a_later_stage
 @in_asyncio
 async def test_the_organizer_signs_up_whoever_is_connected_and_not_in_it():
     guests = ("Ana", "::1"), ("Zoe", "::1"), ("Away", "")
-    overview = night.Overview((), tuple(night.Guest(n, None, a, False, False) for n, a in guests), (), False, ())
+    overview = night.Overview(
+        (), tuple(night.Guest(n, None, a, False, False) for n, a in guests), (), False, ()
+    )
     async with Stage(None) as stage:
         await organize(stage, news("sign_up"), overview)
         await stage.press("e o down enter")
@@ -77,7 +79,8 @@ async def test_being_taken_to_a_seat_closes_what_was_open_and_leaving_it_is_aske
         table = table_for(position("", seats=4), status="waiting", game=None, hosted=False)
         await stage.hear(table, news("seated", seconds=10))
         assert (stage.client.dialog, "you play at table 111" in stage.text) == (None, True)
-        await stage.press("q l")
+        await stage.press("q")
+        await stage.hear()
         assert ("for 0 points" in stage.text, sent(stage, rq.Leave)) == (True, [])
 
 

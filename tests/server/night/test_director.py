@@ -299,3 +299,13 @@ async def test_a_game_that_is_kept_for_another_night_is_left_alone(club, clock):
     kept = club.tables[1].record
     await cup.step("next")
     assert (kept.kept, club.tables[1].record, beto.table["table"]) == (True, kept, 2)
+
+
+async def test_a_seat_that_is_left_before_the_deal_is_for_its_owner_only(club, clock):
+    cup = await Cup.opened(club)
+    await cup.step("next")
+    await cup.peers["Dani"].do("leave")
+    assert await (await club.enter("Zoe")).refusal("join", table=1) == "table_full"
+    await cup.peers["Dani"].do("join", table=1)
+    await cup.play()
+    assert cup.entry("Dani")["games"] == 1

@@ -31,6 +31,8 @@ _LOOK_AND_TAP = """host => {
     chosen: chosen.map((card) => cards.indexOf(card)),
     finished: Boolean(one(".winner")),
     status: one("#status")?.innerText,
+    offline: document.documentElement.dataset.offline,
+    stamp: document.documentElement.dataset.stamp,
     asked: one(".question")?.innerText,
   };
 }"""

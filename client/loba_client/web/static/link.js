@@ -28,6 +28,7 @@ export class Link {
     this.socket = null;
     this.failures = 0;
     this.timer = 0;
+    this.unanswered = false;
     this.invitation = takeFragment();
     // A locked iPhone drops the socket, at times without a word.
     document.addEventListener("visibilitychange", () => document.hidden || this.check());
@@ -45,7 +46,9 @@ export class Link {
   send(tap) {
     if (this.socket?.readyState !== WebSocket.OPEN) return false;
     this.socket.send(JSON.stringify(tap));
-    this.expectWithin(ANSWER_MS);
+    // Further taps must not put off the finding that the link is dead.
+    if (!this.unanswered) this.expectWithin(ANSWER_MS);
+    this.unanswered = true;
     return true;
   }
 
@@ -95,6 +98,7 @@ export class Link {
 
   /** @param {number} ms */
   expectWithin(ms) {
+    this.unanswered = false;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.retry(), ms);
   }

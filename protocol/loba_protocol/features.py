@@ -16,6 +16,7 @@ SCREEN = "screen"
 CHAT_HISTORY = "chat_history"
 PROVE = "prove"
 REVIEW = "review"
+RULE_SETS = "rule_sets"
 MEMORY_AIDS = "memory_aids"
 TOURNAMENTS = "tournaments"
 SEASON = "season"
@@ -79,6 +80,7 @@ FEATURES: tuple[str, ...] = (
     REVIEW,
     SHARP,
     MEMORY_AIDS,
+    RULE_SETS,
     TOURNAMENTS,
     SEASON,
     *sorted(_OF_OPTIONS | moves_need(get_args(AnyMove))),

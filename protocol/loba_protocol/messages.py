@@ -17,6 +17,7 @@ from loba_common.state import SheetRow
 from loba_common.view import View
 from loba_protocol.framing import Frame
 from loba_protocol.night import NightMessage, Proposal, SeatAsk
+from loba_protocol.rule_sets import PresetsChanged
 from loba_protocol.season import PlayerPage, Ratings
 from loba_protocol.season import Timestamp as Timestamp
 from loba_protocol.tolerance import softened
@@ -54,6 +55,7 @@ class Welcome(_Message, frozen=True, tag="welcome"):
     table: int | None = None
     features: tuple[str, ...] = ()
     organizer: bool = False
+    saved: dict[str, str] = msgspec.field(default_factory=dict)  # who saved which of `presets`
 
 
 class Proof(_Message, frozen=True, tag="proof"):
@@ -271,6 +273,7 @@ Message: TypeAlias = (
     Ok
     | Error
     | Welcome
+    | PresetsChanged
     | Proof
     | Addresses
     | Chat

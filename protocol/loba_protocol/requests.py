@@ -13,6 +13,7 @@ from loba_protocol import PROTOCOL
 from loba_protocol.framing import Frame
 from loba_protocol.limits import TURN_SECONDS
 from loba_protocol.night import NightRequest
+from loba_protocol.rule_sets import RuleSetRequest
 from loba_protocol.season import SeasonRequest
 from loba_protocol.tokens import HINT_CHARS
 from loba_protocol.tournaments import TournamentRequest
@@ -163,6 +164,7 @@ Request: TypeAlias = (
     | HostRequest
     | NightRequest
     | ArchiveRequest
+    | RuleSetRequest
     | TournamentRequest
     | SeasonRequest
     | Move

@@ -26,7 +26,7 @@ def softened(frame: Frame) -> Frame | None:
             e for e in events if isinstance(e, dict) and e.get("kind") in _EVENT_KINDS
         ]
     match frame:
-        case {"type": "welcome", "presets": dict(presets)}:
+        case {"type": "welcome" | "presets", "presets": dict(presets)}:
             frame["presets"] = known = {k: v for k, v in presets.items() if _reads(v, Rules)}
             if known and frame.get("default_preset") in [*presets.keys() - known.keys()]:
                 frame["default_preset"] = next(iter(known))

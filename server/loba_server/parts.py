@@ -4,8 +4,10 @@ from functools import partial
 from typing import Any, get_args
 
 import trio
+from msgspec.structs import replace
 
 from loba_protocol import requests as rq
+from loba_protocol.rule_sets import DeleteRules, SaveRules
 from loba_protocol.season import GetPlayer, GetRatings
 from loba_protocol.tournaments import TournamentRequest
 from loba_server import limits
@@ -24,6 +26,7 @@ from loba_server.lobby.move_codes import MoveCodes
 from loba_server.lobby.news import News
 from loba_server.lobby.reviews import Reviews
 from loba_server.lobby.router import Route, Router
+from loba_server.lobby.rule_sets import RuleSets
 from loba_server.lobby.table_requests import TableRequests
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.night_parts import NightParts
@@ -53,6 +56,8 @@ class Parts:
         tables = self.tables = OpenTables(store, new_pilot, nursery)
         lobby = Lobby(News(nursery))
         whereabouts = self.whereabouts = Whereabouts(lobby, tables)
+        rule_sets = RuleSets(config.presets, store.disk, whereabouts)
+        config = replace(config, presets=rule_sets.presets)
         night = NightParts(store, tables, whereabouts, nursery)
         identities = Identities(store, tables, whereabouts)
         guesses = Guesses()
@@ -81,6 +86,8 @@ class Parts:
         routes: dict[Any, Route] = {
             rq.ListTables: Route(in_lobby.list_tables, for_screens=True),
             rq.Create: Route(in_lobby.create),
+            SaveRules: Route(rule_sets.save, limits.HEAVY_REQUEST_COST),
+            DeleteRules: Route(rule_sets.delete, limits.HEAVY_REQUEST_COST),
             rq.Join: Route(in_lobby.join),
             rq.Watch: Route(in_lobby.watch, for_screens=True),
             rq.Leave: Route(in_lobby.leave, for_screens=True),

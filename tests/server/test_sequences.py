@@ -24,6 +24,7 @@ NAMES = ["Ana", "Beto", "Caro", "Dani"]
 cards = st.sampled_from(sorted(set(DECK)))
 junk = st.sampled_from([None, True, -1, 2**63, 2**64 - 1, 1.5, "", "\0", [], [[]], {}, {"a": 1}])
 SENSIBLE = {
+    "rules": st.just({"joker_swap": "yes"}),
     "hint": st.just("0" * 16),
     "nonce": st.just("n"),
     "step": st.just("next"),
@@ -40,7 +41,8 @@ SENSIBLE = {
     "text": st.text(max_size=5),
     "commitment": st.just(""),
     "value": st.just("ab"),
-    **dict.fromkeys(("to", "payer", "payee"), st.sampled_from(NAMES)),
+    "to": st.sampled_from([*NAMES, "discard", "bottom"]),
+    **dict.fromkeys(("payer", "payee"), st.sampled_from(NAMES)),
     **dict.fromkeys(("agree", "settle", "locked"), st.booleans()),
     **dict.fromkeys(("evening", "chips"), st.just(1)),
     "ending": st.sampled_from(["stop", "keep"]),

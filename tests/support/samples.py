@@ -14,6 +14,7 @@ from loba_protocol import night
 from loba_protocol import requests as rq
 from loba_protocol import season as sn
 from loba_protocol import tournaments as tn
+from loba_protocol.rule_sets import DeleteRules, PresetsChanged, SaveRules
 
 RULES = PRESETS["argentina"]
 RUN = ("5d", "joker", "7d")
@@ -49,6 +50,8 @@ REQUESTS = (
     rq.Say("привет"),
     rq.ListTables(follow=True),
     rq.Create(3, "argentina", {"stake": 5, "ace": "low"}, hints=False, turn_seconds=30),
+    SaveRules("friday", {"stake": 5}),
+    DeleteRules("friday"),
     rq.Join(1),
     rq.Watch(1),
     rq.Leave(),
@@ -166,6 +169,7 @@ MESSAGES = (
     ms.ChatHistory((ms.Chat("Ana", "¡hola!", 5),)),
     ms.Proof("ab" * 32, "192.168.1.20", 7777),
     ms.Addresses(("192.168.1.20:7777",)),
+    PresetsChanged({"friday": RULES}, {"friday": "Ana"}),
     ms.MoveCode("012345", 120),
     ms.Claims((ms.Claim("Ana", 1, "192.0.2.1"),)),
     ms.Tables((_ROW,), ("Eva",)),

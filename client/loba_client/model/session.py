@@ -27,6 +27,7 @@ from loba_protocol import messages as ms
 from loba_protocol import requests as rq
 from loba_protocol.limits import CHAT_CHARS
 from loba_protocol.night import Notice, Overview
+from loba_protocol.rule_sets import PresetsChanged
 from loba_protocol.season import PlayerPage, Ratings
 from loba_protocol.tournaments import Tournament
 
@@ -210,6 +211,8 @@ class Session:
                     self._refused(message)
             case ms.Welcome():
                 self._welcomed(message)
+            case PresetsChanged() if self.welcome:
+                self.welcome = replace(self.welcome, presets=message.presets, saved=message.saved)
             case ms.Chat():
                 self._said(message)
             case ms.ChatHistory():

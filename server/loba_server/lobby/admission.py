@@ -110,6 +110,7 @@ class Admission:
             addresses=self._addresses,
             presets=presets.by_name,
             default_preset=presets.default,
+            saved=presets.saved,
             table=table.number if table else None,
             features=self._features,
             organizer=user.organizer,

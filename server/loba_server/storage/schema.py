@@ -72,6 +72,7 @@ MIGRATIONS: tuple[str | Callable[[Connection], None], ...] = (
     DROP INDEX results_by_time;
     CREATE INDEX results_by_evening ON results (evening, ended);
     CREATE TABLE reviews (game INTEGER PRIMARY KEY, edition INTEGER NOT NULL, review TEXT NOT NULL);
+    CREATE TABLE rule_sets (name TEXT PRIMARY KEY, owner TEXT NOT NULL, rules TEXT NOT NULL);
     CREATE TABLE tournaments (id INTEGER PRIMARY KEY, record TEXT NOT NULL);
     """,
 )

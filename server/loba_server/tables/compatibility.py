@@ -43,4 +43,5 @@ def table_for(features: Set[str], table: TableInfo) -> TableInfo:
 
 def presets_for(features: Set[str], presets: Presets) -> Presets:
     known = {name: each for name, each in presets.by_name.items() if rules_need(each) <= features}
-    return Presets(known, presets.default if presets.default in known else next(iter(known)))
+    saved = {name: owner for name, owner in presets.saved.items() if name in known}
+    return Presets(known, presets.default if presets.default in known else next(iter(known)), saved)

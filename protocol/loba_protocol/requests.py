@@ -38,6 +38,8 @@ class Hello(_Request, frozen=True, tag="hello"):
     screen: bool = False
     gateway: str | None = None  # the key that lets the web gateway name its guest's `address`
     address: str | None = None
+    window: str | None = None  # any text that tells this window or tab from the player's others
+    returning: bool = False  # by itself, so it must not take the place of another window
 
 
 class Prove(_Request, frozen=True, tag="prove"):

@@ -34,6 +34,8 @@ class Login:
         self.name = name
         self.proposed_name = ""
         self.code: str | None = None  # from the player's other device, and good for one hello
+        self.window = os.urandom(8).hex()
+        self.returning = False  # by itself, and not because the player asked
         self.extras: dict[str, Any] = {}  # further fields of every hello
         self.on_new_name: Callable[[str], None] = lambda _: None  # with a seat that is handed over
         self.vet: Vet | None = None  # checks a server before it is told the token or the password
@@ -70,8 +72,13 @@ class Login:
             proven = self._tokens.proven(answer.data.get("proof"), *link.peer)
             why = [refusal_phrase(answer)]
             if answer.reason == "bad_code":
-                self.code = None
-                await self.ask_name(why)
+                self.code, self._token = None, self._tokens.load(self._server, self.name)
+                if self._token:  # an old link, opened by one who has already moved here
+                    self._context.session.note(Entry(why[0], "alarm"))
+                else:
+                    await self.ask_name(why)
+            elif answer.reason == "replaced":
+                await self.ask_which_window()
             elif answer.reason == "bad_organizer":
                 del self.extras["organizer"]
                 self._context.session.note(Entry(why[0], "alarm"))
@@ -94,6 +101,12 @@ class Login:
             else:
                 raise ProblemError(why[0])
 
+    async def ask_which_window(self) -> None:
+        options = [Phrase("ask.take_back", name=self.name), Phrase("ask.other_name")]
+        if await pick(self._context, Phrase("link.replaced"), options):
+            await self.ask_name([])
+        self.returning = False
+
     async def ask_name(self, why: Sequence[Words]) -> None:
         while True:
             proposal = "" if self.name else self.proposed_name
@@ -107,6 +120,7 @@ class Login:
                 why = [refusal_phrase(refusal)]
 
     def welcomed(self, welcome: Welcome) -> None:
+        self.returning = True
         name, self.name = self.name, clean(welcome.name)[:64]
         self._token, self.code, self._claim = welcome.token[:256], None, None
         self._tokens.save(self._server, self.name, self._token)
@@ -125,7 +139,16 @@ class Login:
     def _hello(self) -> Hello:
         token, password = None if self.code else self._token, self.password
         return Hello(
-            PROTOCOL, self.name, token, password, FEATURES, self.code, self._claim, **self.extras
+            PROTOCOL,
+            self.name,
+            token,
+            password,
+            FEATURES,
+            self.code,
+            self._claim,
+            window=self.window,
+            returning=self.returning,
+            **self.extras,
         )
 
     async def _offer_to_claim(self) -> None:

@@ -53,9 +53,7 @@ class Reconnector:
                 await self.login.ask_name([Phrase("refusal.name_freed")])
             elif why == "replaced":
                 self._session.audit.give_way()
-                options = [Phrase("ask.take_back", name=self.login.name), Phrase("ask.other_name")]
-                if await pick(self._context, Phrase("link.replaced"), options):
-                    await self.login.ask_name([])
+                await self.login.ask_which_window()
             await self._reconnect(first_try=-1 if why == "nonsense" else 0)
 
     async def _reconnect(self, first_try: int) -> None:

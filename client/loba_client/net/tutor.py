@@ -1,6 +1,7 @@
 """The tutorial: a stand-in for the server that plays a course's prepared deals."""
 
 import asyncio
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -11,6 +12,7 @@ from loba_common.events import Dealt
 from loba_common.game import apply, new_game
 from loba_common.moves import Discard, Draw, LayOff, Move, PutDown, Ready, Reenter, cards_of
 from loba_common.plays import legal_moves
+from loba_common.refusal import Refusal
 from loba_common.shuffle import shuffled
 from loba_common.state import Game
 from loba_common.view import view_of
@@ -28,6 +30,18 @@ class Tutor:
         self._session = context.session
         self._requests: asyncio.Queue[tuple[Request, int]] = asyncio.Queue()
         self._begin(preset or own_game(context))
+
+    def resume(self, played: Iterable[tuple[int, Move]]) -> None:
+        """Before `run`: go on after these moves, or from the start if they make no game."""
+        try:
+            for seat, move in played:
+                if seat not in self._game.awaited:
+                    raise Refusal("not_your_turn")
+                if seat == LEARNER:
+                    self._follow_the_lesson(move)
+                self._play(seat, move if seat == LEARNER else self._bots_move(seat))
+        except Refusal:
+            self._begin(self.preset)
 
     def send(self, request: Request, **extra: int) -> None:
         self._requests.put_nowait((request, extra["id"]))
@@ -56,6 +70,7 @@ class Tutor:
     def _begin(self, preset: str) -> None:
         self.preset, self._course = preset, COURSES[preset]
         self._lessons = list(self._course.lessons)
+        self.played: list[tuple[int, Move]] = []
         self._script = list(self._course.bots_moves)
         seats = len(self._course.deals[0].hands)
         self._game = _prepared(self._course, new_game(self._course.rules, seats, b"tutorial"))
@@ -84,13 +99,18 @@ class Tutor:
             return ms.Ok(request_id)
         if not isinstance(request, Move):
             return ms.Error("not_allowed", "", request_id, "not_in_tutorial")
-        wanted = self._lessons[0].move
-        if wanted and _essence(request) != _essence(wanted):
-            return ms.Error("not_allowed", "", request_id, "follow_the_lesson")
-        if wanted:
-            del self._lessons[0]
+        try:
+            self._follow_the_lesson(request)
+        except Refusal as refusal:
+            return ms.Error("not_allowed", "", request_id, refusal.reason)
         self._move(LEARNER, request)
         return ms.Ok(request_id)
+
+    def _follow_the_lesson(self, move: Move) -> None:
+        if wanted := self._lessons[0].move:
+            if _essence(move) != _essence(wanted):
+                raise Refusal("follow_the_lesson")
+            del self._lessons[0]
 
     def _bots_move(self, seat: int) -> Move:
         if self._game.phase == "hand_over":
@@ -101,9 +121,13 @@ class Tutor:
         return [move for move in moves if move == Draw("stock") or isinstance(move, Discard)][-1]
 
     def _move(self, seat: int, move: Move) -> None:
-        game = apply(self._game, seat, move)
-        self._game = _prepared(self._course, game) if game.hand_no != self._game.hand_no else game
+        self._play(seat, move)
         self._show()
+
+    def _play(self, seat: int, move: Move) -> None:
+        game = apply(self._game, seat, move)
+        self.played.append((seat, move))
+        self._game = _prepared(self._course, game) if game.hand_no != self._game.hand_no else game
 
     def _show(self) -> None:
         self._context.lesson = self._lesson()

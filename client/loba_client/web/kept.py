@@ -10,6 +10,7 @@ from loba_client.model.hand import ORDERS
 from loba_client.model.settings import Preferences, Settings
 from loba_client.texts import LANGUAGES
 from loba_common.cards import Cards
+from loba_common.moves import Move
 from loba_protocol.messages import Chat
 
 T = TypeVar("T", bound=Struct)
@@ -47,7 +48,7 @@ class Identity(Struct):
     organizer: Short | None = None
 
     def load(self, server: str, name: str) -> str | None:
-        return self.token if name == self.name else None
+        return self.token if name.casefold() == self.name.casefold() else None
 
     def save(self, server: str, name: str, token: str) -> None:
         self.name, self.token = name, token
@@ -66,6 +67,13 @@ class Bookmark(Struct, frozen=True):
     events_seen: Annotated[int, Meta(ge=0)] = 0
     hand: Annotated[Cards, Meta(max_length=30)] = ()  # in the player's order
     displaced: bool = False  # by another tab, so this one must ask before it comes back
+
+
+class Learning(Struct, frozen=True):
+    """How far the tutorial had got, if one is open."""
+
+    preset: str | None = None
+    played: Annotated[tuple[tuple[int, Move], ...], Meta(max_length=1000)] = ()
 
 
 class RecentChat(Struct, frozen=True):

@@ -4,15 +4,14 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from zlib import crc32
 
 import msgspec
 from msgspec import Struct, structs
 
-from loba_client.model import prompts
 from loba_client.model.actions import Action, action
 from loba_client.model.context import Venue
-from loba_client.model.dialogs import Menu, Page
+from loba_client.model.courses import COURSES
+from loba_client.model.dialogs import Menu
 from loba_client.model.narration import Entry
 from loba_client.model.places import InLobby, Outside, Room
 from loba_client.model.playing import Playing
@@ -25,14 +24,14 @@ from loba_client.tasks import first_of
 from loba_client.texts import LANGUAGES, Phrase
 from loba_client.web import catching_up, gestures, html
 from loba_client.web.dialog_taps import tap_in_dialog
-from loba_client.web.kept import Bookmark, RecentChat, read_kept
+from loba_client.web.kept import Bookmark, Learning, RecentChat, read_kept
 from loba_client.web.picture import Picture
+from loba_client.web.stamp import stamp_of
 from loba_client.web.tab import Arrival, Tab
 from loba_client.web.wire import Flags, Tap
 from loba_common.refusal import Refusal
-from loba_common.scoring import reentry_total
 from loba_protocol import requests as rq
-from loba_protocol.messages import Chat, Hint, Message
+from loba_protocol.messages import Chat, Hint, Message, Welcome
 
 # These change nothing at the table, so it does not matter what the player was looking at.
 _TIMELESS = ("say", "chat", "menu", "close", "language", "seen", "noted", "take_over", "order")
@@ -50,6 +49,7 @@ class PlayerTab(Tab):
         self._wishes: SoloWishes | None = None
         self._missed: list[Entry] = []
         self._chatting = False
+        self._tutor: Tutor | None = None
         self._hints = 0
         self._only_choosing = False  # since the last frame
         self._replay_tick: asyncio.TimerHandle | None = None
@@ -65,12 +65,16 @@ class PlayerTab(Tab):
         return bool(self._settled or asking or client.lesson) and not self.session.moving
 
     async def run(self) -> None:
+        learning = read_kept(self.arrival.opening.kept, "learning", Learning)
         while True:
-            await first_of(self._play_on_the_server(), self._other_game.wait())
+            if learning.preset not in COURSES or self.link:
+                await first_of(self._play_on_the_server(), self._other_game.wait())
+                learning = Learning()
             self._change_venue("tutorial")
-            tutor = Tutor(self.client)
+            tutor = self._tutor = Tutor(self.client, learning.preset)
+            tutor.resume(learning.played)
             await first_of(tutor.run(), self._other_game.wait())
-            given_up = self._other_game.is_set()
+            given_up, self._tutor, learning = self._other_game.is_set(), None, Learning()
             self._wishes = None if given_up else SoloWishes(tutor.preset, level="easy")
             self._change_venue("visiting")
 
@@ -78,7 +82,9 @@ class PlayerTab(Tab):
         choosing = self._only_choosing and tap.do.startswith(("card:", "propose:"))
         self.changed()
         self._only_choosing = choosing
-        if not tap.do or (tap.stamp != self._stamp() and tap.do not in _TIMELESS):
+        if not tap.do or (
+            tap.stamp != stamp_of(self.client, self.texts, self._hints) and tap.do not in _TIMELESS
+        ):
             return
         if self.session.moving and self.client.dialog is None and tap.do not in _TIMELESS:
             return
@@ -103,6 +109,8 @@ class PlayerTab(Tab):
 
     def heard(self, message: Message) -> None:
         self._hints += isinstance(message, Hint)
+        if isinstance(message, Welcome) and not (self._settled or self._tutor):
+            self._ask_where_we_are(message)
         super().heard(message)
 
     def logged(self, entry: Entry) -> None:
@@ -118,7 +126,10 @@ class PlayerTab(Tab):
 
     def flags(self) -> Flags:
         flags, now, awaited = super().flags(), self.preferences.now, self.session.awaited
-        flags.stamp, flags.scene = self._stamp(), Picture.scene_of(self.client)
+        flags.stamp, flags.scene = (
+            stamp_of(self.client, self.texts, self._hints),
+            Picture.scene_of(self.client),
+        )
         flags.sound, flags.vibration = awaited and now.sound, awaited and now.vibration
         flags.chatting = self._chatting
         if isinstance(place := self.client.place, Playing):
@@ -135,7 +146,13 @@ class PlayerTab(Tab):
             displaced = trouble is not None and trouble.key == "link.replaced"
             mark = catching_up.bookmark_of(self.client)
             self._bookmark = structs.replace(mark, displaced=displaced)
-        return super().to_keep() | {"bookmark": self._bookmark, "chat": self._chat}
+        tutor = self._tutor
+        learning = Learning(tutor.preset, tuple(tutor.played)) if tutor else Learning()
+        return super().to_keep() | {
+            "bookmark": self._bookmark,
+            "chat": self._chat,
+            "learning": learning,
+        }
 
     def _follow_the_link(self) -> None:
         link, identity, login = self.link, self.identity, self.login
@@ -152,12 +169,14 @@ class PlayerTab(Tab):
         if self._bookmark.displaced and not self.link:
             take_back = Phrase("ask.take_back", name=self.identity.name)
             await pick(self.client, Phrase("link.replaced"), [take_back])
-        reconnector = await self.enter()
+            self.login.returning = False
+        await (await self.enter()).stay()
+
+    def _ask_where_we_are(self, welcome: Welcome) -> None:
         mark, outbox = self._bookmark, self.session.outbox
-        if mark.watching and mark.table and self.session.welcome and not self.session.welcome.table:
+        if mark.watching and mark.table and not welcome.table:
             outbox.send(rq.Watch(mark.table), on_error=lambda _: None)
         outbox.send(rq.Ping(), self._settle)
-        await reconnector.stay()
 
     def _settle(self) -> None:
         """The server has by now told all about where the player is."""
@@ -178,23 +197,6 @@ class PlayerTab(Tab):
         self._settled, self._bookmark = False, Bookmark()
         self.client.venue, self.client.lesson, self.client.progress = venue, None, ""
         self.session.forget_server()
-
-    def _stamp(self) -> str:
-        """Changes whenever the same tap could come to mean something else."""
-        dialog, place = self.client.dialog, self.client.place
-        view, table = place.session.view, place.session.table
-        prompt = (asked := prompts.current(self.client)) and asked.about
-        seen: list[object] = [type(place), table and (table.table, table.game), prompt]
-        if isinstance(dialog, Menu | Page):
-            listed = dialog.items() if isinstance(dialog, Menu) else dialog.actions()
-            seen += [id(dialog), [(a.name, self.texts(a.label)) for a in listed]]
-        elif dialog is None and view and table:
-            seen += [view.hand_no, view.my_turn and view.seq, self._hints]
-            if isinstance(place, Playing):
-                seen.append(place.selection.hand.cards)
-            elif view.seat in view.offers:
-                seen.append(reentry_total(table.rules, view.scores, view.out))
-        return f"{crc32(repr(seen).encode()):x}"
 
     def _actions(self) -> dict[str, Action]:
         return self.client.actions() | {each.name: each for each in self._own_actions()}

@@ -47,6 +47,8 @@ class Tab(SessionListener):
         self.session.listeners.append(self)
         self.login = Login(self.client, "", self.identity, "", self.identity.password)
         self.login.extras = {"gateway": arrival.config.key, "address": arrival.address}
+        self.login.window = arrival.opening.window or self.login.window
+        self.login.returning = arrival.opening.returning and not self.link
         self.news = asyncio.Event()
         self.told: list[str] = []
         self._tick: asyncio.TimerHandle | None = None  # of the tournament's clock
@@ -75,7 +77,9 @@ class Tab(SessionListener):
 
     def to_keep(self) -> dict[str, Struct]:
         self.identity.password = self.login.password
-        return {"identity": self.identity, "settings": self.preferences.now}
+        # A spare tab with no name yet must not wipe out the token that another has stored.
+        known = {"identity": self.identity} if self.identity.token else {}
+        return {"settings": self.preferences.now, **known}
 
     def frame(self) -> PageFrame:
         sent, frame = self._sent, PageFrame()

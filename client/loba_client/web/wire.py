@@ -13,6 +13,8 @@ class Opening(Struct):
     kept: dict[str, Any] = field(default_factory=dict)  # what earlier frames gave it to keep
     link: Text = ""  # what followed the `#` in its address
     tv: bool = False
+    window: Annotated[str, Meta(max_length=64)] = ""  # the same for as long as the tab is open
+    returning: bool = False  # it has had a socket before
 
 
 class Tap(Struct):

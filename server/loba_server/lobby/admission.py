@@ -77,6 +77,9 @@ class Admission:
 
     async def _admit_person(self, user: User, hello: Hello, token: str | None) -> None:
         name = checked_name(hello.name) if token is None else await self._identities.name_of(token)
+        older, user.window = self._whereabouts.online.get(name), hello.window
+        if hello.returning and older and older.token == token and older.window != hello.window:
+            raise Refusal("replaced")
         held = self._identities.seat_to_claim(name, token)
         self._check_entry(user, name, bool(token or held))
         if hello.claim and held:

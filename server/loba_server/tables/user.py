@@ -16,6 +16,7 @@ class User:
         self.local = ip_address(address).is_loopback  # on the server's own machine
         self.features = features  # what their client understands beyond the first release
         self.token = self.player = self.name = self.likeness = ""
+        self.window: str | None = None
         self.organizer = False
         self.screen = False  # a nameless onlooker, in no list of people
         self.sent_away = False  # from a table, by something other than their own `leave`

@@ -214,3 +214,24 @@ async def test_a_page_that_is_gone_before_its_socket_opens_is_not_logged(monkeyp
         with pytest.raises(aiohttp.ClientError):
             await http.ws_connect("/socket", origin=f"http://{stage.address}")
         assert (await http.get("/")).status == 200
+
+
+@in_asyncio
+async def test_a_tab_with_no_name_yet_stores_no_identity():
+    async with served() as (_, _, page):
+        spare = await page({})
+        await spare.shows("Your name")
+        assert "identity" not in spare.kept
+
+
+@in_asyncio
+async def test_a_tutorial_goes_on_where_it_was():
+    async with served() as (_, _, page):
+        learner = await page({})
+        await learner.tap("learn")
+        await learner.shows("Tap the stock")
+        await learner.tap("draw")
+        await learner.shows("PIERNA")
+        await (await page(learner.kept)).shows("PIERNA")
+        damaged = {"learning": {"preset": "basic", "played": [[4, {"type": "undo"}]]}}
+        await (await page(damaged)).shows("Tap the stock")

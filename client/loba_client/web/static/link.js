@@ -1,6 +1,6 @@
 // The WebSocket to the gateway. It comes back by itself, and never holds a tap back for later.
 
-import { load, save } from "./storage.js";
+import { load, save, thisWindow } from "./storage.js";
 
 /**
  * @typedef {{stamp: string, scene: string, title: string, language: string, version: string,
@@ -28,11 +28,13 @@ export class Link {
     this.socket = null;
     this.failures = 0;
     this.timer = 0;
+    this.drawn = false; // by this socket
+    this.window = thisWindow();
     this.unanswered = false;
     this.invitation = takeFragment();
     // A locked iPhone drops the socket, at times without a word.
     document.addEventListener("visibilitychange", () => document.hidden || this.check());
-    addEventListener("pageshow", (event) => event.persisted && this.open());
+    addEventListener("pageshow", (event) => event.persisted && this.retry());
     addEventListener("pagehide", () => this.drop());
     addEventListener("online", () => this.check());
     addEventListener("hashchange", () => {
@@ -44,7 +46,7 @@ export class Link {
 
   /** @type {Send} */
   send(tap) {
-    if (this.socket?.readyState !== WebSocket.OPEN) return false;
+    if (this.socket?.readyState !== WebSocket.OPEN || !this.drawn) return false;
     this.socket.send(JSON.stringify(tap));
     // Further taps must not put off the finding that the link is dead.
     if (!this.unanswered) this.expectWithin(ANSWER_MS);
@@ -53,7 +55,9 @@ export class Link {
   }
 
   check() {
-    if (!this.send({})) this.open();
+    if (this.send({})) return;
+    this.failures = 0;
+    this.retry();
   }
 
   open() {
@@ -62,7 +66,7 @@ export class Link {
     this.socket = socket;
     socket.onopen = () => {
       const tv = "tv" in document.documentElement.dataset;
-      socket.send(JSON.stringify({ kept: load(), link: this.invitation, tv }));
+      socket.send(JSON.stringify({ kept: load(), link: this.invitation, tv, ...this.window }));
     };
     socket.onmessage = (message) => this.receive(JSON.parse(message.data));
     socket.onclose = () => this.retry();
@@ -72,6 +76,8 @@ export class Link {
   /** @param {Frame} frame */
   receive(frame) {
     this.expectWithin(SILENCE_MS);
+    if (frame.flags) this.drawn = true;
+    if (frame.flags && frame.flags.scene !== "entrance") this.window.returning = true;
     if (frame.keep) save(frame.keep);
     if (frame.flags && frame.flags.scene !== "entrance") this.invitation = "";
     if (frame.flags && this.failures) {
@@ -90,6 +96,7 @@ export class Link {
 
   drop() {
     clearTimeout(this.timer);
+    this.drawn = false;
     if (!this.socket) return;
     this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
     this.socket.close();

@@ -1,8 +1,20 @@
 // What the gateway gives the page to keep. Where a browser stores nothing, it lasts until a reload.
 
-const PARTS = ["identity", "settings", "screen", "bookmark", "chat"];
+const PARTS = ["identity", "settings", "screen", "bookmark", "chat", "learning"];
 /** @type {Record<string, unknown>} */
 const inThisTab = {};
+
+/** A name for this tab, and whether it had one before this load of the page. */
+export function thisWindow() {
+  const fresh = Math.random().toString(36).slice(2);
+  try {
+    const known = sessionStorage.getItem("loba.window");
+    sessionStorage.setItem("loba.window", known ?? fresh);
+    return { window: known ?? fresh, returning: known !== null };
+  } catch {
+    return { window: fresh, returning: false };
+  }
+}
 
 /** @returns {Record<string, unknown>} */
 export function load() {

@@ -29,6 +29,7 @@ export function listenForTaps(send) {
     const form = /** @type {HTMLFormElement} */ (event.target);
     const field = /** @type {HTMLInputElement} */ (form.querySelector("input"));
     const chatting = form.dataset.do === "say";
+    if (!field.value.trim() && !field.placeholder) return; // as the second half of a double tap
     if (chatting && !field.value.trim()) field.blur();
     else if (send({ do: form.dataset.do, stamp: stamp(), text: field.value }) && chatting) field.value = "";
   });

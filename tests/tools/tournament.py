@@ -108,9 +108,9 @@ class Night:
         self.organizer, self.no_show = self.players[:2]
         # Each kill comes soon after some stage of some round has begun.
         moments = [(0, "sign_up")]
-        for number in range(1, plan.rounds + 2):
-            stages = ["playing", "seated", "break", "playing"]
-            moments += [(number, s) for s in stages if (number, s) != (plan.rounds + 1, "break")]
+        for number in range(1, plan.rounds + 1):
+            moments += [(number, stage) for stage in ("seated", *["playing"] * 3, "break")]
+        moments += [(plan.rounds + 1, "seated"), (plan.rounds + 1, "playing")]
         self.kills = Counter(rng.sample(moments * (1 + kills // len(moments)), kills))
 
     async def run(self):
@@ -162,7 +162,7 @@ class Night:
 
     async def _kill(self, moment):
         self.kills[moment] -= 1
-        await asyncio.sleep(self.rng.random() ** 2)
+        await asyncio.sleep(self.rng.random() ** 2 / 2)
         self.killed_in[self.organizer.news.stage] += 1
         link = self.organizer.session.outbox.wire
         await asyncio.to_thread(self.server.restart)

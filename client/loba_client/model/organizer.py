@@ -69,7 +69,7 @@ def _main_menu(context: Context, overview: rq.Overview) -> None:
         yield _item("tables", partial(_show_tables, context), n=len(overview.tables))
         yield _item("announce", partial(_ask_announcement, context))
         if context.session.has(TOURNAMENTS):
-            yield _item("tournament", context.opener(tournament_controls.menu))
+            yield _item("tournament", partial(tournament_controls.open_controls, context))
         if not all(guest.organizer for guest in overview.guests):
             yield _item("people", _looking(context, _people))
         if overview.penalized:

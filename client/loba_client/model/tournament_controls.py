@@ -15,6 +15,11 @@ from loba_protocol.night import Oversee
 from loba_protocol.tournaments import RunTournament, SignUp, Step, Withdraw
 
 
+def open_controls(context: Context) -> None:
+    """With no tournament running, all there is to do is to open one."""
+    context.open(menu(context) if _running(context) else NewTournament(context).menu)
+
+
 def menu(context: Context) -> Menu:
     stage = partial(_stage, context)
     return Menu("run_tournament", Phrase("cup.title"), lambda: [*_items(context)], basis=stage)

@@ -22,7 +22,7 @@ async def test_standings_take_turns_with_the_tables_and_then_the_champion_stays(
         await tv.until_scene("tv")
         stage.say(cup_samples.tournament(LONG_NAMES, "playing", me=False, seconds=600))
         for text in ("10 min left", "Jugador 59", "table 115"):
-            await tv.until(text, "#room")
+            await tv.wait(f"() => document.getElementById('room').textContent.includes('{text}')")
             assert await tv.page.locator("#room").evaluate(_FITS)
         stage.say(cup_samples.tournament(LONG_NAMES, "finished", me=False, champion=LONG_NAMES[0]))
         await tv.until(f"Champion: {LONG_NAMES[0]}")

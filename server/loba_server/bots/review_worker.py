@@ -1,6 +1,5 @@
 """The process that reviews one game: the game in, lines of progress and then the review out."""
 
-import os
 import sys
 from typing import NamedTuple
 
@@ -27,8 +26,6 @@ def _report(news: object) -> None:
 
 
 def main() -> None:
-    if sys.platform != "win32":
-        os.nice(19)  # behind the bots' worker too
     played = json.decode(sys.stdin.buffer.read(), type=PlayedGame)
     games = list(replay(*played))
     moves = (move for _, move in played.moves)

@@ -1,5 +1,6 @@
 """Have a game reviewed in a process of its own, which no move or hint waits for."""
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -24,6 +25,9 @@ async def reviewed(
 ) -> Review:
     """Raises `OSError` or `trio.TooSlowError` if the worker gives no review."""
     worker = await start_child(command, low_priority=True)
+    if sys.platform != "win32":
+        with suppress(OSError):  # behind the bots' worker too, even while Python starts
+            os.setpriority(os.PRIO_PROCESS, worker.pid, 19)
     assert worker.stdin and worker.stdout and worker.stdio
     received = complaints = b""
     try:

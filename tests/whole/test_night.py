@@ -1,0 +1,115 @@
+"""A night at a real server, with plain clients of today and of the first release."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.piped_client import PipedClient
+from tests.support.real_server import ROOT, RealServer
+
+NEW = "new argentina stake=10 limit=1000 max_hands=0"
+
+
+@pytest.fixture
+def guest(tmp_path):
+    """Starts a client. None may be shown an alarm, or lose its link."""
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "organizer.code").write_text("our-own-code")
+    clients = []
+    with RealServer(tmp_path / "data") as server, ExitStack() as stack:
+
+        def guest(name, *flags, root=ROOT):
+            client = PipedClient(tmp_path / name, server.address, f"--name={name}", *flags, root=root)
+            clients.append(stack.enter_context(client))
+            client.until("lobby")
+            return client
+
+        yield guest
+    for output in (server.output, *(client.output for client in clients)):
+        assert not re.search("WARNING|Traceback|[Rr]econnect", output), output
+
+
+def start(host, other):
+    host.type(NEW)
+    host.until("You are at table 1")
+    other.type("join 1", "say hola")  # by then its randomness is in
+    host.until("hola")
+    host.type("start")
+
+
+def finish_the_hand(*players):
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(lambda player: player.play_until("^Score, "), players))
+
+
+def test_a_latecomer_a_stop_and_a_debt_paid(guest, release):
+    olga, beto, eva = guest("Olga", "--organizer=our-own-code"), guest("Beto"), guest("Eva")
+    old = guest("Old", root=release)
+    start(olga, beto)
+    for watcher in (old, eva):
+        watcher.until("Table 1.* playing")
+        watcher.type("watch 1")
+    eva.until("Type 'sit'")
+    old.until("dealt")
+    eva.type("sit new")
+    eva.until("You have asked Olga")
+    olga.type("allow")
+    eva.until("You sit down when this hand ends")
+    finish_the_hand(olga, beto)
+    eva.until("you join the game")
+    old.until("server: Your Loba is too old")
+
+    eva.type("stop settle")
+    for player in (olga, beto):
+        player.until("Eva proposes to stop now")
+        player.type("agree")
+    for player, verdict in ((olga, "Deals verified"), (beto, "Deals verified"), (eva, "deals match")):
+        player.until(verdict)
+    olga.type("organize", "7")
+    payer, payee = olga.until(r"(\w+) owes (\w+) \d+ chips").groups()
+    olga.type("1", "1", "1")
+    {"Olga": olga, "Beto": beto, "Eva": eva}[payer].until(f"{payer} has paid {payee}")
+    olga.type("rematch stake=25")
+    eva.until("other rules. Everyone puts 25 chips")
+
+
+def test_a_table_with_an_old_client_is_told_why_it_cannot_stop_and_can_be_closed(guest, release):
+    olga, old = guest("Olga", "--organizer=our-own-code"), guest("Old", root=release)
+    start(olga, old)
+    finish_the_hand(olga, old)
+    olga.type("stop settle")
+    olga.until("Old's Loba is too old")
+    olga.type("announce Last orders")
+    old.until("server: The organizer says: Last orders")
+    olga.type("organize", "5", "1", "1")
+    old.until("The table was closed")
+    old.until("server: The game at table 1 is over. Won by")
+
+
+def test_a_game_is_kept_and_taken_up_and_a_heckler_is_muted_and_removed(guest):
+    ana, beto, troll = guest("Ana"), guest("Beto"), guest("Troll")
+    start(ana, beto)
+    troll.until("Table 1.* playing")
+    troll.type("watch 1", "say boo")
+    beto.until("Troll: boo")
+    beto.type("mute troll")
+    beto.until("no longer see what Troll writes")
+    troll.type("say rubbish")
+    ana.until("Troll: rubbish")
+    ana.type("manage")
+    ana.type(ana.until(r"(\d)\W+Remove Troll")[1], "1")
+    beto.until("Troll was removed")
+    assert "rubbish" not in beto.output
+    troll.type("watch 1")
+    troll.until("You were removed from that table")
+
+    ana.type("stop keep")
+    beto.until("keep the game for another night")
+    beto.type("agree")
+    for player, awaited in ((beto, "It goes on when Ana can be here"), (ana, "goes on where it was")):
+        player.until("kept for later")
+        player.type("join 1")
+        player.until(awaited)
+    beto.until("goes on where it was")

@@ -131,6 +131,7 @@ class Player(Struct, frozen=True):
     level: Level | None = None
     stand_in: bool = False
     entropy: str = ""
+    removed: bool = False  # in mid-game, so that the seat's result is a bot's
 
 
 class TableInfo(_Message, frozen=True, tag="table"):

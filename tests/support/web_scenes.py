@@ -6,6 +6,7 @@ from loba_client.texts import Phrase, Texts
 from loba_common import Discard, Draw
 from loba_common.state import SheetRow
 from loba_protocol import messages as ms
+from loba_protocol import night
 from loba_protocol import requests as rq
 from loba_protocol.features import FEATURES
 from loba_protocol.season import GetPlayer, GetRatings
@@ -330,3 +331,36 @@ async def players_page(stage, phone):
     await ratings(stage, phone)
     await phone.tap("my_page")
     await dialog(phone, "page-player")
+
+
+@scene
+async def proposal_to_stop(stage, phone):
+    organize(stage)
+    proposal = night.Proposal("stop", LONG_NAMES[3], LONG_NAMES[:1])
+    await sit(stage, phone, full_table(FIFTEEN_MELDS, hand_no=2), proposal=proposal)
+    await phone.find("agree").wait_for()
+
+
+@scene
+async def announcement(stage, phone):
+    organize(stage, night.Notice("announcement", {"text": "Pizza, in the kitchen! " * 13}))
+    await phone.find("noted").wait_for()
+
+
+@scene
+async def organizers_menu(stage, phone):
+    totals = (300, -40, 0, 1, 250)
+    table = night.TableReport(1, "playing", LONG_NAMES, totals, 3, 10, LONG_NAMES[:2], 75)
+    guests = tuple(night.Guest(name, 1, "192.0.2.7", False, False) for name in LONG_NAMES)
+    stage.answers[night.Oversee] = night.Overview((table,), guests, (), False, ())
+    organize(stage, ms.Tables((), ("Eva",)))
+    await phone.until("Eva")
+    await phone.tap("organize")
+    await dialog(phone, "menu-organize")
+
+
+@scene
+async def overview(stage, phone):
+    await organizers_menu(stage, phone)
+    await phone.tap("item:0")
+    await dialog(phone, "page-overview")

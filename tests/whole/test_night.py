@@ -21,7 +21,9 @@ def guest(tmp_path):
     with RealServer(tmp_path / "data") as server, ExitStack() as stack:
 
         def guest(name, *flags, root=ROOT):
-            client = PipedClient(tmp_path / name, server.address, f"--name={name}", *flags, root=root)
+            client = PipedClient(
+                tmp_path / name, server.address, f"--name={name}", *flags, root=root
+            )
             clients.append(stack.enter_context(client))
             client.until("lobby")
             return client
@@ -65,7 +67,11 @@ def test_a_latecomer_a_stop_and_a_debt_paid(guest, release):
     for player in (olga, beto):
         player.until("Eva proposes to stop now")
         player.type("agree")
-    for player, verdict in ((olga, "Deals verified"), (beto, "Deals verified"), (eva, "deals match")):
+    for player, verdict in (
+        (olga, "Deals verified"),
+        (beto, "Deals verified"),
+        (eva, "deals match"),
+    ):
         player.until(verdict)
     olga.type("organize", "7")
     payer, payee = olga.until(r"(\w+) owes (\w+) \d+ chips").groups()
@@ -108,7 +114,10 @@ def test_a_game_is_kept_and_taken_up_and_a_heckler_is_muted_and_removed(guest):
     ana.type("stop keep")
     beto.until("keep the game for another night")
     beto.type("agree")
-    for player, awaited in ((beto, "It goes on when Ana can be here"), (ana, "goes on where it was")):
+    for player, awaited in (
+        (beto, "It goes on when Ana can be here"),
+        (ana, "goes on where it was"),
+    ):
         player.until("kept for later")
         player.type("join 1")
         player.until(awaited)

@@ -34,8 +34,11 @@ class Client(Context, SessionListener):
             self.logged(entry)
 
     def status(self) -> list[Words]:
-        if words := self.notice or self.advice or self.warning:
+        if words := self.notice or self.advice:
             return [words]
+        if self.warning:
+            my_turn = self.session.view and self.session.view.my_turn and self.session.awaited
+            return [self.warning, Phrase("status.your_turn")] if my_turn else [self.warning]
         if self.session.trouble:
             return [self.session.trouble]
         return [Phrase("status.stood_in")] if self.session.stood_in_for else self.place.status()

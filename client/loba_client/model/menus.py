@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import get_args
 
+from loba_client.model import stopping
 from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Menu
@@ -42,6 +43,9 @@ def quit_if_sure(context: Context) -> None:
 
 def _are_you_sure(context: Context, *ways: Action) -> Menu:
     items = [Action("stay", lambda: None, Phrase("leave.stay")), *ways]
+    if ways[0].name != "quit" and context.venue != "solo":
+        stops = (each for each in stopping.actions(context) if each.name == "stop")
+        items += (each._replace(label=Phrase("leave.stop")) for each in stops)
     stops_server = context.venue == "hosting" and ways[-1].name == "quit"
     about = Phrase("leave.host_warning" if stops_server else "leave.question")
     return Menu("leaving", Phrase("leave.title"), lambda: items, about)

@@ -32,7 +32,7 @@ class Scores(AtTable):
     def status(self) -> list[Words]:
         view, names = self.view, self.session.names
         if view.winner is not None:
-            lines: list[Words] = [winner_phrase(view, names, self.table.removed)]
+            lines: list[Words] = [winner_phrase(view, self.table.players)]
             if asked := pending(self.session):
                 lines += asked
             elif not self.table.hosted:

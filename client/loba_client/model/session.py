@@ -245,7 +245,8 @@ class Session:
                 self._table_changed(message)
             case ms.Left():
                 self._to_lobby()
-                self.note(Entry(Phrase(f"left.{message.why}", fallback=Phrase("left.left"))))
+                why = Phrase(f"left.{message.why}", fallback=Phrase("left.left"))
+                self.note(Entry(why, "news" if message.why == "left" else "notice"))
             case ms.SeatGiven() if message.player == message.to:
                 self.note(Entry(Phrase("claim.granted", name=message.player)))
             case ms.SeatGiven():

@@ -1,7 +1,7 @@
 """Phrases about rules, tables and results, for every front end."""
 
 import time
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
@@ -146,8 +146,9 @@ def stop_phrase(view: View, names: list[str]) -> Phrase:
     return Phrase("stop.would_share" if leaders[1:] else "stop.would_win", names=leaders)
 
 
-def winner_phrase(view: View, names: list[str], removed: Container[str] = ()) -> Phrase:
-    if not view.sharing and names[view.winner or 0] in removed:
+def winner_phrase(view: View, players: Sequence[Player]) -> Phrase:
+    names = [player.name for player in players]
+    if not view.sharing and players[view.winner or 0].removed:
         return Phrase("score.stand_in_wins", name=names[view.winner or 0])
     if view.sharing:
         key = "score.shared_pot" if view.pot else "score.shared"

@@ -143,8 +143,9 @@ def result(table: TableInfo, view: View) -> Iterator[Words]:
 
 
 def game_over(session: Session, view: View) -> Iterator[Words]:
-    yield winner_phrase(view, session.names, session.table.removed if session.table else ())
-    if session.table and session.table.hosted:
+    assert session.table
+    yield winner_phrase(view, session.table.players)
+    if session.table.hosted:
         yield Phrase("plain.over")
 
 

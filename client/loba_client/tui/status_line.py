@@ -13,9 +13,10 @@ from loba_client.tui.cursors import Cursors
 def status_line(client: Client, cursors: Cursors) -> list[Words]:
     session, dialog, place = client.session, client.dialog, client.place
     prompt = None if dialog or client.question else prompts.current(client)
-    playing_on = session.view and session.view.my_turn and not client.warning
-    if prompt and not (client.notice or client.advice or playing_on):
-        return [prompt.words, Phrase("claim.key")]
+    if prompt and not (client.notice or client.advice):
+        just_asked = getattr(client.warning, "key", None) == prompt.words.key
+        if just_asked or not (client.warning or (session.view and session.view.my_turn)):
+            return [prompt.words, Phrase("claim.key")]
     if client.notice or client.advice or client.warning or (session.trouble and not dialog):
         return client.status()
     if client.question and client.question.chat and session.awaited:

@@ -138,7 +138,7 @@ class Picture:
     @property
     def status(self) -> list[Words]:
         own_note = self.client.warning if self.prompt else self.long_advice
-        if self.client.status() in ([own_note], [self.announcement]):
+        if self.client.status()[:1] in ([own_note], [self.announcement]):
             return self.place.status()
         if self.replay and not (self.client.reviewing and self.client.advice):
             return self.replay.status()

@@ -2,6 +2,8 @@
 
 import logging
 
+from msgspec.structs import replace
+
 from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS
 from loba_common.state import Game
@@ -73,7 +75,9 @@ class Watchers:
         self.let_back(table, request.name)
 
     def let_back(self, table: Table, name: str) -> None:
-        table.rearrange(seating.readmitted(table.record, name))
+        record = seating.readmitted(table.record, name)
+        # A result that is in stays the bot's.
+        table.rearrange(record if table.playing else replace(record, chairs=table.record.chairs))
         if user := self._whereabouts.online.get(name):
             tell([user], "readmitted", table=table.number)
 

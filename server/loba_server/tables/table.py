@@ -344,6 +344,7 @@ class Table:
             level=chair.level,
             stand_in=chair.player in self.stood_in_for,
             entropy=chair.entropy,
+            removed=chair.removed,
         )
 
     def _take_attendance(self) -> None:

@@ -158,3 +158,10 @@ async def test_somebody_who_is_out_plays_elsewhere_and_gets_the_result(club, clo
     winner = peers[0].names[peers[0].state["winner"]]
     assert loser.last("notice")["data"] == {"table": 1, "names": [winner], "chips": "-10"}
     assert (loser.last("welcome")["name"], winner, 10) in await debts(loser)
+
+
+async def test_a_winner_who_is_removed_afterwards_has_still_won(club, clock):
+    ana, _ = peers = await game(club, "Ana", "Beto", max_hands=1)
+    await play(peers)
+    await ana.do("remove", seat=1)
+    assert (ana.table["removed"], ana.table["players"][1]["removed"]) == (["Beto"], False)

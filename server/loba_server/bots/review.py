@@ -83,6 +83,7 @@ def review(
             account.mistakes.append((verdict, len(chart.moments)))
             for each, share in zip(accounts, chart.heirs(game.turn), strict=True):
                 each.play += share * verdict.cost.chance
+            chart.follow(game, verdict.best.forecast)  # so that the fall shows
         chart.follow(game, verdict.played.forecast)
     chart.finish(last)
 

@@ -14,7 +14,7 @@ import loba_client
 from loba_client.model.audit import Verdict
 from loba_client.model.courses import COURSES
 from loba_client.model.hand import ORDERS
-from loba_client.model.table_form import MAIN_FIELDS, MORE_FIELDS
+from loba_client.model.table_form import GROUPS, MAIN_FIELDS, MORE_FIELDS
 from loba_client.model.wording import how_to_play, rule_sentence, value_words
 from loba_client.texts import (
     FRONT_ENDS,
@@ -114,6 +114,7 @@ def keys_that_the_code_needs():
         "theme": get_args(PageSettings.__annotations__["theme"]),
         "card": [*(f"suit_{suit}" for suit in "shdc"), *(f"rank_{rank}" for rank in "akqj")],
         "option": MAIN_FIELDS + MORE_FIELDS,
+        "group": [*GROUPS, *(f"{group}_about" for group in GROUPS)],
         "lesson": [lesson.topic for course in COURSES.values() for lesson in course.lessons],
     }
     built = {f"{section}.{name}" for section, names in families.items() for name in names}

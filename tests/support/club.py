@@ -58,6 +58,7 @@ class Peer:
         self.hung_up = False
         self._frames = FrameReader()
         self._ids = count(1)
+        self._club, self._parts = club, club.parts
         self._router = club.parts.new_router(self)
 
     def send(self, data):
@@ -72,7 +73,8 @@ class Peer:
 
     def drop(self):
         self.hang_up()
-        self._router.end()
+        if self._club.parts is self._parts:  # a server that was killed hears nothing
+            self._router.end()
 
     async def ask(self, type, **fields):
         """The `ok` or `error` that answers a request."""

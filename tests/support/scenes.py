@@ -7,9 +7,10 @@ from itertools import product
 from msgspec.structs import replace
 
 from loba_client.model.season import open_player
+from loba_client.model.table_form import GROUPS
 from loba_client.texts import Phrase, card_symbol
 from loba_common import Discard, new_game, view_of
-from loba_common.rules import Rules
+from loba_common.rules import PRESETS, Rules
 from loba_common.shuffle import seed_from
 from loba_common.state import SheetRow
 from loba_protocol import messages as ms
@@ -32,6 +33,11 @@ LONGEST_MELD = " ".join(f"{rank}h" for rank in [*range(2, 11), *"JQKA"])
 WITH_THE_LONGEST = [*FIFTEEN_MELDS[:4], LONGEST_MELD, *FIFTEEN_MELDS[4:10]]
 HIGH_STAKES = {"stake": 1_000_000, "limit": 1000, "max_hands": 100}
 STANDINGS = tuple(ms.Standing(name, 12, 10, 96, 500, -250) for name in LONG_NAMES)
+_FAR = Rules(
+    ace="both", end_joker="slides", joker_swap="yes", bonus="whole_hand", ending="first_out"
+)
+_SAVED = {f"{'W' * 15}{n}": LONG_NAMES[0] for n in range(6)}
+MANY_PRESETS = {"presets": PRESETS | dict.fromkeys(_SAVED, _FAR), "saved": _SAVED}
 
 SCENES = {}
 
@@ -137,11 +143,26 @@ async def new_table(stage):
 
 @scene
 async def more_options(stage):
+    await stage.hear(replace(stage.session.welcome, features=FEATURES))
     await stage.press("n m")
-    for _ in range(20):
-        for key in ("right", "right", "right", "down"):
-            await stage.press(key)
-    return [Phrase("option.seats")]
+    # Each value of each row is drawn on the way.
+    for group in reversed(GROUPS):
+        menu = stage.client.dialog
+        stage.client.choose(menu, next(i for i in menu.items() if i.name == f"group:{group}"))
+        for _ in range(3):
+            for item in menu.items():
+                if item.fold == "inside":
+                    item.adjust(1)
+            await stage.redrawn()
+            assert stage.cut_off == [], stage.text
+    return [Phrase("option.pierna_jokers"), Phrase("saved.save")]
+
+
+@scene
+async def saved_rules(stage):
+    await stage.hear(replace(stage.session.welcome, features=FEATURES, **MANY_PRESETS))
+    await stage.press("n left")
+    return ["W" * 15, Phrase("saved.by", name=LONG_NAMES[0])]
 
 
 @scene

@@ -9,6 +9,7 @@ from loba_protocol import messages as ms
 from loba_protocol import night
 from loba_protocol import requests as rq
 from loba_protocol.features import FEATURES
+from loba_protocol.rule_sets import PresetsChanged
 from loba_protocol.season import GetPlayer, GetRatings
 from loba_server.bots.review import review as reviewed
 from tests.support import cup_samples
@@ -16,6 +17,7 @@ from tests.support.blunders import lost_on_purpose
 from tests.support.scenes import (
     FIFTEEN_MELDS,
     LONG_NAMES,
+    MANY_PRESETS,
     STANDINGS,
     TEN_CARDS,
     WITH_THE_LONGEST,
@@ -100,11 +102,22 @@ async def new_table(stage, phone):
 @scene
 async def more_options(stage, phone):
     await new_table(stage, phone)
-    shown = await phone.page.inner_text("#dialog")
-    await phone.page.locator("#dialog .item").last.tap()
-    await phone.page.wait_for_function(
-        "text => document.getElementById('dialog').innerText != text", arg=shown
-    )
+    for row in (
+        '.item[data-key="more"]',
+        '[data-key="group:turn"]',
+        '[data-key="last_discard"] .value',
+    ):
+        await phone.page.locator(f"#dialog {row}").dispatch_event("click")
+    await phone.page.wait_for_selector("#dialog .setting.clash")
+
+
+@scene
+async def saved_rules(stage, phone):
+    stage.say(PresetsChanged(**MANY_PRESETS))
+    await new_table(stage, phone)
+    await phone.page.locator('.one-of [data-key="sheet"]').tap()
+    await phone.page.wait_for_selector('.one-of [data-key="sheet"][aria-pressed="true"]')
+    await phone.page.wait_for_selector(".one-of .item >> nth=8")
 
 
 @scene

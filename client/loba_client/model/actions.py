@@ -1,9 +1,17 @@
 """Something that a player can do. A front end binds its name to a key, a word or a tap."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
 
 from loba_client.texts import Phrase, Words
+
+
+class Choice(NamedTuple):
+    """One value of a setting that shows them all. It is the chosen one if it equals the value."""
+
+    name: str
+    about: Words
+    run: Callable[[], None]
 
 
 class Action(NamedTuple):
@@ -17,6 +25,9 @@ class Action(NamedTuple):
     value: Words | None = None  # of a setting, which `adjust` steps through
     adjust: Callable[[int], None] | None = None
     set_typed: Callable[[str], None] | None = None  # for a setting that is a number
+    choices: Sequence[Choice] = ()
+    mark: Literal["", "changed", "clash"] = ""
+    fold: Literal["", "folded", "unfolded", "inside"] = ""  # a group's heading, or one of its items
 
 
 def action(name: str, run: Callable[[], object], when: object = True, label: str = "") -> Action:

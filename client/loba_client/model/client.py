@@ -63,9 +63,11 @@ class Client(Context, SessionListener):
         found.run()
 
     def choose(self, menu: Menu, item: Action) -> None:
-        if not menu.form or item is menu.submit:
+        if not menu.form:
             self.close(menu)
         item.run()
+        if item is menu.submit:  # a form that is refused stays, to be put right
+            self.close(menu)
 
     def answer(self, text: str) -> None:
         question = self.question

@@ -28,7 +28,7 @@ _NOT_HERE = ("max_hands", "seats", "memory_aids")
 
 class NewTournament:
     def __init__(self, context: Context) -> None:
-        self._table = NewTable(context)
+        self._table = NewTable(context, without=_NOT_HERE)
         self._table.form.set("hints", "off")
         usual = OpenTournament()
         self._values = {field: stops[0] for field, stops in _STOPS.items()}
@@ -51,7 +51,7 @@ class NewTournament:
         self._values[field] = value
 
     def _items(self) -> list[Action]:
-        preset, *rest = (each for each in self._table.menu.items() if each.name not in _NOT_HERE)
+        preset, *rest = self._table.menu.items()
         return [preset, *map(self._item, _STOPS), *rest]
 
     def _item(self, field: str) -> Action:
@@ -77,7 +77,7 @@ class NewTournament:
         self._values[field] = stops[(stops.index(now) + step) % len(stops)]
 
     def _request(self) -> OpenTournament:
-        table, bots = self._table.form.request(), self._values["bots"]
+        table, bots = self._table.request(), self._values["bots"]
         words = {"final": self._values["final"] == "on", "bots": None if bots == "none" else bots}
         fields = {
             name: getattr(table, name) for name in ("preset", "rules", "hints", "turn_seconds")

@@ -3,23 +3,44 @@
 from msgspec import structs
 
 from loba_common.refusal import Refusal
-from loba_common.rules import MAX_SEATS, MIN_SEATS, OPTIONS, PRESETS, Rules, with_options
-from loba_protocol.features import MEMORY_AIDS, option_needs
+from loba_common.rules import (
+    MAX_SEATS,
+    MIN_SEATS,
+    OPTIONS,
+    PRESETS,
+    Rules,
+    check_option,
+    contradiction,
+    with_options,
+)
+from loba_protocol.features import MEMORY_AIDS, option_needs, rules_need
 from loba_protocol.messages import TableInfo, Welcome
 from loba_protocol.requests import Create, check_turn_seconds
 
 # Where number cards are free, totals rise so slowly that a game to the limit may never end.
 PROPOSED_HANDS = 8
 
-_DEFAULTS = Rules()
-MAIN_FIELDS = ("preset", "max_hands", "stake")
 _TABLE_DEFAULTS: dict[str, int | str] = {
     "seats": MAX_SEATS,
     "hints": "on",
     "memory_aids": "on",
     "turn_seconds": 0,
 }
-MORE_FIELDS = (*_TABLE_DEFAULTS, *(o for o in OPTIONS if o not in MAIN_FIELDS))
+MAIN_FIELDS = ("preset", "max_hands", "stake")
+GROUPS = {
+    "melds": (
+        *("ace", "min_escalera", "max_jokers", "jokers_touch", "end_joker", "joker_swap"),
+        *("pierna_suits", "pierna_jokers"),
+    ),
+    "turn": ("turn", "take", "last_discard", "leader", "joker_upcard"),
+    "scoring": (
+        *("number_cards", "ace_points", "joker_points", "bonus", "bonus_points"),
+        *("limit", "ending"),
+    ),
+    "money": ("reentry", "reentry_score", "max_reentries"),
+    "table": tuple(_TABLE_DEFAULTS),
+}
+MORE_FIELDS = tuple(field for group in GROUPS.values() for field in group)
 
 # What the arrows step through. Any other number in range can be typed.
 _STOPS = {
@@ -28,6 +49,7 @@ _STOPS = {
     "limit": (10, 25, 51, 75, 101, 151, 201, 301, 501, 1000),
     "ace_points": (1, 5, 10, 11, 15, 20, 25, 50),
     "joker_points": (1, 5, 10, 15, 20, 25, 30, 50),
+    "bonus_points": (1, 5, 10, 15, 20, 25, 30, 50),
     "max_reentries": (0, 1, 2, 3, 5, 99),
     "turn_seconds": (0, 15, 30, 45, 60, 90, 120, 300, 600),
     "seats": tuple(range(MIN_SEATS, MAX_SEATS + 1)),
@@ -37,32 +59,41 @@ _STOPS = {
 
 
 class TableForm:
+    """It may hold two options that contradict each other, on the way to two that do not."""
+
     def __init__(self, welcome: Welcome) -> None:
-        self._presets = welcome.presets or PRESETS
-        known = welcome.default_preset in self._presets
-        self.preset = welcome.default_preset if known else next(iter(self._presets))
         self._features = frozenset(welcome.features)
         self._changes: dict[str, int | str] = {}
         self._table = dict(_TABLE_DEFAULTS)
-        if MEMORY_AIDS not in welcome.features:
+        if MEMORY_AIDS not in self._features:
             del self._table["memory_aids"]
+        self.offer(welcome, welcome.default_preset)
+
+    def offer(self, welcome: Welcome, preset: str) -> None:
+        """Take up the server's presets, and choose this one if it is among them."""
+        usual = {name: each for name, each in PRESETS.items() if rules_need(each) <= self._features}
+        self.presets, self.saved = welcome.presets or usual, welcome.saved
+        wanted = (preset, welcome.default_preset, *self.presets)
+        self.preset = next(name for name in wanted if name in self.presets)
 
     @property
     def more_fields(self) -> tuple[str, ...]:
         """Those that this server has."""
-        return tuple(field for field in MORE_FIELDS if field in self._table or self._has(field))
+        return tuple(f for f in MORE_FIELDS if f in self._table or self._server_has(f))
 
     @property
     def rules(self) -> Rules:
-        rules = self._presets[self.preset]
-        if rules.number_cards == "zero" and not rules.max_hands:
-            rules = structs.replace(rules, max_hands=PROPOSED_HANDS)
-        return with_options(rules, self._changes)
+        """Refuses a contradiction."""
+        return with_options(self.presets[self.preset], self._values())
+
+    @property
+    def clash(self) -> dict[str, str]:
+        return contradiction(self._values()) or {}
 
     def start_from(self, table: TableInfo) -> None:
-        if table.preset in self._presets:
+        if table.preset in self.presets:
             self.preset = table.preset
-        proposed = structs.asdict(self.rules)
+        proposed = self._proposed()
         self._changes = {k: v for k, v in structs.asdict(table.rules).items() if v != proposed[k]}
         chosen: dict[str, int | str] = {
             "hints": "on" if table.hints else "off",
@@ -72,51 +103,71 @@ class TableForm:
         self._table |= {field: chosen[field] for field in chosen if field in self._table}
 
     def get(self, field: str) -> int | str:
-        values: dict[str, int | str] = structs.asdict(self.rules)
-        return (values | self._table | {"preset": self.preset})[field]
+        return (self._values() | self._table | {"preset": self.preset})[field]
+
+    def usual(self, field: str) -> int | str:
+        """What the field holds until it is changed."""
+        return (self._proposed() | _TABLE_DEFAULTS | {"preset": self.preset})[field]
+
+    def is_changed(self, field: str) -> bool:
+        return self.get(field) != self.usual(field)
 
     def set(self, field: str, value: int | str) -> None:
         if field == "preset":
-            if value not in self._presets:
-                raise Refusal("unknown_preset", choices=", ".join(self._presets))
+            if value not in self.presets:
+                raise Refusal("unknown_preset", choices=", ".join(self.presets))
             self.preset = str(value)
         elif field in self._table:
             _check_table_field(field, value)
             self._table[field] = value
         else:
-            with_options(self.rules, {field: value})
-            if not self._takes(field, value):
-                raise Refusal("unknown_option", option=field)
+            check_option(field, value)
+            if not option_needs(field, value) <= self._features:
+                raise Refusal("server_too_old", option=field)
             self._changes[field] = value
 
     def step(self, field: str, step: int) -> None:
         now = self.get(field)
         stops: list[int | str] = list(
-            self._presets if field == "preset" else _STOPS.get(field) or OPTIONS[field]
+            self.presets if field == "preset" else _STOPS.get(field) or OPTIONS[field]
         )
-        stops = [stop for stop in stops if field not in OPTIONS or self._takes(field, stop)]
         if now not in stops:
             stops = sorted([*stops, now], key=int)
         self.set(field, stops[(stops.index(now) + step) % len(stops)])
+        if not self.is_changed(field):  # it follows the preset again
+            self._changes.pop(field, None)
+
+    def forget_changes(self) -> None:
+        self._changes.clear()
+
+    def options(self) -> dict[str, int | str]:
+        """All that this server has."""
+        return {o: value for o, value in structs.asdict(self.rules).items() if self._server_has(o)}
 
     def request(self) -> Create:
         return Create(
             seats=int(self._table["seats"]),
             preset=self.preset,
-            rules={k: v for k, v in structs.asdict(self.rules).items() if self._has(k)},
+            rules=self.options(),
             hints=self._table["hints"] == "on",
             turn_seconds=int(self._table["turn_seconds"]),
             memory_aids=self._table.get("memory_aids") != "off",
         )
 
-    def _takes(self, option: str, value: object) -> bool:
-        return option_needs(option, value) <= self._features
-
-    def _has(self, option: str) -> bool:
-        """An older server refuses an option that it does not know, even at its default."""
+    def _server_has(self, option: str) -> bool:
         allowed = OPTIONS.get(option, ())
-        values = (allowed[0], allowed[-1]) if isinstance(allowed, range) else allowed
-        return any(self._takes(option, v) and v != getattr(_DEFAULTS, option) for v in values)
+        ends = (*allowed[:1], *allowed[-1:])
+        return bool(ends) and all(option_needs(option, each) <= self._features for each in ends)
+
+    def _proposed(self) -> dict[str, int | str]:
+        rules = self.presets[self.preset]
+        # Whoever saved a set chose its length.
+        if rules.number_cards == "zero" and not rules.max_hands and self.preset not in self.saved:
+            rules = structs.replace(rules, max_hands=PROPOSED_HANDS)
+        return structs.asdict(rules)
+
+    def _values(self) -> dict[str, int | str]:
+        return self._proposed() | self._changes
 
 
 def number_or_word(typed: str) -> int | str:

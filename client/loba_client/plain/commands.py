@@ -86,6 +86,7 @@ class Commands:
         self._bare: dict[str, Callable[[], object]] = {
             "rules": partial(client.do, "help"),
             "tables": lambda: self._send(rq.ListTables(follow=True)),
+            "options": lambda: client.do("new"),
             "plays": self._plays,
             "flip": partial(card_commands.sheet_move, client, "draw"),
             "bury": partial(card_commands.sheet_move, client, "bury"),
@@ -168,6 +169,7 @@ class Commands:
             raise Refusal("no_arguments", word="rematch")
         new = NewTable(self._client, self._game()[0])
         _fill(new.form.set, typed)
+        new.form.options()  # refuses a contradiction in the words that were typed
         new.open.run()
 
     def _further_actions(self) -> list[str]:
@@ -205,6 +207,7 @@ class Commands:
     def _new(self, typed: str) -> None:
         new = NewTable(self._client)
         _fill(new.form.set, typed)
+        new.form.options()  # refuses a contradiction in the words that were typed
         new.open.run()
 
     def _new_tournament(self, typed: str) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from loba_client.model.client import Client
-from loba_client.model.dialogs import Menu
+from loba_client.model.dialogs import Menu, Question
 from loba_client.plain.commands import Commands
 from loba_client.plain.lines import open_lines
 from loba_client.plain.reporter import Reporter, listed_items
@@ -50,7 +50,10 @@ class Console:
             if item := items.get(line.strip()):
                 if client.dialog is not menu:
                     raise Refusal("stale")
-                client.choose(menu, item)
+                if item.set_typed:
+                    client.question = Question(item.label, item.set_typed)
+                else:
+                    client.choose(menu, item)
                 return
             if not menu.required:
                 client.close(menu)

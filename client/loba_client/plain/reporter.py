@@ -93,7 +93,7 @@ class Reporter(SessionListener):
         if isinstance(dialog, Menu) and dialog.name == "history":  # `replay 3` chooses from it
             self.tell(*(item.label for item in dialog.items() if item.name != "older"))
             client.close(dialog)
-        elif isinstance(dialog, Menu) and dialog is not self._menu:
+        elif isinstance(dialog, Menu) and dialog is not self._menu and not question:
             self._menu = dialog
             self.tell(*reports.menu(dialog, listed_items(dialog)))
         elif isinstance(dialog, Page):

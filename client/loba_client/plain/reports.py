@@ -153,7 +153,11 @@ def menu(menu: Menu, items: list[Action]) -> Iterator[Words]:
     yield menu.about or menu.title
     for n, item in enumerate(items, 1):
         setting = Phrase("plain.row", name=item.label, cells=item.value)
-        yield Phrase("plain.option", n=n, option=item.label if item.value is None else setting)
+        parts: list[Words] = [item.label if item.value is None else setting]
+        if item.mark:
+            parts.append(item.about if item.mark == "clash" else Phrase("form.is_changed"))
+        yield Phrase("plain.option", n=n, option=parts)
+        yield from (Phrase("plain.row", name=each.name, cells=each.about) for each in item.choices)
     yield Phrase("plain.number")
 
 

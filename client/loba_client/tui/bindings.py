@@ -227,6 +227,9 @@ def _menu(client: Client, menu: Menu, cursors: Cursors) -> Iterator[Binding]:
         point(index)
         adjust = items[index].adjust
         adjust(step) if adjust else client.choose(menu, items[index])
+        names = [item.name for item in menu.items()] if items[index].fold else []
+        if items[index].name in names:  # a group above it may have folded
+            cursors.positions[menu] = names.index(items[index].name)
 
     def start_typing(question: Question) -> None:
         client.question = question
@@ -241,12 +244,15 @@ def _menu(client: Client, menu: Menu, cursors: Cursors) -> Iterator[Binding]:
     yield Binding("down", partial(point, at + 1), Phrase("action.down"))
     for key, step in (("tab", 1), ("s-tab", -1), ("wheel-down", 1), ("wheel-up", -1)):
         yield Binding(key, partial(point, at + step))
+    if here.fold in ("folded", "unfolded"):
+        yield Binding("right" if here.fold == "folded" else "left", partial(choose, at))
     if here.adjust:
         yield Binding("right", partial(here.adjust, 1), Phrase("action.change"))
         yield Binding("left", partial(here.adjust, -1))
     for index, item in enumerate(items):
         yield Binding(f"item:{index}", partial(choose, index))
         yield Binding(f"less:{index}", partial(choose, index, -1))
+        yield from (Binding(f"choice:{each.name}", each.run) for each in item.choices)
         for language in ("", client.settings.language):
             yield Binding(item_key(menu, item, index, language), partial(choose, index))
 

@@ -22,6 +22,10 @@ def tap_in_dialog(client: Client, dialog: Dialog, tap: Tap) -> None:
         client.choose(dialog, dialog.submit)
     elif item and verb == "item":
         client.choose(dialog, item)
+    elif item and verb == "choice":
+        for choice in item.choices:
+            if choice.name == tap.text:
+                choice.run()
     elif item and item.adjust and verb in ("more", "less"):
         item.adjust(1 if verb == "more" else -1)
     elif item and item.set_typed and verb == "set":

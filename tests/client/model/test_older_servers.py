@@ -21,5 +21,5 @@ def test_the_form_shows_and_sends_the_options_that_the_server_knows(features, op
 
 
 def test_an_option_that_the_server_lacks_cannot_be_typed():
-    with pytest.raises(Refusal, match="unknown_option"):
+    with pytest.raises(Refusal, match="server_too_old"):
         form_for(()).set("joker_swap", "yes")

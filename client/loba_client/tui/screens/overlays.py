@@ -16,6 +16,9 @@ from loba_client.tui.screens.log import Line
 from loba_protocol.limits import NAME_CELLS
 
 _VALUE_WIDTH = 24
+_CHOICES_SHOWN = 5
+_FOLDS = {"folded": "+ ", "unfolded": "- ", "inside": "  "}
+_MARKS = {"changed": " *", "clash": " !"}
 _KEYS_HELP = (
     ("s, {space}", "stock"),
     ("d", "take"),
@@ -34,23 +37,34 @@ _SHEET_KEYS_HELP = (("s, {space}", "turn_up"), ("b", "bury"), ("n", "end_turn"),
 
 def draw_menu(canvas: Canvas, area: Area, menu: Menu, cursor: int) -> None:
     items = menu.items()
-    labels = [canvas.say(item.label) for item in items]
+    labels = [
+        _FOLDS.get(item.fold, "") + canvas.say(item.label) + _MARKS.get(item.mark, "")
+        for item in items
+    ]
     values = _VALUE_WIDTH if any(item.adjust for item in items) else 0
     beside = [values * (item.value is not None) for item in items]
     widest = max(cells(label) + room for label, room in zip(labels, beside, strict=True))
     wanted = max(cells(canvas.say(menu.title)), widest) + 8
-    width = min(max(wanted, 44), area.width)
-    rows = [
-        (index, line, not part)
-        for index, label in enumerate(labels)
-        for part, line in enumerate(wrap(label, width - 7 - beside[index], "  "))
-    ]
+    # A form whose rows come and go keeps one width.
+    changing = any(item.choices or item.fold for item in items)
+    width = min(max(wanted, 76 if changing else 44), area.width)
+    rows: list[tuple[int, str, bool, str]] = []
+    for index, (item, label) in enumerate(zip(items, labels, strict=True)):
+        indent = _FOLDS["inside"] * (item.fold == "inside")
+        lines = wrap(label.strip(), width - 7 - beside[index] - len(indent), "  ")
+        rows += ((index, indent + line, not part, "") for part, line in enumerate(lines))
+        rows += ((index, line, False, name) for line, name in _choices(canvas, item, width - 7))
     height = min(len(rows) + 2, area.height)
     frame = Area((area.width - width) // 2, area.y + (area.height - height) // 3, width, height)
     inside = canvas.box(frame, menu.title)
     cursor_end = max(at for at, row in enumerate(rows, 1) if row[0] == cursor)
     first = max(0, cursor_end - inside.height)
-    for y, (index, line, starts) in enumerate(rows[first : first + inside.height], inside.y):
+    shown = rows[first : first + inside.height]
+    for y, (index, line, starts, choice) in enumerate(shown, inside.y):
+        if choice:
+            look = "" if choice == items[index].value else "class:dim"
+            canvas.put(inside.x + 3, y, line, look, f"choice:{choice}")
+            continue
         style, click = "class:lit" if index == cursor else "", f"item:{index}"
         canvas.put(inside.x, y, " " * inside.width, style, click)
         (canvas.put if style else canvas.put_rich)(inside.x + 3, y, line, style, click)
@@ -66,6 +80,19 @@ def draw_menu(canvas: Canvas, area: Area, menu: Menu, cursor: int) -> None:
             _draw_value(canvas, inside._replace(y=y), items[index], index, style)
     if first + inside.height < len(rows):
         canvas.put_right(inside.right, frame.bottom - 1, " ↓ ", "class:key", "down")
+
+
+def _choices(canvas: Canvas, item: Action, width: int) -> Iterator[tuple[str, str]]:
+    """Each line with the choice that it is about, for those around the chosen one."""
+    names = [choice.name for choice in item.choices]
+    at = next((index for index, name in enumerate(names) if name == item.value), 0)
+    first = max(0, min(at - _CHOICES_SHOWN // 2, len(names) - _CHOICES_SHOWN))
+    column = max(map(cells, names), default=0) + 4
+    for choice in item.choices[first : first + _CHOICES_SHOWN]:
+        name = f"{'•' if choice.name == item.value else ' '} {canvas.say(choice.name)}"
+        for part, line in enumerate(wrap(canvas.say(choice.about), width - column)):
+            lead = "" if part else name
+            yield lead + " " * (column - cells(lead)) + line, choice.name
 
 
 def _draw_value(canvas: Canvas, row: Area, item: Action, index: int, style: str) -> None:

@@ -1,0 +1,110 @@
+from msgspec.structs import replace
+
+from loba_client.model.table_form import MAIN_FIELDS, MORE_FIELDS
+from loba_common import PRESETS, Rules
+from loba_common.rules import OPTIONS
+from loba_protocol.features import FEATURES
+from loba_protocol.requests import Create
+from loba_protocol.rule_sets import DeleteRules, PresetsChanged, SaveRules
+from tests.support.display import in_asyncio
+from tests.support.stage import WELCOME, Stage
+
+OURS = PRESETS | {"ours": Rules(joker_swap="yes", limit=151)}
+
+
+async def open_form(stage, **welcome):
+    await stage.hear(replace(WELCOME, **{"features": FEATURES} | welcome))
+    await stage.press("n")
+
+
+async def go(stage, name, keys="enter"):
+    """Move down to a row, and press the keys there."""
+    rows = [item.name for item in stage.client.dialog.items()]
+    at = stage.terminal.keyboard.cursors.item(stage.client.dialog)
+    await stage.press("down " * ((rows.index(name) - at) % len(rows)) + keys)
+
+
+def sent(stage, kind):
+    return [request for request in stage.requests if isinstance(request, kind)]
+
+
+def test_every_option_is_in_one_group():
+    assert sorted(f for f in MAIN_FIELDS + MORE_FIELDS if f in OPTIONS) == sorted(OPTIONS)
+
+
+@in_asyncio
+async def test_each_preset_says_how_it_differs_and_enter_takes_the_chosen_one():
+    async with Stage() as stage:
+        await open_form(stage, presets=OURS)
+        assert "hands never gain a card" in stage.text
+        assert "Like basic, except: Out at (151), Swapping for a joker" in stage.text
+        await stage.press("right right enter")
+        assert [(c.preset, c.rules["turn"]) for c in sent(stage, Create)] == [("sheet", "sheet")]
+
+
+@in_asyncio
+async def test_a_house_preset_called_sheet_is_described_as_it_is():
+    async with Stage() as stage:
+        await open_form(stage, presets=PRESETS | {"sheet": Rules(limit=50)})
+        assert "never gain" not in stage.text and "Out at (50)" in stage.text
+
+
+@in_asyncio
+async def test_a_change_is_marked_counted_and_can_be_undone():
+    async with Stage() as stage:
+        await open_form(stage)
+        await stage.press("m")
+        await go(stage, "group:melds")
+        await go(stage, "joker_swap", "right")
+        assert "Swapping for a joker *" in stage.text
+        await go(stage, "group:turn", "enter down")
+        assert "+ Melds (1 changed)" in stage.text and "draw, play, discard" in stage.text
+        await go(stage, "reset")
+        assert "changed" not in stage.text
+
+
+@in_asyncio
+async def test_a_contradiction_is_named_and_is_no_dead_end():
+    async with Stage() as stage:
+        await open_form(stage)
+        await stage.press("m")
+        await go(stage, "group:turn")
+        await go(stage, "last_discard", "right enter")
+        assert "The last discard (required) cannot go with: The bonus is for" in stage.text
+        assert "+ Scoring !" in stage.text and not sent(stage, Create)
+        await go(stage, "group:scoring")
+        await go(stage, "bonus", "right enter")
+        (create,) = sent(stage, Create)
+        assert (create.rules["last_discard"], create.rules["bonus"]) == ("required", "whole_hand")
+
+
+@in_asyncio
+async def test_rules_are_saved_under_a_name_that_is_free_and_deleted_after_a_question():
+    async with Stage() as stage:
+        await open_form(stage)
+        await stage.press("m")
+        await go(stage, "save")
+        await stage.type("Basic\r")
+        assert "cannot change" in stage.text and not sent(stage, SaveRules)
+        stage.lagging = True
+        await stage.type("\x15Ours\r")
+        await stage.hear(PresetsChanged(OURS, {"ours": "Ana"}))
+        await stage.catch_up()
+        assert [(s.name, s.rules["max_hands"]) for s in sent(stage, SaveRules)] == [("ours", 8)]
+        assert "Saved as ours." in stage.text
+        await go(stage, "delete")
+        assert not sent(stage, DeleteRules)
+        await stage.press("2")
+        assert sent(stage, DeleteRules) == [DeleteRules("ours")]
+
+
+@in_asyncio
+async def test_an_older_server_is_offered_and_sent_only_what_it_has():
+    async with Stage() as stage:
+        await open_form(stage, features=(), presets={})
+        assert "sheet" not in stage.text
+        await stage.press("m")
+        await go(stage, "group:melds")
+        assert "Ace in an" in stage.text and "Swap" not in stage.text and "Save" not in stage.text
+        await stage.press("down enter")
+        assert list(sent(stage, Create)[0].rules) == list(OPTIONS)[:16]

@@ -79,7 +79,7 @@ class Phone:
     async def start_afresh(self):
         """As the same player, with a new link, but with no reload."""
         await self.page.evaluate("document.documentElement.dataset.scene = ''")
-        await self.page.evaluate("dispatchEvent(new HashChangeEvent('hashchange'))")
+        await self.page.evaluate("location.hash = 'afresh=1'")
 
     async def hand(self):
         names = "cards => cards.map(card => card.getAttribute('aria-label'))"

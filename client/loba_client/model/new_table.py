@@ -7,7 +7,13 @@ from loba_client.model.actions import Action, Choice, action
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Menu
 from loba_client.model.saved_rules import SavedRules
-from loba_client.model.table_form import GROUPS, MAIN_FIELDS, TableForm, number_or_word
+from loba_client.model.table_form import (
+    GROUPS,
+    MAIN_FIELDS,
+    TableForm,
+    number_or_word,
+    with_a_length,
+)
 from loba_client.model.wording import rule_sentence, value_words
 from loba_client.texts import Phrase, Texts, Words
 from loba_common.refusal import Refusal
@@ -126,7 +132,8 @@ class NewTable:
             return Phrase(f"form.about_{preset}")
 
         def differences(base: str) -> list[str]:
-            return [o for o in OPTIONS if getattr(rules, o) != getattr(PRESETS[base], o)]
+            usual = PRESETS[base], with_a_length(PRESETS[base])
+            return [o for o in OPTIONS if all(getattr(rules, o) != getattr(u, o) for u in usual)]
 
         base = min(PRESETS, key=lambda name: len(differences(name)))
         told = [_option_words(option, getattr(rules, option)) for option in differences(base)]

@@ -162,12 +162,15 @@ class TableForm:
     def _proposed(self) -> dict[str, int | str]:
         rules = self.presets[self.preset]
         # Whoever saved a set chose its length.
-        if rules.number_cards == "zero" and not rules.max_hands and self.preset not in self.saved:
-            rules = structs.replace(rules, max_hands=PROPOSED_HANDS)
-        return structs.asdict(rules)
+        return structs.asdict(rules if self.preset in self.saved else with_a_length(rules))
 
     def _values(self) -> dict[str, int | str]:
         return self._proposed() | self._changes
+
+
+def with_a_length(rules: Rules) -> Rules:
+    endless = rules.number_cards == "zero" and not rules.max_hands
+    return structs.replace(rules, max_hands=PROPOSED_HANDS) if endless else rules
 
 
 def number_or_word(typed: str) -> int | str:

@@ -236,6 +236,8 @@ def _menu(client: Client, menu: Menu, cursors: Cursors) -> Iterator[Binding]:
 
     if menu.submit and here.adjust:
         yield Binding("enter", partial(client.choose, menu, menu.submit), menu.submit.label)
+    elif menu.submit and any(item.fold for item in items):  # Enter is this row's own
+        yield Binding("o", partial(client.choose, menu, menu.submit), menu.submit.label)
     if typed := here.set_typed:
         for digit in digits:
             yield Binding(digit, partial(start_typing, Question(here.label, typed, typed=digit)))

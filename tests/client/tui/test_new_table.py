@@ -106,5 +106,5 @@ async def test_an_older_server_is_offered_and_sent_only_what_it_has():
         await stage.press("m")
         await go(stage, "group:melds")
         assert "Ace in an" in stage.text and "Swap" not in stage.text and "Save" not in stage.text
-        await stage.press("down enter")
+        await stage.press("o")
         assert list(sent(stage, Create)[0].rules) == list(OPTIONS)[:16]

@@ -62,7 +62,9 @@ def unrecorded(db: Connection, evening: int) -> tuple[Debt, ...]:
     if recorded(db, evening):
         return ()
     gains, since = list[Balance](), 0
-    query = "SELECT ended, CAST(outcome AS BLOB) FROM results WHERE evening = ? ORDER BY ended"
+    # It is asked at every start of an evening with no stakes, so those games are not decoded.
+    query = """SELECT ended, CAST(outcome AS BLOB) FROM results
+    WHERE evening = ? AND NOT instr(outcome, '"pot":0,') ORDER BY ended"""
     for ended, outcome in db.execute(query, (evening,)):
         with suppress(ValueError, msgspec.DecodeError):
             gains += among_people(msgspec.json.decode(outcome, type=Outcome))

@@ -19,6 +19,7 @@ async def test_the_timer_and_a_stand_in_finish_a_game_that_survives_a_restart(cl
     await club.restart()
     assert club.tables[1].game == before and before.seq > 2
     ana = await club.enter("Ana", token=ana.token, features=FEATURES)
+    await ana.do("stand_in", seat=1)
     with trio.fail_after(3600):
         while ana.state["phase"] != "game_over":
             await trio.sleep(10)

@@ -206,6 +206,19 @@ def test_the_commands_of_house_rules(capsys, options, phase, line, expected):
         assert sent == [expected]
 
 
+def test_the_form_is_filled_in_by_numbers_and_an_empty_line_calls_a_question_off(capsys):
+    console, sent = Console(client := offline_client("--no-alerts")), []
+    client.session.connected(wire := Deaf())
+    client.session.receive(WELCOME)
+    wire.send = lambda request, **_: sent.append(request)
+    for line in ("options", "1", "2", "many", "", "3", "25", "5"):
+        console.obey(line)
+    assert "3. Stake, in chips: 25, changed" in capsys.readouterr().out
+    assert [(c.preset, c.rules["stake"], c.rules["max_hands"]) for c in sent] == [
+        ("argentina", 25, 0)
+    ]
+
+
 def test_an_answer_that_comes_after_the_game_has_moved_on_does_nothing(capsys):
     game, client, console, sent = at_a_question(capsys)
     client.session.receive(view_of(apply(game, 0, Discard("Kc")), 0))

@@ -42,8 +42,11 @@ class Console:
 
     def _follow(self, line: str) -> None:
         client, menu = self._client, self._reporter.take_menu()
-        if client.question:
-            client.answer(line)
+        if asked := client.question:
+            if line.strip() or asked.required or asked.proposal:
+                client.answer(line)
+            else:  # there is no Esc here
+                client.question = None
             return
         if menu:
             items = {str(n): item for n, item in enumerate(listed_items(menu), 1)}

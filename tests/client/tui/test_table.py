@@ -134,7 +134,7 @@ async def test_an_invitation_draws_its_qr_code_square_for_square():
 async def test_a_claim_on_a_seat_names_the_one_key_that_allows_it():
     async with Stage(position("6s 7s 8s")) as stage:
         await stage.hear(Claims((Claim("Beto", 1, "10.0.0.7"),)))
-        assert "Press = to let them in" in stage.status
+        assert "Press = for yes" in stage.status
         await stage.press("=")
         assert stage.requests[-1] == AnswerClaim("Beto", True)
 

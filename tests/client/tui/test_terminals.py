@@ -56,6 +56,8 @@ async def test_wide_names_keep_the_frame_and_the_clicks_in_place():
         assert "山田太郎" in wide.text
         await wide.press("m")
         await wide.click("from the table", slice(0, 8))
+        await wide.until("Are you sure")
+        await wide.click("from the table")
         assert len(wide.requests) == 1
 
 

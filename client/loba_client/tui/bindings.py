@@ -5,6 +5,7 @@ from functools import partial
 from string import digits
 from typing import NamedTuple
 
+from loba_client.keys import KEYS
 from loba_client.model.actions import Action
 from loba_client.model.client import Client
 from loba_client.model.dialogs import Menu, Page, Question
@@ -20,68 +21,6 @@ CARD_KEYS = "1234567890"
 # The same keys without Shift, on the AZERTY layouts of France and of Belgium and Macs.
 _UNSHIFTED_CARD_KEYS = ("&é\"'(-è_çà", "&é\"'(§è!çà")
 
-# By action, in the order of the key bar. An open action with no key is listed under `+`.
-KEYS = {
-    "allow": "=",
-    "agree": "=",
-    "draw": "s",
-    "bury": "b",
-    "take": "d",
-    "play": "enter",
-    "discard": "x",
-    "end_turn": "n",
-    "suggest": "tab",
-    "undo": "u",
-    "clear": "escape",
-    "shift_left": "<",
-    "shift_right": ">",
-    "order": "o",
-    "hint": "h",
-    "start": "enter",
-    "bot": "b",
-    "reenter": "y",
-    "stay_out": "n",
-    "ready": "enter",
-    "real_game": "enter",
-    "rematch": "r",
-    "step_up": "u",
-    "review": "a",
-    "retry_1": "1",
-    "retry_2": "2",
-    "retry_3": "3",
-    "next_player": "tab",
-    "trend": "o",
-    "new_game": "o",
-    "replay": "g",
-    "sign_up": "j",
-    "sit": "j",
-    "resume": "r",
-    "paid": "p",
-    "organize": "z",
-    "next_round": "r",
-    "new": "n",
-    "tournament": "e",
-    "run_tournament": "o",
-    "my_page": "m",
-    "player_page": "f",
-    "standings": "s",
-    "games": "g",
-    "lobby": "b",
-    "flip": "v",
-    "sheet": "c",
-    "talk": "t",
-    "manage": "m",
-    "settings": "p",
-    "forward": "right",
-    "rewind": "left",
-    "next_hand": "down",
-    "last_hand": "up",
-    "autoplay": "enter",
-    "pace": "v",
-    "follow": "f",
-    "invite": "i",
-    "help": "?",
-}
 _NOT_ON_THE_BAR_IN_A_GAME = ("sheet", "invite", "organize")  # their keys work, and `+` lists them
 _WITHOUT_A_KEY = ("leave", "quit", "take_over")  # `q` and any key stand for these
 # Where these do not work, their key says why. That of any other is then just a stray letter.

@@ -1,47 +1,10 @@
 """The terminal's keys, by action, as `aria-keyshortcuts` names them."""
 
-KEYS = {
-    "draw": "s",
-    "bury": "b",
-    "take": "d",
-    "play": "Enter",
-    "discard": "x",
-    "end_turn": "n",
-    "suggest": "Tab",
-    "undo": "u",
-    "clear": "Escape",
-    "shift_left": "<",
-    "shift_right": ">",
-    "order": "o",
-    "hint": "h",
-    "start": "Enter",
-    "bot": "b",
-    "reenter": "y",
-    "stay_out": "n",
-    "ready": "Enter",
-    "real_game": "Enter",
-    "rematch": "r",
-    "step_up": "u",
-    "review": "a",
-    "retry_1": "1",
-    "retry_2": "2",
-    "retry_3": "3",
-    "replay": "g",
-    "sign_up": "j",
-    "tournament": "e",
-    "new": "n",
-    "games": "g",
-    "standings": "s",
-    "lobby": "b",
-    "flip": "v",
-    "manage": "m",
-    "settings": "p",
-    "help": "?",
-    "forward": "ArrowRight",
-    "rewind": "ArrowLeft",
-    "next_hand": "ArrowDown",
-    "last_hand": "ArrowUp",
-    "take_over": "Enter",
-    "invite": "i",
-    "sheet": "c",
-}
+from loba_client.keys import KEYS as _TERMINALS
+
+_NAMES = {"enter": "Enter", "tab": "Tab", "escape": "Escape"}
+_NAMES |= {way: f"Arrow{way.title()}" for way in ("left", "right", "up", "down")}
+
+# The chat has a panel here, whose button names its own key.
+KEYS = {action: _NAMES.get(key, key) for action, key in _TERMINALS.items() if action != "talk"}
+KEYS["take_over"] = "Enter"

@@ -1,8 +1,8 @@
 """The tournament's panel in the lobby."""
 
+from loba_client.keys import KEYS
 from loba_client.model.tournament_status import TournamentStatus
 from loba_client.texts import Phrase
-from loba_client.tui.bindings import KEYS
 from loba_client.tui.screens.canvas import Area, Canvas
 from loba_protocol.limits import NAME_CELLS
 

@@ -7,7 +7,7 @@ import pytest
 
 from loba_protocol import PASSWORD_VARIABLE, __version__
 from loba_server import cli
-from loba_server.net import discovery
+from loba_server.net import networks
 from tests.support.real_server import ROOT
 
 
@@ -82,7 +82,7 @@ def test_data_may_stand_before_or_after_export(run, tmp_path):
 
 def test_friends_are_given_the_likeliest_address_first(monkeypatch):
     def adapter(name, ip):
-        return discovery.ifaddr.Adapter(name, name, [discovery.ifaddr.IP(ip, 24, name)])
+        return networks.ifaddr.Adapter(name, name, [networks.ifaddr.IP(ip, 24, name)])
 
     adapters = [
         adapter("lo", "127.0.0.1"),
@@ -93,12 +93,12 @@ def test_friends_are_given_the_likeliest_address_first(monkeypatch):
         adapter("wlan0", ("fe80::5", 0, 2)),
         adapter("wlan0", ("fd00::5", 0, 0)),
     ]
-    monkeypatch.setattr(discovery.ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr(networks.ifaddr, "get_adapters", lambda: adapters)
     ips = ["192.168.1.5", "172.20.0.1", "172.17.0.1", "169.254.1.1"]
-    assert discovery.addresses_for_friends("0.0.0.0", 7) == tuple(f"{ip}:7" for ip in ips)
-    assert discovery.addresses_for_friends("::", 7) == ("[fd00::5]:7",)
+    assert networks.Networks("0.0.0.0", 7).addresses == tuple(f"{ip}:7" for ip in ips)
+    assert networks.Networks("::", 7).addresses == ("[fd00::5]:7",)
 
 
 def test_a_system_that_hides_its_adapters_still_gets_an_address(monkeypatch):
-    monkeypatch.setattr(discovery.ifaddr, "get_adapters", Mock(side_effect=PermissionError))
-    assert discovery.addresses_for_friends("0.0.0.0", 7) == ("127.0.0.1:7",)
+    monkeypatch.setattr(networks.ifaddr, "get_adapters", Mock(side_effect=PermissionError))
+    assert networks.Networks("0.0.0.0", 7).addresses == ("127.0.0.1:7",)

@@ -13,7 +13,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    # Windows keeps these folders where no variable can move them.
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / "data"))
+    # On Windows and macOS the two would be one folder.
     monkeypatch.setattr(files, "config_folder", lambda: tmp_path / "config" / "loba")
     monkeypatch.setattr(files, "data_folder", lambda: tmp_path / "data" / "loba")
     return tmp_path

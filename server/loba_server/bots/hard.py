@@ -21,7 +21,7 @@ THROWS_RETRIED = 3
 PLANS_REVIEWED = 40
 
 
-class Choice(NamedTuple):
+class Candidate(NamedTuple):
     turn: Turn
     features: tuple[float, ...]
     forecast: Forecast
@@ -36,7 +36,7 @@ class Scales:
     ) -> None:
         self.situation, self._network, self._worth = situation, network, worth
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[Candidate]:
         """The turns that deserve a look, best first."""
         situation, view = self.situation, self.situation.view
         options, found = plans(situation.rules, view), []
@@ -58,7 +58,7 @@ class Scales:
             found.sort(key=lambda choice: -choice.worth)
         return sorted(found, key=lambda choice: -choice.worth)
 
-    def every_choice(self) -> Iterator[Choice]:
+    def every_choice(self) -> Iterator[Candidate]:
         """Also those that deserve no look, up to a limit."""
         rules, view = self.situation.rules, self.situation.view
         if view.phase == "draw":
@@ -69,33 +69,33 @@ class Scales:
             else:
                 yield from self.throwing(plan, throwable(plan.hand))
 
-    def weigh(self, turn: Turn) -> Choice:
+    def weigh(self, turn: Turn) -> Candidate:
         if turn.goes_out:
             return self.going_out(turn)
         return self.throwing(turn.plan, [turn.throw])[0] if turn.throw else self.drawing()
 
-    def drawing(self) -> Choice:
+    def drawing(self) -> Candidate:
         view = self.situation.view
         position = Position(self.situation, view.hand, view.melds)
         return self._weighed({from_stock(view): position.before_draw()})[0]
 
-    def throwing(self, plan: Plan, cards: Iterable[Card]) -> list[Choice]:
+    def throwing(self, plan: Plan, cards: Iterable[Card]) -> list[Candidate]:
         table = table_after(self.situation.rules, self.situation.view, plan)
         position = Position(self.situation, plan.hand, table)
         return self._weighed({Turn(plan, card): position.after_throwing(card) for card in cards})
 
-    def going_out(self, turn: Turn) -> Choice:
+    def going_out(self, turn: Turn) -> Candidate:
         situation, view = self.situation, self.situation.view
         features = situation.features + Position(situation, (), view.melds).gone_out()
         bonus = earns_bonus(situation.rules, view, situation.memory, by_play=not turn.throw)
         gain = max(0.0, self._network.forecasts([features])[0].gain)
         forecast = Forecast(bonus, not bonus, gain, 0, 0)
-        return Choice(turn, features, forecast, self._worth(forecast))
+        return Candidate(turn, features, forecast, self._worth(forecast))
 
-    def _weighed(self, positions: dict[Turn, tuple[float, ...]]) -> list[Choice]:
+    def _weighed(self, positions: dict[Turn, tuple[float, ...]]) -> list[Candidate]:
         rows = [self.situation.features + position for position in positions.values()]
         forecasts = self._network.forecasts(rows)
-        return list(map(Choice, positions, rows, forecasts, map(self._worth, forecasts)))
+        return list(map(Candidate, positions, rows, forecasts, map(self._worth, forecasts)))
 
     def _throws(self, plan: Plan) -> list[Card]:
         view, throws = self.situation.view, list(throwable(plan.hand))

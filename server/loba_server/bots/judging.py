@@ -4,7 +4,7 @@ from math import exp
 from typing import NamedTuple
 
 from loba_common.rules import OPTIONS, PRESETS, Rules
-from loba_server.bots.hard import Choice
+from loba_server.bots.hard import Candidate
 from loba_server.bots.win_chance import POINT_WORTH
 
 # What makes a size of 1: these points, by what number cards cost, or this much of the game.
@@ -35,7 +35,7 @@ class Cost(NamedTuple):
         return exp(-max(0, self.size - CLOSE_CALL) / ACCURACY_SCALE)
 
 
-def cost(rules: Rules, best: Choice, other: Choice) -> Cost:
+def cost(rules: Rules, best: Candidate, other: Candidate) -> Cost:
     """Points count beside the chance, or nothing would be wrong in a game that looks decided."""
     if other.worth >= best.worth:
         return Cost(0, 0, 0)

@@ -13,7 +13,7 @@ from loba_common.view import view_of
 from loba_server.bots import coach, hard
 from loba_server.bots.chart import ChanceChart
 from loba_server.bots.facts import about_the_score
-from loba_server.bots.hard import Choice, Scales
+from loba_server.bots.hard import Candidate, Scales
 from loba_server.bots.judging import BIG, CLOSE_CALL, POINTS, Cost, cost, unfamiliar
 from loba_server.bots.planner import Plan, Turn
 from loba_server.bots.sheet import SheetScales
@@ -26,8 +26,8 @@ MOMENTS_SHOWN = 200
 
 class Judged(NamedTuple):
     game: Game  # as it stood
-    best: Choice
-    played: Choice
+    best: Candidate
+    played: Candidate
     cost: Cost
     forced: bool
 

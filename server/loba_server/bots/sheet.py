@@ -13,7 +13,7 @@ from loba_server.bots import easy, facts
 from loba_server.bots.card_bits import MASK, ONE, bag_of
 from loba_server.bots.endings import earns_bonus
 from loba_server.bots.features import Situation
-from loba_server.bots.hard import PLANS_REVIEWED, Choice
+from loba_server.bots.hard import PLANS_REVIEWED, Candidate
 from loba_server.bots.memory import Memory
 from loba_server.bots.network import Forecast
 from loba_server.bots.pairs import throwable
@@ -37,12 +37,12 @@ class SheetScales:
         held = sum(view.counts[seat] for seat in at.rivals) / len(at.rivals)
         self._rival_points = RIVALS_KEEP * held * unseen / at.memory.unseen_count
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[Candidate]:
         """Best first."""
         found = sorted(self.every_choice(), key=lambda choice: -choice.forecast.margin)
         return found[:1] if found[0].turn.goes_out else found
 
-    def every_choice(self) -> Iterator[Choice]:
+    def every_choice(self) -> Iterator[Candidate]:
         rules, view = self.situation.rules, self.situation.view
         if view.phase == "draw":
             yield self.weigh(Turn(Plan((_FIRST_MOVE,), view.hand)))
@@ -55,7 +55,7 @@ class SheetScales:
             ending = (EndTurn(),) if plan.hand else ()
             yield self.weigh(Turn(Plan((*plan.steps, *ending), plan.hand)))
 
-    def weigh(self, turn: Turn) -> Choice:
+    def weigh(self, turn: Turn) -> Candidate:
         at, rivals = self.situation, self._rival_points
         if turn.goes_out:
             bonus = earns_bonus(at.rules, at.view, at.memory, by_play=not turn.throw)
@@ -66,7 +66,7 @@ class SheetScales:
             stuck = points if turn.moves == (EndTurn(),) else self._stuck_with(turn)
             cost = stuck + RISK * (points - stuck) + CARD_BURDEN * len(turn.kept)
             forecast = Forecast(0, 0, 0, cost - rivals, cost)
-        return Choice(turn, (), forecast, self._worth(forecast))
+        return Candidate(turn, (), forecast, self._worth(forecast))
 
     def _stuck_with(self, turn: Turn) -> int:
         """The points left after one play and one discard in each later turn."""

@@ -90,7 +90,7 @@ class PipedClient:
         while (prompt := self.until(f"{_PROMPT}|{end}")).lastindex:
             if prompt[1]:
                 self.type("hint")
-                hint = self.until(f"Hint: ({'|'.join(_COMMANDS)})(.*?)[:.]")
+                hint = self.until(f"Hint: ({'|'.join(_COMMANDS)})(.*?):")
                 self.type(_COMMANDS[hint[1]] + hint[2])
             else:
                 self.type(prompt[2] or "1")

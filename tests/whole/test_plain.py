@@ -91,7 +91,7 @@ async def test_a_pipe_plays_a_whole_game_and_looks_back_on_it(tmp_path, preset):
             while (prompt := await client.until(_PROMPT)).lastindex:
                 if prompt[1]:
                     client.type("hint")
-                    hint = await client.until(f"Hint: ({'|'.join(_COMMANDS)})(.*?)[:.]")
+                    hint = await client.until(f"Hint: ({'|'.join(_COMMANDS)})(.*?):")
                     client.type(_COMMANDS[hint[1]] + hint[2])
                 else:
                     client.type(prompt[2] or "1")

@@ -66,7 +66,11 @@ def test_the_docs_state_every_limit_as_the_code_has_it():
         "Any other table with none": of(limits, "KEEP_IDLE_TABLE_SECONDS", unit=60),
         "Events retold on returning": of(limits, "RECAP_EVENTS"),
         "Players in a tournament": of(tournaments, "MAX_PLAYERS"),
-        "Rows of standings, or of ratings": of(limits, "STANDINGS_ROWS"),
+        "People kept out of one table": of(limits, "REMOVED_A_TABLE"),
+        "A locked door, or a ban on an address": of(limits, "DOOR_SECONDS", unit=3600),
+        "The organizer's overview": of(limits, "OVERVIEW_SECONDS", "ACTS_SHOWN"),
+        "Saved sets of rules": of(limits, "RULE_SETS", "RULE_SETS_EACH"),
+        "Rows of standings, debts or ratings": of(limits, "STANDINGS_ROWS"),
         "A page of history": of(limits, "GAMES_A_PAGE", "MOVES_A_PAGE"),
         "A house rules file": [house_rules.MAX_BYTES / 1024, house_rules.MAX_PRESETS],
     }

@@ -100,7 +100,7 @@ async def test_a_pipe_plays_a_whole_game_and_looks_back_on_it(tmp_path, preset):
                 "standings", "games", "replay 1", "next 2", "back", "jump 2", "sheet", "leave"
             )
             for line in (
-                "owes .* 3 chips",
+                "Ana: 1 game, .* chips .3",
                 "#1 .* beat",
                 "Step 3",
                 "Step 2",

@@ -6,13 +6,16 @@ python -m tests.tools.coach_figures hints|calibration|accuracy|rollouts [--games
 import argparse
 import random
 from collections import Counter, defaultdict
+from functools import partial
 from itertools import combinations, count, islice
 from statistics import fmean, median
 
 from msgspec.structs import replace
 
 from loba_common import PRESETS, Discard, with_options
+from loba_common.cards import without
 from loba_common.game import apply, new_game
+from loba_common.scoring import card_points
 from loba_common.view import view_of
 from loba_server.bots import coach, hard
 from loba_server.bots.chart import ChanceChart
@@ -108,12 +111,22 @@ def accuracy(rules, seeds):
 
 
 def redealt(game, dice):
-    """The cards that the seat on turn has not seen, dealt again."""
+    """The cards that the seat on turn has not seen, dealt again.
+
+    Players throw their dear cards early, and a blind deal would hand them back. So each card of a
+    rival's gives way to one of the same cost.
+    """
     hidden, hands = sorted(unseen(game).elements()), list(game.hands)
     dice.shuffle(hidden)
+    cost = partial(card_points, game.rules)
+
+    def in_place_of(card):
+        return hidden.pop(next(at for at, each in enumerate(hidden) if cost(each) == cost(card)))
+
     for seat in set(game.seats_in) - {game.turn}:
         known = taken_and_held(game, seat)
-        hands[seat] = (*known, *(hidden.pop() for _ in hands[seat][len(known) :]))
+        hands[seat] = (*known, *map(in_place_of, without(hands[seat], known)))
+    dice.shuffle(hidden)  # or the cards that were passed over would gather at one end
     return replace(game, hands=tuple(hands), stock=tuple(hidden))
 
 

@@ -122,3 +122,14 @@ def test_a_game_is_kept_and_taken_up_and_a_heckler_is_muted_and_removed(guest):
         player.type("join 1")
         player.until(awaited)
     beto.until("goes on where it was")
+
+
+def test_whoever_held_a_freed_name_is_asked_for_another(guest):
+    olga, beto = guest("Olga", "--organizer=our-own-code"), guest("Beto")
+    olga.type("organize")
+    for item in ("People", "Beto", "Free the name", "Free the name"):
+        olga.type(olga.until(rf"(\d+)\. {item}")[1])
+    olga.until("Freed the name Beto")
+    beto.until("Your name")
+    beto.type("Roberto")
+    beto.until("Here: Olga, Roberto")

@@ -1,6 +1,7 @@
 """Taking a seat late, rematches, and staying out of a table."""
 
 import pytest
+import trio
 
 from loba_client.model.audit import Audit
 from loba_protocol.messages import parse_message
@@ -165,3 +166,14 @@ async def test_a_winner_who_is_removed_afterwards_has_still_won(club, clock):
     await play(peers)
     await ana.do("remove", seat=1)
     assert (ana.table["removed"], ana.table["players"][1]["removed"]) == (["Beto"], False)
+
+
+async def test_a_game_with_a_late_seat_and_a_stop_in_mid_hand_can_be_reviewed(club, clock):
+    ana, _ = peers = await game(club, "Ana", "Beto")
+    await finish_hand(club, peers)
+    await let_in(ana, eva := await watcher(club, "Eva", ana))
+    await play([*peers, eva], lambda state: state["phase"] == "play")
+    await agree_to("stop", *peers, eva)
+    await eva.do("get_review", game=1)
+    await trio.sleep(5)
+    assert eva.last("review")["players"] == ["Ana", "Beto", "Eva"]

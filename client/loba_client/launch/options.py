@@ -83,7 +83,7 @@ def parse_options(arguments: list[str] | None = None) -> Options:
         "a new --solo game, in place of the remembered choices"
     ).add_argument
     add("--web", action="store_true", help="play it in the browser")
-    add("--preset", type=str.lower, help="basic, argentina or a house preset; also for --tutorial")
+    add("--preset", type=str.lower, help="basic, argentina, sheet or your own; also for --tutorial")
     add("--bots", type=int, choices=range(1, MAX_SEATS), help=f"default: {SOLO_BOTS}")
     add("--level", choices=get_args(Level), help="default: normal")
     add("--hands", type=int, metavar="N", help="the game's length; 0 plays to the last one in")

@@ -33,6 +33,7 @@ async def faults_of_every_screen(look, **options):
             faults[name] = await look(phone.page)
             stage.clear()
             await phone.start_afresh()
+        await phone.until_scene("lobby")  # a page that is still loading would miss its server
     return {name: found for name, found in faults.items() if found}
 
 

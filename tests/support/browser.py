@@ -78,8 +78,13 @@ class Phone:
 
     async def start_afresh(self):
         """As the same player, with a new link, but with no reload."""
-        await self.page.evaluate("document.documentElement.dataset.scene = ''")
-        await self.page.evaluate("location.hash = 'afresh=1'")
+        await self.page.evaluate(
+            """() => {
+                history.replaceState(null, "", "#afresh=1");
+                dispatchEvent(new HashChangeEvent("hashchange"));
+                document.documentElement.dataset.scene = "";
+            }"""
+        )
 
     async def hand(self):
         names = "cards => cards.map(card => card.getAttribute('aria-label'))"
@@ -131,6 +136,7 @@ async def open_browser():
         chromium = await playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
         try:
             yield (browser := Browser(chromium))
-            assert [error for phone in browser.phones for error in phone.errors] == []
+            errors = [error for phone in browser.phones for error in phone.errors]
+            assert not errors, errors
         finally:
             await chromium.close()

@@ -1,6 +1,9 @@
-"""The source has no circles between files, and a class's name says which class is meant."""
+"""The source has no circles between files, no twin names, and no dependency that it does not use."""
 
 import ast
+import re
+import sys
+import tomllib
 from collections import defaultdict
 from graphlib import TopologicalSorter
 
@@ -28,3 +31,12 @@ def test_no_two_classes_share_a_name():
                 places[node.name].append(path.relative_to(ROOT).as_posix())
     assert places["Rules"] == ["common/loba_common/rules.py"]
     assert {name: paths for name, paths in places.items() if len(paths) > 1} == {}
+
+
+def test_players_install_just_what_the_source_imports():
+    names = [package.name for package in PACKAGES]
+    graph = grimp.build_graph(*names, include_external_packages=True, cache_dir=None)
+    imported = {name.split(".")[0] for name in graph.modules} - {*names, *sys.stdlib_module_names}
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    declared = {re.split("[<>=]", each)[0].replace("-", "_") for each in project["dependencies"]}
+    assert imported == declared - {"confusable_homoglyphs"}  # only its data is read

@@ -57,7 +57,7 @@ async def test_the_mouse_alone_goes_from_the_lobby_to_a_replay_and_a_rematch(ser
     async with Window(server.address, "--name=Ana") as window:
         player = Clicker(window)
         await player.use(None, "Enter new table")
-        await window.click("◀ basic")
+        await window.click("argentina")
         await window.click("to the last in")
         for label in ("Enter open", "b add a bot", "easy", "Enter start"):
             await player.use(None, label)

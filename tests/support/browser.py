@@ -8,6 +8,7 @@ async with open_browser() as browser:
 import json
 import os
 import shutil
+import time
 from contextlib import asynccontextmanager
 
 import pytest
@@ -91,17 +92,22 @@ class Phone:
         return await self.page.locator(".hand .face").evaluate_all(names)
 
     async def drag(self, source, target):
-        """With a finger, between two selectors."""
+        """A flick of a finger, between two selectors, as quick on any machine."""
         touch = await self.page.context.new_cdp_session(self.page)
         boxes = [await self.page.locator(each).first.bounding_box() for each in (source, target)]
         (x, y), (to_x, to_y) = (
             (b["x"] + b["width"] / 2, b["y"] + min(20, b["height"] / 2)) for b in boxes
         )
-        path = [("touchStart", x, y), ("touchMove", x, y - 30), ("touchMove", to_x, to_y)]
-        for kind, *point in path:
-            points = [dict(zip("xy", point, strict=True))]
-            await touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-        await touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        path = [
+            ("touchStart", [{"x": x, "y": y}]),
+            ("touchMove", [{"x": x, "y": y - 30}]),
+            ("touchMove", [{"x": to_x, "y": to_y}]),
+            ("touchEnd", []),
+        ]
+        began = time.time()
+        for step, (kind, points) in enumerate(path):
+            event = {"type": kind, "touchPoints": points, "timestamp": began + step / 100}
+            await touch.send("Input.dispatchTouchEvent", event)
         await touch.detach()
 
 

@@ -199,3 +199,33 @@ async def test_the_melds_that_a_card_fits_light_up_and_a_tap_picks_one():
         await phone.tap("meld:2")
         await phone.page.wait_for_selector("[data-lit]", state="detached")
         assert stage.moves == [LayOff(2, "8h")]
+
+
+@in_asyncio
+async def test_the_tap_after_a_quick_drag_counts():
+    async with at_the_table(position(HAND)) as (_, phone):
+        await phone.drag(card(0), card(4))
+        await phone.tap("menu")
+        await phone.until("Settings", "#dialog")
+
+
+@in_asyncio
+async def test_a_card_in_the_air_takes_no_touch_from_the_one_under_it():
+    async with at_the_table(position(HAND)) as (_, phone):
+        await phone.page.evaluate(
+            """() => {
+                const animate = Element.prototype.animate;
+                Element.prototype.animate = function (...how) {
+                    animate.apply(this, how).pause();
+                };
+            }"""
+        )
+        await phone.drag(card(8), card(0))
+        await phone.page.wait_for_selector(f'{card(0)} [aria-label="ace of diamonds"]')
+        touched = await phone.page.locator(".hand .card").evaluate_all(
+            """cards => cards.map(card => {
+                const { x, y } = card.getBoundingClientRect();
+                return document.elementFromPoint(x + 20, y + 30).closest(".card").dataset.do;
+            })"""
+        )
+        assert touched == [f"card:{index}" for index in range(9)]

@@ -55,6 +55,8 @@ export function listenForDrags(send) {
   });
 
   document.addEventListener("pointercancel", end);
+  // Despite `touch-action`, Chromium takes a quick drag for a fling, and spends the next tap on stopping it.
+  document.addEventListener("touchmove", (event) => drag && event.cancelable && event.preventDefault(), { passive: false });
   // A mouse's drag ends in a click, which is no tap.
   document.addEventListener("click", (event) => event.timeStamp - droppedAt < 100 && event.detail && event.stopPropagation(), true);
 }

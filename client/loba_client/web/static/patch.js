@@ -2,6 +2,7 @@
 // Cards fly from where they were to where they go.
 
 const FLIGHT = { duration: 220, easing: "cubic-bezier(.2, .7, .3, 1)" };
+const IN_THE_AIR = { zIndex: [9, 9], pointerEvents: ["none", "none"] };
 const UNSEEN_MS = 700;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const parser = document.createElement("template");
@@ -114,6 +115,6 @@ function fly() {
     const y = from.y + from.height / 2 - (to.y + to.height / 2);
     // Only the face flies, so that its button can be tapped where it will land.
     const face = card.querySelector(".face") ?? card;
-    if ((x || y) && from.width) face.animate({ translate: [`${x}px ${y}px`, "0 0"], zIndex: [9, 9] }, FLIGHT);
+    if ((x || y) && from.width) face.animate({ translate: [`${x}px ${y}px`, "0 0"], ...IN_THE_AIR }, FLIGHT);
   }
 }

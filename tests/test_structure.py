@@ -1,4 +1,4 @@
-"""The source has no circles between files, no twin names, and no dependency that it does not use."""
+"""The source has no circles between files, no twin names and no unused dependency."""
 
 import ast
 import re

@@ -23,6 +23,14 @@ def test_every_link_leads_somewhere(page):
         assert anchor in ("", *anchors)
 
 
+def test_the_map_has_every_folder_of_the_source_and_no_file_that_is_not_there():
+    rows = re.findall(r"^\| `(\S+/)` \| (.*)", text_of(ROOT / "docs/architecture.md"), re.M)
+    named = [ROOT / at / name for at, text in rows for name in re.findall(r"`([\w/.]+)`", text)]
+    assert [path for path in named if not path.exists()] == []
+    folders = {path.parent for path in ROOT.glob("*/loba_*/**/*.py") if path.stem != "__init__"}
+    assert folders and folders <= {path.parent for path in named}
+
+
 def test_the_example_of_the_public_surface_plays_a_game():
     (example,) = re.findall(r"```python\n(.*?)```", text_of(ROOT / "docs/architecture.md"), re.S)
     exec(example, names := {})

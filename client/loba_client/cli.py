@@ -1,6 +1,7 @@
 """The `loba-client` command."""
 
 import asyncio
+import gc
 import io
 import os
 import signal
@@ -41,6 +42,7 @@ async def _play(launcher: Launcher, options: Options) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # the start makes many objects, and next to no garbage
     options = parse_options()
     options.ascii = options.ascii or lacks_utf8()
     options.plain = options.plain or not _has_a_screen()

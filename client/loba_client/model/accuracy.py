@@ -1,7 +1,6 @@
 """A player's accuracy over their latest games, for their page."""
 
 from collections.abc import Iterator
-from statistics import fmean
 
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Chart, Section, Series
@@ -24,7 +23,7 @@ def sections(context: Context) -> Iterator[Section]:
     lines: list[Words] = [Phrase("trend.pending", n=trend.pending)] if trend.pending else []
     chart = None
     if values:
-        latest, mean = round(values[-1]), round(fmean(values))
+        latest, mean = round(values[-1]), round(sum(values) / len(values))
         lines.insert(0, Phrase("trend.summary", latest=latest, mean=mean, n=len(values)))
     if values[1:]:
         low = min(80, int(min(values)) // 10 * 10)

@@ -81,7 +81,7 @@ def idle(folder, effort):
     async def measure(server):
         async with _client(folder, f"127.0.0.1:{server.port}", "--name=Ana", "--lang=en") as client:
             await client.seconds_until("settings", 0)
-            await asyncio.sleep(PING_SECONDS / 2)
+            await asyncio.sleep(1.5 * PING_SECONDS)  # by then the hello has been stored
             ends = {"server": server, "client": Metered(client.process.pid)}
             before = {name: (end.wake_ups(), end.cpu_seconds()) for name, end in ends.items()}
             await asyncio.sleep(PING_SECONDS * effort)

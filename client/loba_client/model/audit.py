@@ -3,8 +3,9 @@
 import os
 import time
 from collections import deque
+from hashlib import blake2b
 from itertools import zip_longest
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
@@ -31,6 +32,14 @@ def replayed(record: GameRecord) -> list[Game]:
     return list(replay(record.rules, len(record.entropy), seed, record.moves))
 
 
+class _Glimpse(NamedTuple):
+    """Enough of a view to check it later. A gateway cannot keep every view of every page."""
+
+    seq: int
+    seat: int | None
+    digest: bytes
+
+
 class Audit:
     """Lasts from a commitment to the end of its game."""
 
@@ -41,7 +50,7 @@ class Audit:
         self._acknowledged = False
         self.verdict: Verdict | None = None
         self.at_start: TableInfo | None = None
-        self._shown: list[View] = []
+        self._shown: list[_Glimpse] = []
         self._losable: deque[float] = deque()  # when each of the latest of them came
 
     def acknowledge(self) -> None:
@@ -53,7 +62,7 @@ class Audit:
 
     def saw(self, table: TableInfo, view: View) -> None:
         self.at_start = self.at_start or table
-        self._shown.append(view)
+        self._shown.append(_glimpse(view))
         self._losable.append(now := time.monotonic())
         while self._losable[0] < now - LOSABLE_SECONDS:
             self._losable.popleft()
@@ -73,7 +82,7 @@ class Audit:
             games = replayed(record)
         except Refusal:
             return "failed"
-        if not (self._kept_its_word(record) and all(_shows(games, view) for view in self._shown)):
+        if not (self._kept_its_word(record) and all(_shows(games, each) for each in self._shown)):
             return "failed"
         if self.entropy in record.entropy:
             return "verified"
@@ -93,8 +102,14 @@ class Audit:
         )
 
 
-def _shows(games: list[Game], view: View) -> bool:
-    if not 0 < view.seq <= len(games) or (view.seat or 0) >= len(games[view.seq - 1].scores):
-        return False
+def _glimpse(view: View) -> _Glimpse:
     # Events are left out: a later server may send kinds that this client drops.
-    return replace(view_of(games[view.seq - 1], view.seat), events=()) == replace(view, events=())
+    digest = blake2b(repr(replace(view, events=())).encode(), digest_size=16).digest()
+    return _Glimpse(view.seq, view.seat, digest)
+
+
+def _shows(games: list[Game], shown: _Glimpse) -> bool:
+    seq, seat, _ = shown
+    if not 0 < seq <= len(games) or (seat or 0) >= len(games[seq - 1].scores):
+        return False
+    return _glimpse(view_of(games[seq - 1], seat)) == shown

@@ -49,10 +49,10 @@ class SessionListener:
 
 
 class Session:
-    def __init__(self) -> None:
+    def __init__(self, log_entries: int = LOG_ENTRIES) -> None:
         self.listeners: list[SessionListener] = []
         self.outbox = RequestQueue()
-        self.log: deque[Entry] = deque(maxlen=LOG_ENTRIES)
+        self.log: deque[Entry] = deque(maxlen=log_entries)
         self.welcome: ms.Welcome | None = None
         self.trouble: Phrase | None = None  # why the link is down
         self.friends_address = ""

@@ -3,6 +3,7 @@
 PAGES_AN_ADDRESS = 200
 MESSAGE_BYTES = 64 * 1024
 MESSAGE_BURST, MESSAGES_A_SECOND = 100, 30
+LOG_ENTRIES = 300  # moves and talk together
 REQUEST_SECONDS = 20  # for a connection that asks for nothing
 OPENING_SECONDS = 10
 SILENCE_SECONDS = 10  # before a ping, which has half as long again

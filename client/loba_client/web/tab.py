@@ -42,7 +42,7 @@ class Tab(SessionListener):
         )
         if self.link.get("lang") in LANGUAGES:
             self.preferences.system_language = self.link["lang"]
-        self.session = Session()
+        self.session = Session(limits.LOG_ENTRIES)
         self.client = Client(self.session, self.preferences)
         self.session.listeners.append(self)
         self.login = Login(self.client, "", self.identity, "", self.identity.password)

@@ -1,8 +1,11 @@
 """A server that cheats at the deal is caught."""
 
+import sys
+
 import pytest
 from msgspec.structs import replace
 
+from loba_client.model.audit import Audit
 from loba_common import Rules, new_game, view_of
 from loba_common.shuffle import commitment_to, seed_from
 from loba_protocol.messages import GameRecord
@@ -119,3 +122,12 @@ async def test_the_verdict_on_a_server_that(server):
         assert ("Deals verified" in stage.text) == (server is honest)
         assert stage.status.startswith("WARNING") == (server is not honest)
         assert ("could not be checked" in stage.status) == (server is keeps_the_record_to_itself)
+
+
+def test_the_check_keeps_no_view_alive():
+    """A gateway has one for every page, for the whole of a long game."""
+    game, audit = new_game(RULES, 2, b"any"), Audit(commitment_to(SECRET))
+    view = view_of(game, 0)
+    holders = sys.getrefcount(view)
+    audit.saw(table_for(game, NAMES), view)
+    assert sys.getrefcount(view) == holders

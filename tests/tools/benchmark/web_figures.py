@@ -111,7 +111,7 @@ def gateway_memory(folder, effort):
         await page.tap("solo")
         await page.shows('data-do="submit"')
         await page.tap("submit")
-        for _ in range(10 * effort):
+        for _ in range(50 * effort):
             await page.until(
                 lambda: 'class="mine"' in page.regions["foot"] or "rematch" in page.regions["foot"]
             )

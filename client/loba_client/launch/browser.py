@@ -1,14 +1,31 @@
 """Play the solo game in the browser."""
 
+import socket
 import webbrowser
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from urllib.parse import urlencode
 
+from loba_client.files import write_privately
 from loba_client.model.context import Context
 from loba_client.model.solo import SoloWishes
 from loba_client.net.reconnect import Reconnector
 from loba_client.tasks import in_thread
 from loba_client.texts import Phrase, Texts
+
+
+def usual_port(note: Path) -> int:
+    """The one in the note if it is free, as a browser keeps a page's settings for one port only."""
+    try:
+        probe = socket.create_server(("127.0.0.1", int(note.read_bytes()) % 65536))
+    except (OSError, ValueError):
+        probe = socket.create_server(("127.0.0.1", 0))
+    with probe:
+        port: int = probe.getsockname()[1]
+    with suppress(OSError):
+        write_privately(note, b"%d\n" % port)
+    return port
 
 
 async def hand_over_to_browser(

@@ -27,7 +27,7 @@ from tests.support.bot_positions import played_game
 from tests.support.fact_checks import holds_of_a_discard, taken_and_held, unseen
 
 LEVELS = ("hard", "normal", "easy")
-SAMPLES = 40
+SAMPLES = 150
 
 
 def hints(rules, seeds):

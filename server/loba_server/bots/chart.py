@@ -9,6 +9,9 @@ from loba_server.bots.win_chance import WinChance
 
 # All see the same table, so their forecasts partly repeat each other.
 TRUST = 0.7
+# By what number cards cost, the power that the odds are raised to: a lead holds better than is
+# reckoned where they are free. Fitted to 600 games on seeds that start with `tune`.
+BOLDNESS = {"zero": 1.2, "face": 1.0}
 _LEAST = 0.001
 
 
@@ -20,9 +23,10 @@ class ChanceChart:
         self.moments: list[tuple[int, list[float]]] = []
         self._at_deal = [0.0] * seats
         self._weights = [0.0] * seats
+        self._boldness = 1.0
 
     def deal(self, game: Game) -> None:
-        self.hand_no = game.hand_no
+        self.hand_no, self._boldness = game.hand_no, BOLDNESS[game.rules.number_cards]
         self._at_deal = [0.0] * len(self._weights)
         for seat in game.seats_in:
             view = replace(view_of(game, None), turn=seat)
@@ -50,8 +54,8 @@ class ChanceChart:
         return [-1 if each == seat else w / others for each, w in enumerate(self._weights)]
 
     def _note(self) -> None:
-        total = sum(self._weights)
-        self.moments.append((self.hand_no, [weight / total for weight in self._weights]))
+        total = sum(odds := [weight**self._boldness for weight in self._weights])
+        self.moments.append((self.hand_no, [each / total for each in odds]))
 
 
 def _bounded(chance: float) -> float:

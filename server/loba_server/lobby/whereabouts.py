@@ -87,8 +87,8 @@ class Whereabouts:
                 table.rearrange(table.record.with_chair(seat, removed=True), quietly=True)
             self._tables.clear_away(table, first=lambda: self._send_to_lobby(user, why))
             return
-        in_mid_game = why == "removed" and table.playing
-        record = seating.vacated(table.record, seat, table.present, removed=in_mid_game)
+        loses_result = why == "removed" and table.status != "finished"
+        record = seating.vacated(table.record, seat, table.present, removed=loses_result)
         if why == "removed" and table.record.chairs[seat].player:
             record = seating.barring(record, table.record.names[seat], self.own_address(user))
         table.rearrange(record, quietly=user is not None)

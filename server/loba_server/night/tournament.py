@@ -53,9 +53,11 @@ class Match(Struct, frozen=True):
     game: int | None = None
     scores: tuple[Score, ...] = ()
 
-    def decided_by(self, finished: FinishedGame) -> Self:
+    def decided_by(self, finished: FinishedGame, seated: Sequence[str] = ()) -> Self:
+        """`seated` is for a result in which a bot has the name of somebody's seat."""
         outcome, absent = finished.outcome, set(map(likeness, self.absent))
-        seat_of = {likeness(player.name): seat for seat, player in enumerate(outcome.players)}
+        names = seated or [player.name for player in outcome.players]
+        seat_of = {likeness(name): seat for seat, name in enumerate(names)}
         table = finishes(outcome) + [_FORFEIT] * len(absent - seat_of.keys())
         for name in absent & seat_of.keys():
             table[seat_of[name]] = _FORFEIT
@@ -65,7 +67,7 @@ class Match(Struct, frozen=True):
                 return Score(name)
             player, mine = outcome.players[seat], table[seat]
             if mine == _FORFEIT:
-                return Score(name, chips=player.chips)
+                return Score(name, chips=0 if player.bot else player.chips)
             place, points = place_of(mine, table), points_for(mine, table)
             return Score(name, place, points, player.hands, player.points, player.chips)
 

@@ -107,7 +107,8 @@ class TournamentTables:
             for index, match, table in self._undecided():
                 if table and table.record.game == finished.game:
                     match = replace(match, absent=_absent(match, table, at_the_end=True))
-                    self._with_result = record.with_match(index, match.decided_by(finished))
+                    match = match.decided_by(finished, table.record.names)
+                    self._with_result = record.with_match(index, match)
                     yield saving(self._with_result)
 
     def result_stored(self, *_: object) -> None:
@@ -168,7 +169,7 @@ def _absent(match: Match, table: Table, *, at_the_end: bool) -> tuple[str, ...]:
             return True
         chair = record.chairs[seat]
         if chair.level:
-            return name in match.absent or not game.out[seat]
+            return name in match.absent or chair.removed or not game.out[seat]
         if at_the_end:
             return name in match.absent and chair.player in table.stood_in_for
         return name in match.absent and not (game.sheet and chair.player in table.present)

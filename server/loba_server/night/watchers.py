@@ -76,8 +76,9 @@ class Watchers:
 
     def let_back(self, table: Table, name: str) -> None:
         record = seating.readmitted(table.record, name)
-        # A result that is in stays the bot's.
-        table.rearrange(record if table.playing else replace(record, chairs=table.record.chairs))
+        if table.status == "finished":  # a result that is in stays the bot's
+            record = replace(record, chairs=table.record.chairs)
+        table.rearrange(record)
         if user := self._whereabouts.online.get(name):
             tell([user], "readmitted", table=table.number)
 

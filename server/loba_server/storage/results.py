@@ -73,7 +73,7 @@ def _finishers(record: TableRecord, game: Game) -> Iterator[Finisher]:
         points = [added for row in rows if (added := row.points[seat]) is not None]
         yield Finisher(
             # What a bot makes of a removed player's seat is not theirs.
-            name=next(free_names) if chair.removed and record.host else chair.name,
+            name=next(free_names) if chair.removed else chair.name,
             bot=chair.player is None or chair.removed,
             won=seat in game.winners,
             total=game.scores[seat],

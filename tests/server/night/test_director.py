@@ -309,3 +309,36 @@ async def test_a_seat_that_is_left_before_the_deal_is_for_its_owner_only(club, c
     await cup.peers["Dani"].do("join", table=1)
     await cup.play()
     assert cup.entry("Dani")["games"] == 1
+
+
+@pytest.mark.parametrize("dealt", [False, True])
+async def test_a_removed_players_game_is_not_theirs(club, clock, dealt):
+    cup = await Cup.opened(club, rules={"number_cards": "face", "stake": 5})
+    await cup.step(*["next"] * (1 + dealt))
+    await cup.organizer.do("penalize", name="Dani", penalty="remove")
+    await cup.play()
+    standings = await cup.organizer.fetch("get_standings")
+    assert "Dani" not in str(standings)
+    assert (cup.entry("Dani")["chips"], sum(points(cup).values())) == (0, 48)
+
+
+async def test_a_removal_that_is_undone_before_the_deal_costs_nothing(club, clock):
+    cup = await Cup.opened(club)
+    await cup.step("next")
+    for request in ("penalize", "pardon"):
+        await cup.organizer.do(request, name="Dani", penalty="remove")
+    await cup.peers["Dani"].do("join", table=1)
+    await cup.play()
+    assert cup.entry("Dani")["games"] == 1
+
+
+async def test_one_who_is_removed_when_already_out_gets_no_points(club, clock):
+    cup = await Cup.opened(club, 5, hands=8, rules={"number_cards": "face", "limit": 70})
+    await cup.step("next", "next")
+    await cup.play(until=lambda: any(cup.organizer.state["out"]))
+    await club.synced()
+    seats = zip(cup.organizer.names, cup.organizer.state["out"], strict=True)
+    name = next(name for name, out in seats if out and name != "Ana")
+    await cup.organizer.do("penalize", name=name, penalty="remove")
+    await cup.play()
+    assert (cup.entry(name)["games"], cup.entry(name)["points"]) == (0, 0)

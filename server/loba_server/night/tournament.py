@@ -50,6 +50,7 @@ class Match(Struct, frozen=True):
     table: int | None = None
     missing: tuple[str, ...] = ()  # those who have not been at the table since the deal
     absent: tuple[str, ...] = ()  # those who forfeit, if nothing changes before the end
+    gone: tuple[str, ...] = ()  # those who have left their seat, or been removed from it
     game: int | None = None
     scores: tuple[Score, ...] = ()
 
@@ -127,9 +128,8 @@ class TournamentRecord(Struct, frozen=True, kw_only=True):
             return new if of.casefold() in (old.casefold(), new.casefold()) else of
 
         def match(each: Match) -> Match:
-            lists = {
-                f: tuple(map(name, getattr(each, f))) for f in ("players", "missing", "absent")
-            }
+            fields = "players", "missing", "absent", "gone"
+            lists = {f: tuple(map(name, getattr(each, f))) for f in fields}
             scores = tuple(replace(score, name=name(score.name)) for score in each.scores)
             return replace(each, scores=scores, **lists)
 

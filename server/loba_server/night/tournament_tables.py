@@ -85,9 +85,11 @@ class TournamentTables:
         for index, match, table in self._undecided():
             if table and table.game:
                 absent = _absent(match, table, at_the_end=False)
-                match = replace(match, missing=_stand_in(match.missing, table), absent=absent)
+                gone = tuple(c.name for c in table.record.chairs if c.player and c.level)
+                missing = _stand_in(match.missing, table)
+                match = replace(match, missing=missing, absent=absent, gone=gone)
             else:
-                came = table.record.names if table else _not_away(match, self._whereabouts)
+                came = table.record.names if table else _stayed(match, self._whereabouts)
                 absent = tuple(name for name in match.absent if name not in came)
                 match = replace(match, absent=absent).called_off()
             self._current.save(self._current.running.with_match(index, match))
@@ -146,8 +148,10 @@ class TournamentTables:
         return self._whereabouts.open_table(table)
 
 
-def _not_away(match: Match, whereabouts: Whereabouts) -> list[str]:
-    return [name for name in match.players if name in whereabouts.online]
+def _stayed(match: Match, whereabouts: Whereabouts) -> list[str]:
+    """Of a table that is no more. A link that is down just now counts against nobody who came."""
+    came = (n for n in match.players if n not in match.missing or n in whereabouts.online)
+    return [name for name in came if name not in match.gone]
 
 
 def _stand_in(missing: tuple[str, ...], table: Table) -> tuple[str, ...]:

@@ -342,3 +342,16 @@ async def test_one_who_is_removed_when_already_out_gets_no_points(club, clock):
     await cup.organizer.do("penalize", name=name, penalty="remove")
     await cup.play()
     assert (cup.entry(name)["games"], cup.entry(name)["points"]) == (0, 0)
+
+
+async def test_a_cleared_table_is_a_tie_among_those_who_came_and_stayed(club, clock):
+    cup = await Cup.opened(club, 5)
+    cup.peers["Eva"].drop()
+    await cup.step("next", "next")
+    await cup.peers["Dani"].do("leave")
+    await cup.organizer.do("penalize", name="Caro", penalty="remove")
+    cup.peers["Beto"].drop()
+    await club.synced()
+    await cup.organizer.do("close_table", table=1, settle=False)
+    await cup.play()
+    assert points(cup) == {"Ana": 12, "Beto": 12, "Caro": 0, "Dani": 0, "Eva": 0}

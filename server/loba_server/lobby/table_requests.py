@@ -104,6 +104,8 @@ class TableRequests:
 
     def _give_seat(self, table: Table, seat: int, to: str) -> None:
         """The watcher becomes the seat's absent owner."""
+        if table.record.kept:  # the owner may be playing elsewhere, under that name
+            raise Refusal("game_kept")
         if _owner(table, seat) in table.users:
             raise Refusal("not_away", name=table.record.names[seat])
         watcher = next((user for user in table.watchers if user.likeness == to), None)

@@ -123,3 +123,13 @@ async def test_those_who_leave_in_the_first_hand_are_told_that_the_stakes_go_bac
     for peer in peers:
         await peer.do("leave")
     assert [notices(peer) for peer in peers] == [["stakes_back"]] * 2
+
+
+async def test_a_kept_seat_cannot_be_given_away_while_its_owner_plays_elsewhere(club, clock):
+    ana, beto = await game(club, "Ana", "Beto")
+    await agree_to("keep", ana, beto)
+    await beto.do("create")
+    await ana.do("join", table=1)
+    await watcher(club, "Eva", ana)
+    assert await ana.refusal("give_seat", seat=1, name="Eva") == "game_kept"
+    assert not beto.hung_up

@@ -76,7 +76,8 @@ class Proposals:
             _resume(table)
         if (poll := self._polls.get(table)) is None:
             return
-        if poll.basis != _basis(table) or poll.by.player not in table.seat_of:
+        may_propose = _still_in(table) if poll.ending == "keep" else table.seat_of
+        if poll.basis != _basis(table) or poll.by.player not in may_propose:
             self._end(table)
             tell(table.users.values() if table.playing else (), "proposal_lapsed")
             return

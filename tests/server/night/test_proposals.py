@@ -1,6 +1,7 @@
 """Agreeing to stop, keeping a game, and what becomes of one that everybody leaves."""
 
 import trio
+from msgspec.structs import replace
 
 from loba_server import limits
 from tests.support.club import play, to_move
@@ -133,3 +134,16 @@ async def test_a_kept_seat_cannot_be_given_away_while_its_owner_plays_elsewhere(
     await watcher(club, "Eva", ana)
     assert await ana.refusal("give_seat", seat=1, name="Eva") == "game_kept"
     assert not beto.hung_up
+
+
+async def test_a_proposal_to_keep_lapses_when_no_person_is_left_in(club, clock):
+    ana, beto = peers = await game(club, "Ana", "Beto", bots=3, limit=40, reentry="always")
+    table = club.tables[1]
+    await finish_hand(club, peers)
+    out, offers = (True, True, False, False, False), (0, 1)
+    table.game = replace(table.game, out=out, offers=offers, waiting=(0, 1, 2, 3, 4))
+    await ana.do("propose", ending="keep")
+    for peer in (ana, beto):
+        await peer.do("reenter", accept=False)
+    await trio.sleep(10)
+    assert club.tables == {1: table} and notices(ana)[0] == "proposal_lapsed"

@@ -82,7 +82,8 @@ class Parts:
         from_archive = partial(history.answer, store)
         tournament = TournamentParts(config.presets, store, tables, whereabouts, night, nursery)
         season = Season(store.disk)
-        night.records.on_rename.append(season.forget)
+        night.records.with_rename.append(rule_sets.rows_for_rename)
+        night.records.on_rename += [season.forget, rule_sets.rename]
         routes: dict[Any, Route] = {
             rq.ListTables: Route(in_lobby.list_tables, for_screens=True),
             rq.Create: Route(in_lobby.create),

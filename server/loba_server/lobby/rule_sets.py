@@ -13,7 +13,7 @@ from loba_server import limits
 from loba_server.config import Presets
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.storage.disk import Disk
-from loba_server.storage.journal import to_json
+from loba_server.storage.journal import Statement, to_json
 from loba_server.tables.compatibility import presets_for
 from loba_server.tables.user import User
 
@@ -58,6 +58,20 @@ class RuleSets:
         del self.presets.by_name[name], self.presets.saved[name]
         log.info("%s deletes the rules '%s'", user.name, name)
         self._tell()
+
+    def rows_for_rename(self, old: str, new: str) -> list[Statement]:
+        update = "UPDATE rule_sets SET owner = ? WHERE name = ?"
+        return [(update, (new, name)) for name in self._saved_by(old)]
+
+    def rename(self, old: str, new: str) -> None:
+        if names := self._saved_by(old):
+            self.presets.saved.update(dict.fromkeys(names, new))
+            self._tell()
+
+    def _saved_by(self, owner: str) -> list[str]:
+        return [
+            name for name, by in self.presets.saved.items() if by.casefold() == owner.casefold()
+        ]
 
     def _offer(self, name: str, owner: str, rules: Rules) -> None:
         self.presets.by_name[name], self.presets.saved[name] = rules, owner

@@ -52,6 +52,12 @@ class Door:
             del self._bars[kind, likeness(name)]
         return bar is not None
 
+    def extend(self, name: str, to: str) -> None:
+        """A ban or a mute of the one name holds for the other too."""
+        for kind, barred in list(self._bars):
+            if barred == likeness(name) and (kind, likeness(to)) not in self._bars:
+                self.add(kind, to)
+
     def bans(self, name: str) -> bool:
         return ("ban", likeness(name)) in self._bars
 

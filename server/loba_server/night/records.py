@@ -32,7 +32,8 @@ class Records:
         self._disk = store.disk
         self._tables = tables
 
-    async def rename(self, old: str, new: str, *, merge: bool) -> None:
+    async def rename(self, old: str, new: str, *, merge: bool) -> set[str]:
+        """Gives the ways in which the old name was spelt."""
         self._check_idle(old)
         spellings, taken = await self._disk.read(_look_up, old, new)
         if taken and not merge:
@@ -46,10 +47,12 @@ class Records:
         self._disk.write(*statements)
         for listener in self.on_rename:
             listener(old, new)
+        return spellings
 
     def _check_idle(self, name: str) -> None:
         for table in self._tables.by_number.values():
-            seats = range(len(table.record.chairs)) if table.playing else table.seat_of.values()
+            over = table.status == "finished"
+            seats = table.seat_of.values() if over else range(len(table.record.chairs))
             if likeness(name) in (likeness(table.record.names[seat]) for seat in seats):
                 raise Refusal("name_at_table", name=name, table=table.number)
 

@@ -124,8 +124,13 @@ class TournamentRecord(Struct, frozen=True, kw_only=True):
     def renamed(self, old: str, new: str) -> Self:
         """If both names are in it, they become one player, who has the scores of both."""
 
+        same = {old.casefold(), new.casefold()}
+        # While it runs, two places under names that look alike would go to one connection.
+        if self.stage != "finished" and self.entrant(old) and (alike := self.entrant(new)):
+            same.add(alike.name.casefold())
+
         def name(of: str) -> str:
-            return new if of.casefold() in (old.casefold(), new.casefold()) else of
+            return new if of.casefold() in same else of
 
         def match(each: Match) -> Match:
             fields = "players", "missing", "absent", "gone"
@@ -133,7 +138,10 @@ class TournamentRecord(Struct, frozen=True, kw_only=True):
             scores = tuple(replace(score, name=name(score.name)) for score in each.scores)
             return replace(each, scores=scores, **lists)
 
-        entrants = {name(each.name): replace(each, name=name(each.name)) for each in self.entrants}
+        entrants: dict[str, Entrant] = {}
+        for each in self.entrants:
+            if not (each.withdrawn and name(each.name) in entrants):
+                entrants[name(each.name)] = replace(each, name=name(each.name))
         rounds = tuple(tuple(map(match, matches)) for matches in self.rounds)
         return replace(self, entrants=tuple(entrants.values()), rounds=rounds)
 

@@ -9,6 +9,7 @@ from loba_server.storage.disk import Disk
 TOKENS_A_NAME = 8
 
 _ADD = "INSERT OR REPLACE INTO players (token_hash, name, issued) VALUES (?, ?, ?)"
+_RENAME = "UPDATE players SET name = ? WHERE name = ? COLLATE NOCASE"
 _PRUNE = """DELETE FROM players WHERE token_hash IN (SELECT token_hash FROM players
 WHERE name = ? COLLATE NOCASE ORDER BY issued DESC LIMIT -1 OFFSET ?)"""
 
@@ -28,8 +29,9 @@ class Players:
         while self._unfiled[oldest := next(iter(self._unfiled))][0] <= self._disk.filed:
             del self._unfiled[oldest]
 
-    async def rename(self, old: str, new: str) -> None:
-        self._disk.write(("UPDATE players SET name = ? WHERE name = ? COLLATE NOCASE", (new, old)))
+    async def rename(self, spellings: set[str], new: str) -> None:
+        """SQLite ignores the case of ASCII letters only."""
+        self._disk.write(*((_RENAME, (new, old)) for old in spellings))
         await self._disk.read(_stored_name, "")  # files it, for `name_of` does not wait
 
     async def name_of(self, player: str) -> str | None:

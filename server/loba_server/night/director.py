@@ -103,6 +103,8 @@ class Director:
             return False
         tables.follow_entrants()
         match record.stage:
+            case "sign_up":
+                tables.clear(keeping=set())  # those of the last tournament
             case "seated":
                 tables.open()
                 if is_due:

@@ -355,3 +355,13 @@ async def test_a_cleared_table_is_a_tie_among_those_who_came_and_stayed(club, cl
     await cup.organizer.do("close_table", table=1, settle=False)
     await cup.play()
     assert points(cup) == {"Ana": 12, "Beto": 12, "Caro": 0, "Dani": 0, "Eva": 0}
+
+
+async def test_the_last_tables_go_even_if_the_next_tournament_is_opened_at_once(club, clock):
+    cup = await Cup.opened(club, rounds=1)
+    await cup.step("next")
+    await cup.play(until="finished")
+    cup.peers["Dani"].drop()
+    await cup.organizer.do("open_tournament")
+    await trio.sleep(BREAK_SECONDS + 1)
+    assert not club.tables and await club.turned_away("Dani") is None

@@ -108,6 +108,7 @@ class Organizer:
                 raise Refusal("shared_address", name=name)
             self._door.add("ban", name, address)
             self._unseat(name, removed=True)
+            self._remove_from_kept_games(name)
             if user:
                 self._hang_up(user, Refusal("banned"))
         return address
@@ -150,6 +151,13 @@ class Organizer:
                 why: WhyLeft = "removed" if removed else "left"
                 self._whereabouts.unseat(table, table.seat_of[player], why)
         return seat is not None
+
+    def _remove_from_kept_games(self, name: str) -> None:
+        for table in [each for each in self._tables.by_number.values() if each.record.kept]:
+            for seat in table.seat_of.values():
+                if likeness(table.record.names[seat]) == likeness(name):
+                    with self._tables.guarding(table):
+                        self._whereabouts.unseat(table, seat, "removed")
 
     def _hang_up(self, user: User, why: Refusal | None = None) -> None:
         if why:

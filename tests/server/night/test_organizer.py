@@ -13,6 +13,7 @@ from loba_server import limits
 from tests.support.club import play
 from tests.support.night import (
     CODE,
+    agree_to,
     back,
     debts,
     finish_hand,
@@ -169,3 +170,16 @@ async def test_a_name_is_freed_from_a_link_or_a_seat(club, clock):
         assert await olga.refusal("free_name", name=name) == "name_is_free"
         assert (await guest(club, name)).table is None
     assert ana.hung_up and ana.last("error")["code"] == "replaced"
+
+
+async def test_a_ban_reaches_a_seat_in_a_kept_game(club, clock):
+    olga = await organizer(club)
+    ana, troll = peers = await game(club, "Ana", "Troll")
+    await finish_hand(club, peers)
+    await agree_to("keep", ana, troll)
+    await olga.do("penalize", name="Troll", penalty="ban")
+    await ana.do("join", table=1)
+    await club.synced()
+    assert not ana.table["kept"]
+    await agree_to("stop", ana)
+    assert ana.table["status"] == "finished" and await debts(ana) == []

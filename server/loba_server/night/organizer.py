@@ -63,7 +63,7 @@ class Organizer:
                 old, new = checked_name(request.name), checked_name(request.to)
                 spellings = await self._records.rename(old, new, merge=request.merge)
                 self._acts.add(user, "rename", old, new)
-                await self._rename_tokens(old, spellings, new)
+                self._rename_tokens(old, spellings, new)
             case rq.Penalize():
                 name = checked_name(request.name)
                 address = self._penalize(name, request.penalty, by_address=request.address)
@@ -123,7 +123,7 @@ class Organizer:
         for table in tables:
             self._watchers.let_back(table, name)
 
-    async def _rename_tokens(self, old: str, spellings: set[str], new: str) -> None:
+    def _rename_tokens(self, old: str, spellings: set[str], new: str) -> None:
         """Or their next game would start the old record anew. A name in use cannot be given."""
         taken = new in self._online or new in self._tables.seats
         if taken and likeness(new) != likeness(old):
@@ -132,8 +132,8 @@ class Organizer:
         user = self._online.get(old)
         if user and user.name.casefold() == old.casefold():
             spellings.add(user.name)
-        await self._players.rename({old, *spellings}, new)
-        if (user := self._online.get(old)) and user.name in spellings:
+        self._players.rename({old, *spellings}, new)
+        if user and user.name in spellings:
             tell([user], "renamed", name=new)
             self._hang_up(user)  # its client comes back by itself, and is welcomed anew
 

@@ -18,6 +18,7 @@ class Players:
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
         self._unfiled: dict[str, tuple[int, str]] = {}  # the entry and the name, oldest first
+        self._renames: list[tuple[int, set[bytes], str]] = []  # the entry, the old names, the new
 
     def add(self, player: str, name: str) -> None:
         """The name's oldest tokens make way. None has a seat, or the name would not be free."""
@@ -29,17 +30,22 @@ class Players:
         while self._unfiled[oldest := next(iter(self._unfiled))][0] <= self._disk.filed:
             del self._unfiled[oldest]
 
-    async def rename(self, spellings: set[str], new: str) -> None:
+    def rename(self, spellings: set[str], new: str) -> None:
         """SQLite ignores the case of ASCII letters only."""
         self._disk.write(*((_RENAME, (new, old)) for old in spellings))
-        await self._disk.read(_stored_name, "")  # files it, for `name_of` does not wait
+        self._renames = [each for each in self._renames if each[0] > self._disk.filed]
+        self._renames.append((self._disk.written, {old.encode().lower() for old in spellings}, new))
 
     async def name_of(self, player: str) -> str | None:
         entry, name = self._unfiled.get(player, (0, None))
         if entry <= self._disk.filed:
             name = await self._disk.read(_stored_name, player, fresh=False)
+            entry = self._disk.filed
         if name is None:
             return None
+        for at, spellings, new in self._renames:
+            if at > entry and name.encode().lower() in spellings:
+                name = new
         # Newer tokens may be about to push out this one, which could take a seat meanwhile.
         if any(
             other != player and at > self._disk.filed and same.lower() == name.lower()

@@ -1,5 +1,8 @@
 """What goes with a player whose record the organizer renames or merges."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from tests.support.club import ONE_HAND, play
@@ -77,3 +80,15 @@ async def test_a_seat_that_was_left_before_the_deal_still_bars_a_rename(club, cl
     await cup.step("next")
     await cup.peers["Dani"].do("leave")
     assert await cup.organizer.refusal("rename", name="Dani", to="Daniel") == "name_at_table"
+
+
+async def test_a_rename_while_the_database_is_locked_is_whole(club, clock):
+    olga = await organizer(club)
+    ana = await with_a_record(club, "Anita")
+    await olga.do("get_standings")
+    with closing(sqlite3.connect(club.data / "loba.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        club.disk.db.execute("PRAGMA busy_timeout = 0")
+        await olga.do("rename", name="Anita", to="Ana")
+        assert ana.hung_up
+        assert (await back(club, ana)).last("welcome")["name"] == "Ana"

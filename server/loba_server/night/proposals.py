@@ -1,7 +1,7 @@
 """A table agrees to stop its game, or to keep it for another night; and takes a kept one up."""
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -24,7 +24,6 @@ class _Poll:
     by: User
     basis: object  # people agree to the totals that they see, so it lapses when a hand is scored
     agreed: set[str]
-    asked: set[str] = field(default_factory=set)
 
 
 class Proposals:
@@ -81,9 +80,8 @@ class Proposals:
             self._end(table)
             tell(table.users.values() if table.playing else (), "proposal_lapsed")
             return
-        # A phone that locks has not agreed: whoever was asked counts until a bot stands in.
-        poll.asked |= table.present
-        awaited = poll.asked & _still_in(table) - table.stood_in_for - poll.agreed
+        # A phone that locks has not agreed: its owner counts until a bot stands in.
+        awaited = _still_in(table) - table.stood_in_for - poll.agreed
         if not awaited:
             self._end(table)
             self._keep(table) if poll.ending == "keep" else _stop(table)

@@ -1,5 +1,6 @@
 """Agreeing to stop, keeping a game, and what becomes of one that everybody leaves."""
 
+import pytest
 import trio
 from msgspec.structs import replace
 
@@ -25,9 +26,13 @@ async def test_a_stop_needs_everyone_who_is_there(club, clock):
     assert ana.state["stopped"] and ana.table["status"] == "finished"
 
 
-async def test_a_phone_that_locks_has_not_agreed_until_a_bot_stands_in(club, clock):
+@pytest.mark.parametrize("locks_first", [False, True])
+async def test_a_phone_that_locks_has_not_agreed_until_a_bot_stands_in(club, clock, locks_first):
     ana, beto = peers = await game(club, "Ana", "Beto")
     await finish_hand(club, peers)
+    if locks_first:
+        beto.drop()
+        await club.synced()
     await ana.do("propose", ending="stop")
     beto.drop()
     await club.synced()

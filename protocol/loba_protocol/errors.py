@@ -182,6 +182,7 @@ _BY_CODE = {
         "too_many_connections": "The server is full: it takes {most} connections.",
         "too_many_tables": "The server is full: it takes {most} tables.",
         "too_many_own_tables": "Your address has {most} tables open, and may have no more.",
+        "too_many_kept": "The server already keeps {most} games. The organizer can close one.",
         "too_many_screens": "The server takes at most {most} screens.",
         "tournament_full": "A tournament takes at most {most} players.",
         "still_counting": "The server is still counting its stored games.",

@@ -59,6 +59,7 @@ def test_the_docs_state_every_limit_as_the_code_has_it():
         "Silence": of(wire_limits, "SILENCE_SECONDS"),
         "A slow reader's backlog": of(limits, "BACKLOG_BYTES", unit=2**20),
         "Tables": of(limits, "TABLES"),
+        "Games kept for another night": of(limits, "KEPT_GAMES"),
         "Watchers at a table": of(limits, "WATCHERS"),
         "Undos in a turn": of(limits, "UNDOS_A_TURN"),
         "The turn timer": [wire_limits.TURN_SECONDS[0], wire_limits.TURN_SECONDS[-1]],

@@ -36,7 +36,7 @@ class NightParts:
         acts = self.acts = Acts(store.disk)
         records = self.records = Records(store, tables)
         watchers = self._watchers = Watchers(whereabouts)
-        proposals = self._proposals = Proposals(whereabouts)
+        proposals = self._proposals = Proposals(tables, whereabouts)
         endings = Endings(whereabouts, nursery)
         ledger = Ledger(store, whereabouts, acts)
         overviews = Overviews(tables, whereabouts, door, acts, nursery)

@@ -8,10 +8,12 @@ from msgspec.structs import replace
 from loba_common.refusal import Refusal
 from loba_protocol.features import NIGHT
 from loba_protocol.night import Ending, Proposal, Propose, Resume, Vote
+from loba_server import limits
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.notices import tell
 from loba_server.tables import seating
 from loba_server.tables.compatibility import STOPS, check_players
+from loba_server.tables.open_tables import OpenTables
 from loba_server.tables.table import Table
 from loba_server.tables.user import User
 
@@ -27,8 +29,8 @@ class _Poll:
 
 
 class Proposals:
-    def __init__(self, whereabouts: Whereabouts) -> None:
-        self._whereabouts = whereabouts
+    def __init__(self, tables: OpenTables, whereabouts: Whereabouts) -> None:
+        self._tables, self._whereabouts = tables, whereabouts
         self._polls: dict[Table, _Poll] = {}
 
     def propose(self, table: Table, user: User, request: Propose) -> None:
@@ -43,6 +45,8 @@ class Proposals:
         if user.player not in still_in and (still_in or request.ending == "keep"):
             raise Refusal("not_in")
         check_players(table.record, STOPS | {NIGHT})
+        if request.ending == "keep":
+            self._check_room_to_keep(table)
         table.welcome_back(user.player)
         poll = self._polls.get(table)
         if poll and poll.ending == request.ending:
@@ -93,6 +97,13 @@ class Proposals:
 
     def forget(self, table: Table, _why: object) -> None:
         self._polls.pop(table, None)
+
+    def _check_room_to_keep(self, table: Table) -> None:
+        """Kept games never make way, so without a limit they could fill the server for good."""
+        kept = {each for each in self._tables.by_number.values() if each.record.kept}
+        kept |= {each for each, poll in self._polls.items() if poll.ending == "keep"}
+        if len(kept - {table}) >= limits.KEPT_GAMES:
+            raise Refusal("too_many_kept", most=limits.KEPT_GAMES)
 
     def _end(self, table: Table) -> None:
         del self._polls[table]

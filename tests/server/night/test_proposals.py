@@ -152,3 +152,15 @@ async def test_a_proposal_to_keep_lapses_when_no_person_is_left_in(club, clock):
         await peer.do("reenter", accept=False)
     await trio.sleep(10)
     assert club.tables == {1: table} and notices(ana)[0] == "proposal_lapsed"
+
+
+async def test_kept_games_cannot_fill_the_server(club, clock, monkeypatch):
+    monkeypatch.setattr(limits, "KEPT_GAMES", 2)
+    await agree_to("keep", *await game(club, "Ana", "Beto"))
+    caro, dani = await game(club, "Caro", "Dani")
+    await caro.do("propose", ending="keep")
+    eva, _ = await game(club, "Eva", "Fede")
+    assert await eva.refusal("propose", ending="keep") == "too_many_kept"
+    await eva.do("propose", ending="stop")
+    await dani.do("propose", ending="keep")
+    assert dani.last("left")["why"] == "kept"

@@ -106,7 +106,7 @@ class Launcher:
         folder = files.data_folder() / ("solo" if solo else "lan")
         if solo:
             password = os.urandom(16).hex()  # it keeps this machine's other users out
-            port = usual_port(files.data_folder() / "web.port") if options.web else 0
+            port = usual_port(files.data_folder() / "web-port") if options.web else 0
             flags = [f"--data={folder}", *flags, "--host=127.0.0.1", f"--port={port}"]
         organizer = None if solo else os.urandom(16).hex()
         async with child_server(flags, password, organizer) as child:

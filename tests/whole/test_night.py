@@ -50,6 +50,7 @@ def test_a_latecomer_a_stop_and_a_debt_paid(guest, release):
     olga, beto, eva = guest("Olga", "--organizer=our-own-code"), guest("Beto"), guest("Eva")
     old = guest("Old", root=release)
     start(olga, beto)
+    beto.until("Everyone puts 10 chips in the pot")
     for watcher in (old, eva):
         watcher.until("Table 1.* playing")
         watcher.type("watch 1")
@@ -61,6 +62,7 @@ def test_a_latecomer_a_stop_and_a_debt_paid(guest, release):
     eva.until("You sit down when this hand ends")
     finish_the_hand(olga, beto)
     eva.until("you join the game")
+    eva.until("Type 'ready'")
     old.until("server: Your Loba is too old")
 
     eva.type("stop settle")
@@ -73,6 +75,7 @@ def test_a_latecomer_a_stop_and_a_debt_paid(guest, release):
         (eva, "deals match"),
     ):
         player.until(verdict)
+        assert player.output.count("Score, Beto") == 1
     olga.type("organize", "7")
     payer, payee = olga.until(r"(\w+) owes (\w+) \d+ chips").groups()
     olga.type("1", "1", "1")

@@ -65,7 +65,8 @@ class Reporter(SessionListener):
                     self.tell(*reports.waiting_room(self._session, message))
             case Tournament(stage="sign_up" | "break" | "finished") if self._session.tournament:
                 if self._is_new("tournament", (message.number, message.round, message.stage)):
-                    self.tell(reports.tournament(self._session.tournament))
+                    offered = "sign_up" in self._client.actions()
+                    self.tell(reports.tournament(self._session.tournament, offered=offered))
             case View() if not isinstance(self._client.place, KeptGame):
                 self._report(message)
             case ms.Clock() if self._session.awaited:
@@ -137,8 +138,13 @@ class Reporter(SessionListener):
         session, table, lesson = self._session, self._session.table, self._client.lesson
         settings = self._client.settings.now
         assert table
-        if view.result and self._is_new("result", (table.game, view.hand_no, view.result)):
-            self.tell(*reports.result(table, view))
+        if view.result:
+            # A late seat adds an empty hand to the result, which is no news.
+            hand = table.game, view.hand_no, list(filter(None, view.result.hands))
+            if self._is_new("result", hand):
+                self.tell(*reports.result(table, view))
+            if self._is_new("going on", (hand, view.seat)):
+                self.tell(*reports.how_to_go_on(table, view))
         if view.winner is not None:
             self.tell(*reports.game_over(session, view))
         elif view.my_turn:

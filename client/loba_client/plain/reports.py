@@ -15,6 +15,7 @@ from loba_client.model.wording import (
     hand_title,
     offer_phrase,
     presence,
+    rule_sentence,
     standing_of,
     table_facts,
     table_phrase,
@@ -47,13 +48,16 @@ def lobby(session: Session) -> Iterator[Words]:
     yield Phrase("plain.lobby_help" if session.listing.tables else "plain.lobby_empty")
 
 
-def tournament(status: TournamentStatus) -> Phrase:
-    key = "plain.sign_up" if status.may_sign_up else "plain.tournament"
+def tournament(status: TournamentStatus, *, offered: bool = True) -> Phrase:
+    """In a game, signing up is offered only on the tournament's page."""
+    key = "plain.sign_up" if status.may_sign_up and offered else "plain.tournament"
     return Phrase(key, headline=status.headline)
 
 
 def waiting_room(session: Session, table: TableInfo) -> Iterator[Words]:
     yield Phrase("plain.seated", n=table.table, preset=table.preset, names=session.names)
+    if table.rules.stake:
+        yield rule_sentence("stake", table.rules.stake)
     if not table.hosted:
         yield Phrase("cup.starts_itself")
         return
@@ -135,6 +139,9 @@ def result(table: TableInfo, view: View) -> Iterator[Words]:
             "plain.list", items=[line, *filter(None, [standing_of(table.rules, view, seat)])]
         )
     yield from tie_phrases(table.rules, view)
+
+
+def how_to_go_on(table: TableInfo, view: View) -> Iterator[Words]:
     if view.seat in view.offers:
         yield offer_phrase(table.rules, view)
         yield Phrase("plain.offer")

@@ -104,7 +104,7 @@ class Client(Context, SessionListener):
 
     def logged(self, entry: Entry) -> None:
         if entry.kind in ("notice", "alarm"):
-            self.warning = entry.words
+            self.warning, self.notice = entry.words, None  # an old refusal would hide it
 
     def refused(self, why: Words) -> None:
         self.notice, self.reviewing = why, False

@@ -110,3 +110,15 @@ async def test_none_of_it_is_offered_by_a_first_release_server():
             assert name not in stage.client.actions()
             await stage.hear(TODAYS)
             assert stage.client.actions()[name].open
+
+
+@in_asyncio
+async def test_an_earlier_refusal_hides_neither_a_question_nor_an_announcement():
+    async with Stage(position(HAND)) as stage:
+        proposal = replace(stage.table, proposal=night.Proposal("keep", "Beto", ("Ana",)))
+        pizza = night.Notice("announcement", {"text": "Pizza"})
+        for message, words in ((proposal, "Beto proposes to keep"), (pizza, "Pizza")):
+            await stage.type("x")
+            assert stage.client.notice
+            await stage.hear(message)
+            assert words in stage.status

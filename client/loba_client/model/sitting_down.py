@@ -22,6 +22,8 @@ def actions(context: Context) -> Iterator[Action]:
     elif table.status == "playing":
         options = list(_options(context))
         about = Phrase("sit.about", name=session.names[table.host])
+        if session.view and session.view.result is None:
+            about = Phrase("sit.mid_hand", about=about)
         menu = partial(choose, context, Phrase("sit.title"), options, about, lambda: session.names)
         yield action("sit", menu, options and not table.kept, "ask_seat")
     elif table.status == "waiting":

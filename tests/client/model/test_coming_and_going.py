@@ -122,3 +122,12 @@ async def test_an_earlier_refusal_hides_neither_a_question_nor_an_announcement()
             assert stage.client.notice
             await stage.hear(message)
             assert words in stage.status
+
+
+@in_asyncio
+async def test_a_latecomer_is_told_that_the_hand_in_play_is_not_in_the_totals_yet():
+    for game, told in ((position(HAND), True), (gone_out("Kc"), False)):
+        async with Stage(None) as stage:
+            await stage.hear(TODAYS, replace(table_for(game), you=None), view_of(game, None))
+            stage.client.do("sit")
+            assert ("do not count this hand" in Texts("en")(stage.client.dialog.about)) == told

@@ -301,7 +301,10 @@ class Session:
         if not (status.running or news.champion):
             self.tournament = self._last_tournament = None
         for words in status.since(before):
-            self.note(Entry(words))
+            if words.key == "cup.invitation" and self.table:  # a phone hides the log there
+                self.note(Entry(Phrase("cup.invitation_at_table"), "notice"))
+            else:
+                self.note(Entry(words))
 
     def _to_lobby(self) -> None:
         if self.table:

@@ -48,7 +48,7 @@ def next_round(context: Context) -> Action:
         return action("next_round", send)
     start = action("next_round", send, label="first_round")
     sure = Action("start", send, Phrase("run.start", n=len(news.standings)))
-    ask = partial(choose, context, start.label, [sure], Phrase("run.start_about"))
+    ask = partial(choose, context, Phrase("cup.title"), [sure], Phrase("run.start_about"))
     return start._replace(run=ask)
 
 

@@ -93,3 +93,12 @@ async def test_the_rounds_clock_runs_with_no_word_from_the_server():
         await stage.hear()
         assert status.clock.data == {"n": 3}
         assert 0 < stage.terminal.keyboard.seconds_to_redraw() <= 30
+
+
+@in_asyncio
+async def test_a_player_at_a_table_is_invited_by_a_key_that_works_there():
+    async with Stage(position("4s 4h 9d Kc")) as stage:
+        await stage.hear(news("sign_up", me=False))
+        assert "Press e to see it" in stage.status and "Your turn" in stage.status
+        await stage.press("e j")
+        assert sent(stage, SignUp) == [SignUp()]

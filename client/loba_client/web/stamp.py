@@ -17,7 +17,11 @@ def stamp_of(client: Client, texts: Texts, hints_heard: int) -> str:
     seen: list[object] = [type(place), table and (table.table, table.game), prompt]
     if client.question:
         seen.append(texts(client.question.label))
-    if isinstance(dialog, Menu | Page):
+    if isinstance(dialog, Menu) and dialog.form:
+        # A typed number arrives just ahead of the tap that ends it, which must still count.
+        # It may change the counts in the labels, and add the last item.
+        seen += [id(dialog), [a.name for a in dialog.items() if a.name != "reset"]]
+    elif isinstance(dialog, Menu | Page):
         listed = dialog.items() if isinstance(dialog, Menu) else dialog.actions()
         seen += [id(dialog), [(a.name, texts(a.label)) for a in listed]]
     elif dialog is None and view and table:

@@ -1,12 +1,13 @@
 """A turn on the page, by tap, drag and keys."""
 
+import asyncio
 from contextlib import asynccontextmanager
 
 from msgspec.structs import replace
 
 from loba_common import Discard, Draw, EndTurn, LayOff, MoveTop, PutDown, Swap
 from loba_protocol import messages as ms
-from loba_protocol.requests import Say
+from loba_protocol.requests import Create, Say
 from tests.support.browser import needs_browser, open_browser
 from tests.support.display import in_asyncio
 from tests.support.stage import cards, position
@@ -229,3 +230,19 @@ async def test_a_card_in_the_air_takes_no_touch_from_the_one_under_it():
             })"""
         )
         assert touched == [f"card:{index}" for index in range(9)]
+
+
+@in_asyncio
+async def test_the_tap_that_ends_the_typing_of_a_number_is_not_lost():
+    async with open_browser() as browser, open_web_stage() as stage:
+        phone = await browser.phone(stage.address, name="Ana")
+        await phone.tap("new")
+        await phone.choose("More options")
+        await phone.choose("Scoring")
+        # The first change adds a count to its group's label, and an item to undo it.
+        await phone.page.fill('[data-key="limit"] input', "77")
+        await phone.tap("submit")
+        await phone.page.locator("#dialog").wait_for(state="hidden")
+        while not (sent := [each for each in stage.requests if isinstance(each, Create)]):
+            await asyncio.sleep(0.01)
+        assert sent[0].rules["limit"] == 77

@@ -78,11 +78,9 @@ def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
 
 
 def _as_much_as_fits(text: str, area: Area) -> tuple[str, str]:
-    """Whole sentences, and the rest. A status that grew would push the table about."""
-    said = text
-    while len(wrap(said, area.width)) > area.height and (end := said.rfind(". ")) > 0:
-        said = said[: end + 1]
-    return said, text[len(said) :].strip()
+    """All of it, or its first sentence and the rest. A status that grew would move the table."""
+    first, stop, rest = text.partition(". ")
+    return (text, "") if len(wrap(text, area.width)) <= area.height else (first + stop[:1], rest)
 
 
 def _facts(place: Place) -> list[Words]:

@@ -15,7 +15,7 @@ from loba_common.scoring import card_points, hand_points
 from loba_server.bots.card_bits import ANY_CARD, ONE, mask_of
 from loba_server.bots.endings import earns_bonus
 from loba_server.bots.features import RECENT, Situation
-from loba_server.bots.outlook import Prospect, prospects
+from loba_server.bots.outlook import Prospect, exact_prospects
 from loba_server.bots.pairs import partners
 from loba_server.bots.planner import Table, Turn, fitting, plans, table_after, way_out
 
@@ -42,7 +42,9 @@ def for_the_stock(at: Situation, turn: Turn, taking: Turn | None) -> Iterator[Fa
     if card is None:
         return
     if not plans(rules, view):
-        yield Fact("only_to_meld" if rules.take == "meld" else "only_to_play", card)
+        # There may be a meld, but one that leaves nothing to discard.
+        no_meld = rules.take == "meld" and not _melds_made(rules, view.hand, card)
+        yield Fact("only_to_meld" if no_meld else "only_to_play", card)
         return
     if taking and taking.plan.plays and rules.bonus == "whole_hand" and not view.has_melded:
         yield Fact("take_ends_bonus", card)
@@ -233,8 +235,7 @@ def _waiting(rules: Rules, card: Card, hand: Cards) -> tuple[Cards, Cards]:
 
 
 def _prospects(at: Situation, turn: Turn) -> list[Prospect]:
-    has_melded = at.view.has_melded or bool(turn.plan.plays)
-    return prospects(at.rules, turn.kept, table_after(at.rules, at.view, turn.plan), has_melded)
+    return exact_prospects(at.rules, at.view, turn.kept, table_after(at.rules, at.view, turn.plan))
 
 
 def _outs_to_play(at: Situation, turn: Turn) -> int:

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from loba_common.cards import JOKER, RANK, SUIT, SUITS, Card, Cards, card_at
 from loba_common.moves import PutDown
 from loba_common.plays import melds_in
 from loba_common.rules import Rules
 from loba_common.scoring import card_points
+from loba_common.view import View
 from loba_server.bots.card_bits import ANY_CARD, MASK, ONE, OVERDRAWN, Bag, Mask, bag_of, size_of
-from loba_server.bots.planner import Table, chains, growths, ways
+from loba_server.bots.planner import Table, chains, growths, plans, ways
 
 _SPADES = tuple(card for card in RANK if SUIT[card] == "s")
 
@@ -61,6 +64,21 @@ def prospects(rules: Rules, hand: Cards, table: Table, has_melded: bool) -> list
     found += [Prospect(size_of(cards), points(cards), cards, ANY_CARD) for cards in {0, *open_now}]
     # Of equals, one that needs no luck comes first.
     return sorted(found, key=lambda p: (p.shed, p.outs == ANY_CARD, p.points), reverse=True)
+
+
+def exact_prospects(rules: Rules, view: View, hand: Cards, table: Table) -> list[Prospect]:
+    """Only `shed` and `outs`, but also under the options that the quick way knows nothing of."""
+    view = replace(view, phase="play", melds=table)
+    if (rules.joker_swap, rules.pierna_jokers, rules.last_discard) == ("no", 0, "optional"):
+        return prospects(rules, hand, table, view.has_melded)
+
+    def tried(under: Rules, held: Cards, outs: Mask) -> Prospect:
+        return Prospect(len(held) - len(plans(under, replace(view, hand=held))[0].hand), 0, 0, outs)
+
+    # A drawn card that stays in hand is the discard.
+    found = [tried(replace(rules, last_discard="optional"), hand, ANY_CARD)]
+    found += (tried(rules, (*hand, card), MASK[card]) for card in ONE)
+    return sorted(found, key=lambda prospect: -prospect.shed)
 
 
 def _near_melds(rules: Rules, hand: Cards) -> Iterator[tuple[Bag, Mask]]:

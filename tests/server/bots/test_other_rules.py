@@ -9,13 +9,16 @@ from msgspec.structs import replace
 
 from loba_common import PRESETS, Discard, EndTurn, MoveTop, Rules, Swap, Undo, apply, legal_moves
 from loba_common.advice import Fact, Level
-from loba_server.bots import choose, coach
+from loba_server.bots import choose, coach, facts, hard
 from loba_server.bots.memory import Memory
+from loba_server.bots.planner import Plan, Turn, from_stock
 from loba_server.bots.review import review
 from tests.support.bot_positions import after_turn, any_rules, asked, played_game, position
+from tests.support.fact_checks import plays_all, unseen
 
 LEVELS = get_args(Level)
 SWAPS, SHEET = Rules(joker_swap="yes"), PRESETS["sheet"]
+MUST_DISCARD = Rules(last_discard="required", bonus="none")
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -45,6 +48,35 @@ def test_the_hint_for_a_swap_names_the_joker():
     assert Fact("frees_joker", "6d", ("5d", "joker", "7d")) in advice.facts
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        replace(SWAPS, bonus="none"),
+        Rules(pierna_jokers=1, min_escalera=4, bonus="none"),
+        MUST_DISCARD,
+    ],
+    ids=["swap", "pierna_joker", "last_discard"],
+)
+def test_the_coach_counts_the_draws_that_help_under_these_rules(rules):
+    game = position("9h 9c Kd", rules=rules, mine=["4s 4h 4c"], theirs=["5d joker 7d 8d"])
+    at = hard.scales(*asked(game)).situation
+    best, worse = (Turn(Plan((), game.hands[0]), card) for card in ("Kd", "9c"))
+    ends, plays = (
+        sum(n for card, n in unseen(game).items() if plays_all(game, ("9h", "9c", card), but))
+        for but in (1, 2)
+    )
+    told = [fact.n for fact in facts.about_the_next_draw(at, best, worse) if "out" in fact.kind]
+    assert told == ([ends] if ends else [])
+    before_draw = replace(game, phase="draw", hands=(best.kept, game.hands[1]))
+    at = hard.scales(*asked(before_draw)).situation
+    assert list(facts.for_the_stock(at, from_stock(at.view), None))[-1].n == plays
+
+
+def test_a_meld_that_would_leave_no_discard_is_not_said_to_be_missing():
+    game = position("5h 6h", rules=replace(MUST_DISCARD, take="meld"), pile="7h", phase="draw")
+    assert coach.advise(*asked(game)).facts == (Fact("only_to_play", "7h"),)
+
+
 def test_the_others_remember_a_swapped_joker_until_it_is_undone():
     game = position("6d Qs Ks", rules=SWAPS, mine=["4s 4h 4c"], theirs=["5d joker 7d"])
     for move, held in ((Swap(1, "6d"), ["joker"]), (Undo(), ["6d"])):
@@ -54,7 +86,7 @@ def test_the_others_remember_a_swapped_joker_until_it_is_undone():
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_bot_keeps_the_card_that_it_must_discard(level):
-    game = position("4s 4h 4c 4d 4d", rules=Rules(last_discard="required", bonus="none"))
+    game = position("4s 4h 4c 4d 4d", rules=MUST_DISCARD)
     assert after_turn(level, game).result.went_out == 0
 
 

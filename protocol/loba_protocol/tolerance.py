@@ -43,11 +43,15 @@ def softened(frame: Frame) -> Frame | None:
             _each(frame, "tables", _row)
         case {"type": "table_listed", "row": row}:
             frame["row"] = _row(row)
+        case {"type": "tournament", "plan": plan}:
+            frame["plan"] = _or(plan, "bots", get_args(Level), "normal")
         case {"type": "left"}:
             frame = _or(frame, "why", ("left", "removed", "closed", "broken", "kept"), "closed")
         case {"type": "hint", "advice": {"move": move} as advice}:
             if not _reads(move, Move):
                 return None
+            if not _reads(advice.get("runner_up"), Move | None):
+                advice = advice | {"runner_up": None}
             drawing = "draw_stock" if move.get("source") == "stock" else "take_cheap"
             plainest = _PLAINEST_REASON.get(move["type"], drawing)
             frame["advice"] = _or(advice, "why", get_args(Why), plainest)

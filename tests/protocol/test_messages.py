@@ -63,6 +63,16 @@ def test_a_hint_outlives_an_unknown_reason_but_not_an_unknown_move():
     assert parse_message(changed(SAMPLE["hint"], advice=advice)) is None
 
 
+def test_a_hint_outlives_an_unknown_runner_up():
+    advice = {"move": {"type": "undo"}, "why": "meld", "runner_up": {"type": "howl"}}
+    assert parse_message(changed(SAMPLE["hint"], advice=advice)).advice.runner_up is None
+
+
+def test_a_tournament_may_have_bots_of_an_unknown_level():
+    plan = to_builtins(SAMPLE["tournament"].plan) | {"bots": "wolf"}
+    assert parse_message(changed(SAMPLE["tournament"], plan=plan)).plan.bots == "normal"
+
+
 def test_a_meld_may_be_longer_or_of_another_kind():
     melds = [{"owner": 0, "kind": "ronda", "cards": ["7h"] * 14}]
     (meld,) = parse_message(changed(STATE, melds=melds)).melds

@@ -33,10 +33,13 @@ class Tokens:
         return _read(self._path(server, name))
 
     def save(self, server: str, name: str, token: str) -> None:
-        if token == self.load(server, name):
+        path = self._path(server, name)
+        if token == (earlier := _read(path)):
             return
         try:
-            write_privately(self._path(server, name), token.encode())
+            if earlier:  # its server may only have moved, and `proven` then finds it
+                write_privately(self._file("", earlier), earlier.encode())
+            write_privately(path, token.encode())
         except OSError:
             self._warn(Phrase("file.unwritable", path=str(self._folder)))
 

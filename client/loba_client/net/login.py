@@ -41,6 +41,7 @@ class Login:
         self.vet: Vet | None = None  # checks a server before it is told the token or the password
         self._context = context
         self._server = server
+        self._stored_for = server  # the place whose stored tokens may be sent
         self._tokens = tokens
         self.password = password
         self._token: str | None = None
@@ -72,7 +73,7 @@ class Login:
             proven = self._tokens.proven(answer.data.get("proof"), *link.peer)
             why = [refusal_phrase(answer)]
             if answer.reason == "bad_code":
-                self.code, self._token = None, self._tokens.load(self._server, self.name)
+                self.code, self._token = None, self._tokens.load(self._stored_for, self.name)
                 if self._token:  # an old link, opened by one who has already moved here
                     self._context.session.note(Entry(why[0], "alarm"))
                 else:
@@ -129,11 +130,12 @@ class Login:
 
     def follow(self, address: Address) -> None:
         """The server has moved, and its next welcome is to be remembered there."""
-        self._server = str(address)
+        self._server = self._stored_for = str(address)
 
     def start_anew(self) -> None:
         """For another server, which gets none of this one's secrets."""
-        self._token = self.password = self.vet = None
+        self.password, self.vet, self._stored_for = None, None, ""
+        self._use_name(self.name)
         self.extras.pop("organizer", None)
 
     def _hello(self) -> Hello:
@@ -179,4 +181,4 @@ class Login:
 
     def _use_name(self, name: str) -> None:
         self._claim = None
-        self.name, self._token = name, self._tokens.load(self._server, name)
+        self.name, self._token = name, self._tokens.load(self._stored_for, name)

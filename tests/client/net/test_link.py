@@ -5,11 +5,14 @@ import socket
 from contextlib import asynccontextmanager
 
 import pytest
+from msgspec.structs import replace
 
+from loba_client.net.address import Address
 from loba_client.net.link import ANSWER_SECONDS
 from loba_client.net.reconnect import DEAD_LINK_SECONDS
 from loba_client.texts import ProblemError, Texts
 from loba_common import view_of
+from loba_protocol.features import PROVE
 from loba_protocol.framing import FrameReader, encode
 from loba_protocol.limits import PING_SECONDS
 from loba_protocol.messages import Error
@@ -180,3 +183,25 @@ async def test_a_server_that_comes_back_as_another_release_says_so():
         first.writer.close()
         (await answer()).say(Error("bad_protocol", "No.", 0, "bad_protocol", {"protocol": 2}))
         await window.until("speaks protocol 2")
+
+
+@in_asyncio
+async def test_a_server_that_failed_to_prove_itself_gets_no_token_whatever_it_asks(monkeypatch):
+    async def nowhere_else():
+        return []
+
+    monkeypatch.setattr(Address, "is_loopback", False)
+    monkeypatch.setattr("loba_client.net.discovery.find_servers", nowhere_else)
+    async with called() as (window, answer):
+        await (first := await answer()).hear("hello")
+        first.say(replace(WELCOME, features=(PROVE,)))
+        await window.until("No tables yet")
+        first.writer.close()
+        await (stranger := await answer()).hear("prove")
+        stranger.say(Error("bad_token", "No.", None, "bad_token"))
+        stranger = await answer()
+        assert "token" not in await stranger.hear("hello")
+        stranger.say(Error("name_taken", "No.", 0, "name_in_use", {"name": "Ana", "proof": "0"}))
+        await window.until(lambda: window.client.question)
+        await window.type("Ana\r")
+        assert "token" not in await (await answer()).hear("hello")

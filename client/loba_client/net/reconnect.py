@@ -49,10 +49,10 @@ class Reconnector:
             why = await self._listen()
             freed = why == "name_freed"
             self._session.disconnected(Phrase("refusal.name_freed" if freed else f"link.{why}"))
+            self._session.audit.give_way()  # a window that was cut off never hears `replaced`
             if freed:
                 await self.login.ask_name([Phrase("refusal.name_freed")])
             elif why == "replaced":
-                self._session.audit.give_way()
                 await self.login.ask_which_window()
             await self._reconnect(first_try=-1 if why == "nonsense" else 0)
 

@@ -11,13 +11,14 @@ from loba_client.net.address import Address
 from loba_client.net.link import ANSWER_SECONDS
 from loba_client.net.reconnect import DEAD_LINK_SECONDS
 from loba_client.texts import ProblemError, Texts
-from loba_common import view_of
+from loba_common import Rules, new_game, view_of
+from loba_common.shuffle import commitment_to, seed_from
 from loba_protocol.features import PROVE
 from loba_protocol.framing import FrameReader, encode
 from loba_protocol.limits import PING_SECONDS
-from loba_protocol.messages import Error
+from loba_protocol.messages import Error, GameRecord, Ok
 from tests.support.display import PATIENCE_SECONDS, in_asyncio, skip
-from tests.support.stage import WELCOME, position, table_for
+from tests.support.stage import WELCOME, played_out, position, table_for
 from tests.support.window import Window
 
 GAME = position("6s 7s 8s 2h")
@@ -205,3 +206,25 @@ async def test_a_server_that_failed_to_prove_itself_gets_no_token_whatever_it_as
         await window.until(lambda: window.client.question)
         await window.type("Ana\r")
         assert "token" not in await (await answer()).hear("hello")
+
+
+@in_asyncio
+async def test_randomness_that_another_window_replaced_during_a_break_is_no_cheating():
+    secret, entropy, rules = "ab" * 32, ("ff", ""), Rules(max_hands=1)
+    games, moves = played_out(new_game(rules, 2, seed_from(secret, entropy)))
+    table = table_for(games[0], commitment=commitment_to(secret))
+    async with called() as (window, answer):
+        await (first := await answer()).hear("hello")
+        first.say(replace(WELCOME, table=1), replace(table, status="waiting", game=None))
+        first.say(Ok((await first.hear("entropy"))["id"]))
+        await window.answered()
+        first.writer.close()
+        await (second := await answer()).hear("hello")
+        players = replace(table.players[0], entropy=entropy[0]), table.players[1]
+        second.say(replace(WELCOME, table=1), replace(table, players=players))
+        second.say(view_of(games[-1], 0))
+        asked = await second.hear("get_game")
+        second.say(GameRecord(1, rules, ("Ana", "Beto"), secret, entropy, 0, moves, False))
+        second.say(Ok(asked["id"]))
+        await window.until(lambda: window.session.audit.verdict)
+        assert window.session.audit.verdict == "consistent"

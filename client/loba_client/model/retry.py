@@ -66,18 +66,26 @@ class Retry(Playing):
         return Refusal("retrying")
 
     def _move(self, *steps: Move) -> None:
-        game = self._game
-        for step in steps:
-            game = apply(game, self._mistake.seat, step)
+        game = self._after(self._game, steps)
         if (reached := self._outcome(game, steps[-1])) is None:
             self._show(game)
-        elif reached in self._mistake.as_good:
+        elif reached in self._mistake.as_good and not self._repeats_the_mistake(game):
             self._answer(
                 "review.right" if reached == self._mistake.as_good[0] else "review.as_good"
             )
         else:
             self._show(self._start)
             self.context.advice = Phrase("review.wrong")
+
+    def _after(self, game: Game, steps: Sequence[Move]) -> Game:
+        for step in steps:
+            game = apply(game, self._mistake.seat, step)
+        return game
+
+    def _repeats_the_mistake(self, game: Game) -> bool:
+        """A good turn may keep and throw the same cards, and differ only on the table."""
+        then = self._after(self._start, self._mistake.played)
+        return _in_sight(then) == _in_sight(game)
 
     def _outcome(self, game: Game, last: Move) -> str | None:
         """None while the decision is still being made."""
@@ -105,3 +113,8 @@ class Retry(Playing):
         session.events = list(game.log)
         session.log.clear()
         session.log.extend(told(event, session.names, seat, None) for event in game.log)
+
+
+def _in_sight(game: Game) -> object:
+    melds = (meld.cards if meld.kind == "escalera" else sorted(meld.cards) for meld in game.melds)
+    return sorted(map(tuple, melds)), game.discards, len(game.stock)

@@ -9,6 +9,7 @@ from loba_client.model.retry import Retry
 from loba_client.texts import LANGUAGES, Phrase, Texts, catalogue
 from loba_common import Discard, Draw, PutDown
 from loba_common.advice import Advice, Fact
+from loba_common.review import outcome
 from loba_protocol import messages as ms
 from loba_protocol import requests as rq
 from loba_protocol.features import FEATURES
@@ -16,7 +17,7 @@ from loba_server.bots.review import review
 from tests.support import blunders
 from tests.support.display import in_asyncio
 from tests.support.scenes import LONG_NAMES
-from tests.support.stage import WELCOME, Stage, position, table_for
+from tests.support.stage import WELCOME, Stage, cards, position, table_for
 
 
 @cache
@@ -85,6 +86,21 @@ async def test_a_mistake_is_played_again_until_it_is_right_and_the_server_hears_
         assert "Review of game 1" in stage.text
         assert not isinstance(stage.client.place, Retry)
         assert stage.moves == []
+
+
+@in_asyncio
+async def test_the_mistake_itself_is_wrong_though_a_good_turn_keeps_the_same_cards():
+    game = position("4d 5d joker 9s Kc 2h", phase="play")
+    played, better = (
+        (PutDown(cards(meld)), Discard("Kc")) for meld in ("joker 4d 5d", "4d 5d joker")
+    )
+    as_good = (outcome(cards("9s 2h"), "Kc"),)
+    mistake = replace(lost()[2].review.mistakes[0], played=played, better=better, as_good=as_good)
+    async with at_the_end() as stage:
+        place = Retry(stage.client, ("Ana", "Beto"), game, mistake, lambda: None)
+        for moves, verdict in ((played, "There is something better"), (better, "Right!")):
+            place._move(*moves)
+            assert Texts("en")(stage.client.advice).startswith(verdict)
 
 
 @in_asyncio

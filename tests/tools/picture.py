@@ -1,6 +1,7 @@
 """Make the README's pictures: `python3 run.py picture`.
 
 It plays the real client against bots until the table is worth showing, and saves that screen.
+The phone's picture needs Chromium.
 """
 
 import asyncio
@@ -11,6 +12,7 @@ from itertools import groupby
 from pathlib import Path
 
 from tests.support.pty_client import PtyClient
+from tests.tools.phone_picture import take_picture
 
 PICTURE = Path(__file__).parents[2] / "docs" / "table.svg"
 _CELL_WIDTH, _CELL_HEIGHT, _FONT_SIZE, _MARGIN = 9.633, 18.6, 16, 12
@@ -73,6 +75,7 @@ async def _comes_to_a_good_moment(client):
 
 
 async def main():
+    await take_picture(PICTURE.with_name("phone.png"))
     flags = "--solo", "--bots=2", "--level=easy", "--bot-delay=0", "--name=Ana", "--lang=en"
     for _ in range(_DEALS_TO_TRY):
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:

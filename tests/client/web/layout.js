@@ -1,14 +1,16 @@
 // What is wrong with the page as it is laid out: cut off, off the screen, or too small to touch.
 (() => {
   const faults = [];
+  // On a phone, `innerWidth` grows to take in whatever sticks out.
+  const { clientWidth, clientHeight } = document.documentElement;
   const scope = document.querySelector("dialog[open]") ?? document.body;
   const scrolls = (element) => element.closest(".room, .scroll, .lines");
   for (const element of scope.querySelectorAll("*:not(svg *, .unseen, .unseen *, option)")) {
     const box = element.getBoundingClientRect();
     if (!box.width || !element.checkVisibility({ visibilityProperty: true })) continue;
     const name = `${element.tagName}.${element.getAttribute("class")} ${element.textContent.slice(0, 30)}`;
-    const beside = box.left < -0.5 || box.right > innerWidth + 0.5;
-    const beyond = box.top < -0.5 || box.bottom > innerHeight + 0.5;
+    const beside = box.left < -0.5 || box.right > clientWidth + 0.5;
+    const beyond = box.top < -0.5 || box.bottom > clientHeight + 0.5;
     // The newest line of the log is a glimpse, and is whole in the log.
     if (element.closest(".latest")) continue;
     if (beside || (beyond && !scrolls(element))) faults.push(`off the screen: ${name}`);

@@ -84,3 +84,20 @@ async def test_axe_finds_nothing(theme, size):
         return await page.evaluate(_VIOLATIONS)
 
     assert await faults_of_every_screen(look, color_scheme=theme, size=size) == {}
+
+
+@pytest.mark.parametrize(
+    ("style", "fault"),
+    [
+        ("position: relative; left: 200px", "off the screen"),
+        ("position: relative; top: 200px", "off the screen"),
+        ("min-height: 0; height: 30px", "too small"),
+        ("max-width: 50px; white-space: nowrap", "too wide"),
+    ],
+)
+@in_asyncio
+async def test_a_spoilt_button_is_found(style, fault):
+    async with open_browser() as browser, open_web_stage() as stage:
+        phone = await browser.phone(stage.address, name="Ana")
+        await phone.find("new").evaluate("(button, style) => button.style.cssText = style", style)
+        assert any(each.startswith(fault) for each in await phone.page.evaluate(LAYOUT))

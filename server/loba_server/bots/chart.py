@@ -9,9 +9,9 @@ from loba_server.bots.win_chance import WinChance
 
 # All see the same table, so their forecasts partly repeat each other.
 TRUST = 0.7
-# By what number cards cost, the power that the odds are raised to: a lead holds better than is
-# reckoned where they are free. Fitted to 600 games on seeds that start with `tune`.
-BOLDNESS = {"zero": 1.2, "face": 1.0}
+# By what number cards cost, the power that the odds are raised to. Each gave the least log loss in
+# the games of `coach_figures calibration` (600 and 1,200), on seeds that start with `tune`.
+BOLDNESS = {"zero": 1.2, "face": 0.95}
 _LEAST = 0.001
 
 

@@ -17,7 +17,7 @@ from loba_client.plain.console import Console
 from loba_client.texts import catalogue
 from loba_common import Discard, EndTurn, MoveTop, Swap, apply, view_of
 from loba_protocol.messages import Left
-from loba_protocol.requests import ListTables
+from loba_protocol.requests import Join, ListTables, Watch
 from tests.support.display import PATIENCE_SECONDS, in_asyncio, skip
 from tests.support.home import home  # noqa: F401
 from tests.support.pty_client import COMMAND, PtyClient
@@ -217,6 +217,16 @@ def test_the_form_is_filled_in_by_numbers_and_an_empty_line_calls_a_question_off
     assert [(c.preset, c.rules["stake"], c.rules["max_hands"]) for c in sent] == [
         ("argentina", 25, 0)
     ]
+
+
+@pytest.mark.parametrize(("line", "request_"), [("join 7", Join(7)), ("watch 7", Watch(7))])
+def test_a_table_may_be_named_before_the_lobby_has_heard_of_it(line, request_):
+    console, sent = Console(client := offline_client("--no-alerts")), []
+    client.session.connected(wire := Deaf())
+    client.session.receive(WELCOME)
+    wire.send = lambda request, **_: sent.append(request)
+    console.obey(line)
+    assert sent == [request_]
 
 
 def test_an_answer_that_comes_after_the_game_has_moved_on_does_nothing(capsys):

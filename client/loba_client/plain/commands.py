@@ -103,8 +103,9 @@ class Commands:
             "player": lambda rest: (
                 season.open_player(client, rest) if rest else client.do("ratings")
             ),
-            "join": lambda rest: client.do(f"join:{self._table_number(rest)}"),
-            "watch": lambda rest: client.do(f"watch:{self._table_number(rest)}"),
+            # A number may be typed before the lobby's list has it, so the server decides.
+            "join": lambda rest: self._send(rq.Join(self._table_number(rest))),
+            "watch": lambda rest: self._send(rq.Watch(self._table_number(rest))),
             "bot": self._bot,
             "say": self._say,
             "draw": self._draw,

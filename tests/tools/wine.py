@@ -23,6 +23,7 @@ DRIVE = FOLDER / "prefix/drive_c"
 CHECKOUT = DRIVE / "José Álvarez/loba"  # Á is a byte that Windows' usual encoding lacks
 # It hangs under Wine, for a reason that is not known.
 HANGS = "tests/server/net/test_listener.py::test_a_client_that_is_gone_before_it_is_accepted"
+UNLOADABLE = "tests/test_structure.py"  # grimp's compiled part does not load under Wine 8
 SECONDS = 3600
 
 # pip picks dependencies for the system that it runs on, and would miss those for Windows.
@@ -113,7 +114,7 @@ def main():
         wine(*run_py, "test", "--version")
         wine(*run_py, "server", "--version")
         adapt_trio()
-        wine(*run_py, "test", "-q", f"--deselect={HANGS}", *sys.argv[1:])
+        wine(*run_py, "test", "-q", f"--deselect={HANGS}", f"--ignore={UNLOADABLE}", *sys.argv[1:])
     except subprocess.SubprocessError as error:
         sys.exit(str(error))
     finally:

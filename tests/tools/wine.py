@@ -21,8 +21,6 @@ PYTHON = "3.11"
 FOLDER = platformdirs.user_cache_path("loba") / "wine"
 DRIVE = FOLDER / "prefix/drive_c"
 CHECKOUT = DRIVE / "José Álvarez/loba"  # Á is a byte that Windows' usual encoding lacks
-# It hangs under Wine, for a reason that is not known.
-HANGS = "tests/server/net/test_listener.py::test_a_client_that_is_gone_before_it_is_accepted"
 UNLOADABLE = "tests/test_structure.py"  # grimp's compiled part does not load under Wine 8
 SECONDS = 3600
 
@@ -114,7 +112,7 @@ def main():
         wine(*run_py, "test", "--version")
         wine(*run_py, "server", "--version")
         adapt_trio()
-        wine(*run_py, "test", "-q", f"--deselect={HANGS}", f"--ignore={UNLOADABLE}", *sys.argv[1:])
+        wine(*run_py, "test", "-q", f"--ignore={UNLOADABLE}", *sys.argv[1:])
     except subprocess.SubprocessError as error:
         sys.exit(str(error))
     finally:

@@ -97,8 +97,9 @@ class Listener:
                     self._accept(server, nursery, silences)
                 except (BlockingIOError, ConnectionError):
                     continue
-                except OSError:  # out of descriptors, most likely
-                    await trio.sleep(_ACCEPT_RETRY_SECONDS)
+                except OSError as error:  # out of descriptors, most likely
+                    if error.errno != errno.ENOTCONN:  # Wine's word for a client that has gone
+                        await trio.sleep(_ACCEPT_RETRY_SECONDS)
 
     def say_goodbye(self) -> None:
         for connection in self._connections:

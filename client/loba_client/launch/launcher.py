@@ -97,7 +97,6 @@ class Launcher:
         return reconnector
 
     async def _serve_ourselves(self, wishes: SoloWishes) -> None:
-        from loba_client.launch.browser import hand_over_to_browser, usual_port
         from loba_client.launch.child import child_server
 
         options, session, solo = self._options, self._session, self.client.venue == "solo"
@@ -106,7 +105,11 @@ class Launcher:
         folder = files.data_folder() / ("solo" if solo else "lan")
         if solo:
             password = os.urandom(16).hex()  # it keeps this machine's other users out
-            port = usual_port(files.data_folder() / "web-port") if options.web else 0
+            port = 0
+            if options.web:
+                from loba_client.launch.browser import usual_port
+
+                port = usual_port(files.data_folder() / "web-port")
             flags = [f"--data={folder}", *flags, "--host=127.0.0.1", f"--port={port}"]
         organizer = None if solo else os.urandom(16).hex()
         async with child_server(flags, password, organizer) as child:
@@ -115,6 +118,8 @@ class Launcher:
                 Address("127.0.0.1", child.port), server, password, organizer
             )
             if options.web:
+                from loba_client.launch.browser import hand_over_to_browser
+
                 await hand_over_to_browser(self.client, reconnector, child.port, wishes)
                 await child.watch()
             elif solo:

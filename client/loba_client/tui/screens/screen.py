@@ -69,7 +69,7 @@ def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
         if isinstance(dialog, Menu):
             canvas.forget_clicks()  # what lies under it would be taken for its own keys
             draw_menu(canvas, body, dialog, cursors.item(dialog))
-    said, rest = _as_much_as_fits(" ".join(map(canvas.say, status_line(client, cursors))), status)
+    said, rest = _split_status(" ".join(map(canvas.say, status_line(client, cursors))), status)
     _draw_status(canvas, status, keyboard, said)
     if rest:
         above_the_hand = body._replace(height=body.height - hand_height(area))
@@ -77,7 +77,7 @@ def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
     draw_key_bar(canvas, keys, keyboard)
 
 
-def _as_much_as_fits(text: str, area: Area) -> tuple[str, str]:
+def _split_status(text: str, area: Area) -> tuple[str, str]:
     """All of it, or its first sentence and the rest. A status that grew would move the table."""
     first, stop, rest = text.partition(". ")
     return (text, "") if len(wrap(text, area.width)) <= area.height else (first + stop[:1], rest)

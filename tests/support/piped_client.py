@@ -9,7 +9,7 @@ import threading
 from tests.support.real_server import PATIENCE_SECONDS, ROOT, environment
 
 _PROMPT = r"(Your turn|Type 'meld')|Type '(ready)'|(Which play)"
-_COMMANDS = {
+HINT_COMMANDS = {
     "draw from the stock": "draw",
     "take the discard and meld": "take",
     "take the discard": "take",
@@ -90,8 +90,8 @@ class PipedClient:
         while (prompt := self.until(f"{_PROMPT}|{end}")).lastindex:
             if prompt[1]:
                 self.type("hint")
-                hint = self.until(f"Hint: ({'|'.join(_COMMANDS)})(.*?):")
-                self.type(_COMMANDS[hint[1]] + hint[2])
+                hint = self.until(f"Hint: ({'|'.join(HINT_COMMANDS)})(.*?):")
+                self.type(HINT_COMMANDS[hint[1]] + hint[2])
             else:
                 self.type(prompt[2] or "1")
 

@@ -20,6 +20,7 @@ from loba_protocol.messages import Left
 from loba_protocol.requests import Join, ListTables, Watch
 from tests.support.display import PATIENCE_SECONDS, in_asyncio, skip
 from tests.support.home import home  # noqa: F401
+from tests.support.piped_client import HINT_COMMANDS
 from tests.support.pty_client import COMMAND, PtyClient
 from tests.support.real_server import RealServer, environment
 from tests.support.scenes import played_game
@@ -72,14 +73,6 @@ def script(*lines, flags=("--tutorial",)):
 
 
 _PROMPT = r"(Your turn|Type 'meld')|Type '(ready)'|(Which play)|Type 'rematch'"
-_COMMANDS = {
-    "draw from the stock": "draw",
-    "take the discard and meld": "take",
-    "take the discard": "take",
-    "throw": "discard",
-    "meld": "meld",
-    "lay": "lay",
-}
 
 
 @pytest.mark.parametrize("preset", ["basic", "argentina"])
@@ -91,8 +84,8 @@ async def test_a_pipe_plays_a_whole_game_and_looks_back_on_it(tmp_path, preset):
             while (prompt := await client.until(_PROMPT)).lastindex:
                 if prompt[1]:
                     client.type("hint")
-                    hint = await client.until(f"Hint: ({'|'.join(_COMMANDS)})(.*?):")
-                    client.type(_COMMANDS[hint[1]] + hint[2])
+                    hint = await client.until(f"Hint: ({'|'.join(HINT_COMMANDS)})(.*?):")
+                    client.type(HINT_COMMANDS[hint[1]] + hint[2])
                 else:
                     client.type(prompt[2] or "1")
             await client.until("Deals verified")

@@ -2,8 +2,6 @@
 
 from loba_common.advice import Level
 
-SHARP = "level:sharp"  # the feature, as the first release has no such level
-
 # No person's name may hold this dot. So nobody passes for a bot, and no bot takes a name away.
 _MARK = "·bot"
 _ANIMALS: dict[Level, tuple[str, ...]] = {

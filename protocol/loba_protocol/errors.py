@@ -73,9 +73,6 @@ _BY_CODE = {
         "no_claim": "Nobody is asking you for that seat now.",
         "only_a_screen": "A screen can only look on.",
         "no_host": "The organizer runs this table.",
-        "client_too_old": "Your Loba is too old for that game. Update it, or open the server's "
-        "address in a browser.",
-        "player_too_old": "{name}'s Loba is too old for that. They can update or use a browser.",
         "no_late_seat": "A seat can be added only before the last hand, up to {most} in all.",
         "no_hand_finished": "No hand has been finished yet.",
         "game_is_over": "The game is over.",

@@ -17,12 +17,10 @@ _pack_struct = msgspec.msgpack.Encoder().encode
 
 def encode(message: object, **extra: object) -> bytes:
     """The frame for a message, with any extra fields (a request's `id` and `seq`)."""
-    if isinstance(message, msgspec.Struct) and not (extra or hasattr(message, "unknown_rules")):
+    if isinstance(message, msgspec.Struct) and not extra:
         body = _pack_struct(message)  # the same bytes, in a fifth of the time
     else:
-        fields = msgspec.to_builtins(message) | extra
-        fields.pop("unknown_rules", None)  # a note of the parser's, and no part of the wire
-        body = msgpack.packb(fields)
+        body = msgpack.packb(msgspec.to_builtins(message) | extra)
     return len(body).to_bytes(_HEADER) + body
 
 

@@ -6,13 +6,12 @@ import msgspec
 from msgspec import Meta, Struct
 
 from loba_common.advice import Advice, Level
-from loba_common.cards import Cards
-from loba_common.events import Events
-from loba_common.melds import Kind, Meld, Seat
+from loba_common.events import Event, Events
+from loba_common.melds import Seat
 from loba_common.moves import AnyMove
 from loba_common.refusal import Detail, Refusal
 from loba_common.review import Percent, Review
-from loba_common.rules import MAX_SEATS, Rules
+from loba_common.rules import MAX_SEATS, OPTIONS, Rules
 from loba_common.state import SheetRow
 from loba_common.view import View
 from loba_protocol.framing import Frame
@@ -20,7 +19,6 @@ from loba_protocol.night import NightMessage, Proposal, SeatAsk
 from loba_protocol.rule_sets import PresetsChanged
 from loba_protocol.season import PlayerPage, Ratings
 from loba_protocol.season import Timestamp as Timestamp
-from loba_protocol.tolerance import softened
 from loba_protocol.tournaments import Tournament
 
 Status: TypeAlias = Literal["waiting", "playing", "finished"]
@@ -154,7 +152,6 @@ class TableInfo(_Message, frozen=True, tag="table"):
     asks: tuple[SeatAsk, ...] = ()
     proposal: Proposal | None = None
     removed: tuple[str, ...] = ()
-    unknown_rules: tuple[str, ...] = ()  # options that the parser could not read into `rules`
     memory_aids: bool = True
 
     def __post_init__(self) -> None:
@@ -241,7 +238,6 @@ class GameRecord(_Message, frozen=True, tag="game"):
     start: int
     moves: tuple[tuple[Seat, AnyMove], ...]
     more: bool
-    unknown_rules: tuple[str, ...] = ()  # as in `TableInfo`, and "moves" if those were unreadable
 
 
 class Reviewing(_Message, frozen=True, tag="reviewing"):
@@ -309,28 +305,21 @@ _BY_TYPE: dict[str, type[Message]] = {
 }
 
 
-class _AnyMeld(Struct):
-    """Later rules may have other kinds of meld, and longer ones."""
-
-    owner: Seat
-    kind: str
-    cards: Annotated[Cards, Meta(min_length=1, max_length=108)]
-
-    def nearest(self) -> Meld:
-        kind: Kind = "pierna" if self.kind == "pierna" else "escalera"
-        return Meld(self.owner, kind, self.cards)
+_EVENT_KINDS = tuple(event.__struct_config__.tag for event in get_args(Event))
 
 
 def parse_message(frame: Frame) -> Message | None:
-    """As much of the message as this release can read; None if that is nothing."""
+    """None for a type that this release does not know. Unknown kinds of event are left out."""
     tag = frame.get("type")
-    if not isinstance(tag, str) or tag not in _BY_TYPE or not (known := softened(frame)):
+    if not isinstance(tag, str) or tag not in _BY_TYPE:
         return None
+    if isinstance(events := frame.get("events"), list):
+        known = [e for e in events if isinstance(e, dict) and e.get("kind") in _EVENT_KINDS]
+        frame = frame | {"events": known}
+    # Unlike any other unknown field, an option changes what all the rest means.
+    if isinstance(rules := frame.get("rules"), dict) and rules.keys() - OPTIONS.keys():
+        raise Refusal("bad_field", field=tag)
     try:
-        if tag != "state":
-            return msgspec.convert(known, _BY_TYPE[tag])
-        melds = msgspec.convert(known.get("melds"), list[_AnyMeld])
-        view = msgspec.convert(known | {"melds": ()}, View)
-        return msgspec.structs.replace(view, melds=tuple(meld.nearest() for meld in melds))
+        return msgspec.convert(frame, _BY_TYPE[tag])
     except msgspec.ValidationError:
         raise Refusal("bad_field", field=tag) from None

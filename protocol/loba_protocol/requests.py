@@ -31,7 +31,6 @@ class Hello(_Request, frozen=True, tag="hello"):
     name: str
     token: str | None = None
     password: str | None = None
-    features: tuple[str, ...] = ()
     code: str | None = None  # a move code, in place of a token
     claim: str | None = None  # any secret text: asks for the seat that is held under `name`
     organizer: str | None = None

@@ -92,9 +92,7 @@ class Parts:
             rq.Join: Route(in_lobby.join),
             rq.Watch: Route(in_lobby.watch, for_screens=True),
             rq.Leave: Route(in_lobby.leave, for_screens=True),
-            rq.Say: Route(
-                tournament.before_chat(Chats(lobby, whereabouts, night.door.check_speech).say)
-            ),
+            rq.Say: Route(Chats(lobby, whereabouts, night.door.check_speech).say),
             TournamentRequest: Route(tournament.answer, limits.HEAVY_REQUEST_COST),
             GetRatings: Route(season.ratings, limits.HEAVY_REQUEST_COST),
             GetPlayer: Route(season.player, limits.HEAVY_REQUEST_COST),

@@ -39,7 +39,7 @@ MESSAGES = [
     ms.Left("closed"),
     ms.SeatGiven("Ana", "Beto"),
     ms.Clock(5),
-    ms.Hint(MINE.seq, Advice(Discard(MINE.hands[0][0]), "throw_dead", ("Qc",), 10)),
+    ms.Hint(MINE.seq, Advice(Discard(MINE.hands[0][0]))),
     ms.Standings(STANDINGS[:1], (), (ms.Debt("Ana", "Beto", 1),)),
     ms.Games((ms.GameRow(1, 0, "basic", ("Ana",), "Ana", 1, 0),), True),
     played_game(),

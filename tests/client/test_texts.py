@@ -26,7 +26,7 @@ from loba_client.texts import (
     system_language,
 )
 from loba_client.web.kept import PageSettings
-from loba_common.advice import Level, Why
+from loba_common.advice import Level
 from loba_common.events import Event
 from loba_common.melds import Kind
 from loba_common.rules import OPTIONS, PRESETS
@@ -104,7 +104,6 @@ def keys_that_the_code_needs():
         "action": action_labels(),
         "they": {*events, "drew_card", "went_out_bonus"},
         "you": {*events, "drew_card", "went_out_bonus"},
-        "why": [*get_args(Why), "meld_free", "lay_off_free"],
         "coach": fact_kinds(),
         "level": get_args(Level),
         "bots": get_args(Level),

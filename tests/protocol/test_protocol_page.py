@@ -10,7 +10,6 @@ import pytest
 from msgspec import inspect
 
 from loba_common import Rules, new_game
-from loba_common.advice import Why
 from loba_common.events import Event
 from loba_common.shuffle import seed_from
 from loba_protocol.discovery import Answer
@@ -70,8 +69,7 @@ def test_every_type_has_a_row_with_all_its_fields(title, union):
         assert set(field_names(inspect.type_info(record))) <= quoted(text), tag
 
 
-def test_the_hints_and_the_discovery_answer():
-    assert set(get_args(Why)) <= quoted(section("Hints"))
+def test_the_discovery_answer():
     assert set(Answer.__struct_fields__) <= quoted(section("Discovery"))
 
 

@@ -1,15 +1,11 @@
 """Programs and scripts that were written against the first release keep working."""
 
-import json
 import re
 import runpy
 import subprocess
 import sys
 import tomllib
 from importlib import import_module
-from pathlib import Path
-
-import pytest
 
 from tests.support.piped_client import PipedClient, account
 from tests.support.real_server import PATIENCE_SECONDS, ROOT, RealServer, environment
@@ -27,17 +23,6 @@ def python(*arguments, root=ROOT):
 
 def text_of(path):
     return path.read_text(encoding="utf-8")
-
-
-def test_every_public_name_signature_and_field_is_still_there(release):
-    script = ROOT / "tests/support/public_surface.py"
-    old = json.loads(python("-P", script, root=release))
-    new = json.loads(python("-P", script, *old["names"]))
-    assert Path(old["from"]).is_relative_to(release) and Path(new["from"]).is_relative_to(ROOT)
-    assert "loba_protocol.requests:Hello: argument 1 is name" in old["offers"]
-    assert sorted(set(old["offers"]) - set(new["offers"])) == []
-    for name, arguments in old["demands"].items():
-        assert set(new["demands"][name]) <= set(arguments), name
 
 
 def test_the_documented_example_plays_the_same_game(release):
@@ -108,22 +93,3 @@ def test_the_arena_takes_every_flag(release):
     flags = "easy normal --preset argentina --option max_hands=1 --games 4 --seed a --jobs 1"
     assert flags_in(text_of(release / "server/loba_server/bots/arena.py")) == flags_in(flags)
     assert python("-m", "loba_server.bots.arena", *flags.split()).startswith("4 games on 2 deals")
-
-
-@pytest.mark.parametrize("name", ["benchmark", "bots.eleventh_table", "bots.tune", "whole.chaos"])
-def test_a_tool_keeps_its_command_and_flags(release, name):
-    if name == "bots.tune":
-        pytest.importorskip("numpy")
-    place = release / "tests" / name.replace(".", "/")
-    source = text_of(place / "__main__.py" if place.is_dir() else place.with_suffix(".py"))
-    old = set(re.findall(r'\(\s*"(--[a-z-]+)', source))
-    assert old and old <= flags_in(python("-m", f"tests.{name}", "--help"))
-
-
-@pytest.mark.parametrize("name", ["picture", "bots.tune_normal", "server.fixtures.make_database"])
-def test_a_tool_without_flags_keeps_its_command(monkeypatch, name):
-    """These write files or take minutes, so they are loaded but not run."""
-    run, loaded = runpy.run_module, []
-    monkeypatch.setattr(runpy, "run_module", lambda tool, **_: loaded.append(import_module(tool)))
-    run(f"tests.{name}", run_name="__main__")
-    assert [tool.__name__ for tool in loaded] == [f"tests.tools.{name.rpartition('.')[2]}"]

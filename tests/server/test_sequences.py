@@ -14,7 +14,6 @@ from trio.testing import MockClock
 from loba_common.cards import DECK
 from loba_common.plays import legal_moves
 from loba_common.view import view_of
-from loba_protocol.features import FEATURES
 from loba_protocol.requests import _BY_TYPE
 from tests.support.club import ONE_HAND, SUDDEN_DEATH, Peer, open_club, play
 from tests.support.night import CODE
@@ -72,7 +71,7 @@ actions = st.one_of(
 
 def extras(who):
     """Dani is the organizer."""
-    return {"features": FEATURES, "organizer": CODE if who == 3 else None}
+    return {"organizer": CODE if who == 3 else None}
 
 
 async def reach(club, state):

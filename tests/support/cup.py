@@ -4,7 +4,6 @@ import trio
 
 from loba_common.rules import Rules
 from loba_common.state import SheetRow
-from loba_protocol.features import FEATURES
 from loba_server.storage.results import FinishedGame, Finisher, Outcome
 
 CODE = "abcd-2345"
@@ -42,10 +41,10 @@ class Cup:
     def entry(self, name):
         return next(entry for entry in self.news["standings"] if entry["name"] == name)
 
-    async def enter(self, name, features=FEATURES):
+    async def enter(self, name):
         known = {"token": self.peers[name].token} if name in self.peers else {}
         code = {"organizer": CODE} if name == next(iter(self.peers), name) else {}
-        self.peers[name] = await self.club.enter(name, features=features, **known, **code)
+        self.peers[name] = await self.club.enter(name, **known, **code)
         return self.peers[name]
 
     async def restart(self):

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from loba_protocol.features import FEATURES
 from tests.support.club import play
 
 CODE = "the-organizers-code"
@@ -10,7 +9,7 @@ LONG = {"limit": 1000, "number_cards": "face", "stake": 10}
 
 
 async def guest(club, name, ip="127.0.0.1", **fields):
-    return await club.enter(name, ip, features=FEATURES, **fields)
+    return await club.enter(name, ip, **fields)
 
 
 async def back(club, peer, **fields):

@@ -42,7 +42,7 @@ REVIEW = Review(
 )
 REQUESTS = (
     *MOVES,
-    rq.Hello(1, "Iñaki", "token", "password", ("web",), "123456", "n", "o", True, "k", "::1"),
+    rq.Hello(1, "Iñaki", "token", "password", "123456", "n", "o", True, "k", "::1"),
     rq.Prove("0123456789abcdef", "a nonce"),
     rq.GetMoveCode(),
     rq.AnswerClaim("Ana", accept=True),
@@ -162,9 +162,7 @@ _TITLE = sn.Title(1, 1_700_000_000, "Ana", 1, 12)
 MESSAGES = (
     ms.Ok(2**64 - 1),
     ms.Error("bad_meld", "No.", 3, "pierna_suits", {"cards": RUN, "count": 2, "name": "Ana"}),
-    ms.Welcome(
-        1, "Ana", "token", "Casa", ("[::1]:7777",), {"house": RULES}, "house", 1, ("web",), True
-    ),
+    ms.Welcome(1, "Ana", "token", "Casa", ("[::1]:7777",), {"house": RULES}, "house", 1, ("web",), True),
     ms.Chat("Ana", "¡hola!", 5),
     ms.ChatHistory((ms.Chat("Ana", "¡hola!", 5),)),
     ms.Proof("ab" * 32, "192.168.1.20", 7777),
@@ -198,7 +196,7 @@ MESSAGES = (
     STATE,
     ms.Recap(1, EVENTS),
     ms.Clock(12.5),
-    ms.Hint(7, Advice(Discard("Kc"), "throw_dead", ("Qc",), 10, (FACT,), Discard("2c"), True)),
+    ms.Hint(7, Advice(Discard("Kc"), (FACT,), Discard("2c"), True)),
     ms.Reviewing(9, hand_no=2, hands=8, ahead=1),
     ms.GameReview(9, ("Ana", "Beto"), REVIEW),
     ms.Accuracy("Ana", ((8, 81.5), (9, 90.0)), pending=1),

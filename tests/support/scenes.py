@@ -176,7 +176,7 @@ async def waiting_room(stage):
 @scene
 async def adding_a_bot(stage):
     await waiting_room(stage)
-    await stage.press("b down")
+    await stage.press("b down down")
     return [Phrase("bots.hard")]
 
 

@@ -18,7 +18,6 @@ from loba_client.web.html import Writer
 from loba_common.cards import DECK
 from loba_protocol import messages as ms
 from loba_protocol import requests as rq
-from loba_protocol.features import FEATURES
 from tests.support.browser import LAPTOP, needs_browser, open_browser
 from tests.support.display import in_asyncio
 from tests.support.namespaces import Machine, output, printed_addresses
@@ -62,7 +61,7 @@ def cards_in(frames):
 
 
 async def finished_game(server):
-    hello = rq.Hello(1, "Reader", features=FEATURES)
+    hello = rq.Hello(1, "Reader")
     link, _ = await Link.dial(Address("127.0.0.1", server.port), hello)
     moves = ()
     while True:

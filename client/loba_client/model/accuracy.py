@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Chart, Section, Series
 from loba_client.texts import Phrase, Words
-from loba_protocol.features import REVIEW
 from loba_protocol.requests import GetAccuracy
 
 
 def ask_for(context: Context, name: str) -> None:
     context.accuracy = None
-    if context.session.has(REVIEW):
-        context.session.outbox.send(GetAccuracy(name), on_error=lambda _: None)
+    context.session.outbox.send(GetAccuracy(name), on_error=lambda _: None)
 
 
 def sections(context: Context) -> Iterator[Section]:

@@ -18,7 +18,7 @@ from loba_protocol.cast import CAST
 from loba_protocol.messages import GameRecord, TableInfo
 from loba_protocol.text import BOT_NAMES
 
-Verdict: TypeAlias = Literal["verified", "consistent", "unknown_rules", "unchecked", "failed"]
+Verdict: TypeAlias = Literal["verified", "consistent", "unchecked", "failed"]
 
 # A power cut can take back a second of moves. This allows for a slow disk and a slow link too.
 LOSABLE_SECONDS = 10
@@ -26,8 +26,6 @@ LOSABLE_SECONDS = 10
 
 def replayed(record: GameRecord) -> list[Game]:
     """The game at its deal and after each move. Refuses a record that is no legal game."""
-    if record.unknown_rules:
-        raise Refusal("newer_game")
     seed = seed_from(record.secret, record.entropy)
     return list(replay(record.rules, len(record.entropy), seed, record.moves))
 
@@ -75,9 +73,6 @@ class Audit:
         self._losable.clear()
 
     def judge(self, record: GameRecord) -> Verdict:
-        # Only rules that were announced at the start excuse a game from the check.
-        if self.at_start and self.at_start.unknown_rules:
-            return "unknown_rules"
         try:
             games = replayed(record)
         except Refusal:

@@ -13,16 +13,12 @@ from loba_common.review import Mistake
 
 
 def hint_words(advice: Advice, names: Sequence[str]) -> Words:
-    """The first release gives no facts, and one reason."""
-    move = _move_phrase(advice.move, told=True)
-    if not (facts := list(_fact_phrases(advice.facts, names))):
-        free = "_free" if advice.why in ("meld", "lay_off") and not advice.points else ""
-        why = Phrase(f"why.{advice.why}{free}", cards=advice.cards, n=advice.points, fallback="…")
-        return Phrase("advice.line", move=move, why=why)
+    move = Phrase("hint.move", move=_move_phrase(advice.move, told=True))
+    facts = list(_fact_phrases(advice.facts, names))
     if advice.runner_up:
         key = "hint.close" if advice.close else "hint.runner_up"
         facts.append(Phrase(key, move=_move_phrase(advice.runner_up)))
-    return in_a_row([Phrase("hint.move", move=move), *facts])
+    return in_a_row([move, *facts])
 
 
 def _move_phrase(move: Move, *, told: bool = False) -> Words:

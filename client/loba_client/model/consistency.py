@@ -3,26 +3,14 @@
 from collections.abc import Iterable, Sized
 from functools import lru_cache
 
-from msgspec.structs import replace
-
-from loba_common.cards import card_at
 from loba_common.events import Event
-from loba_common.melds import MAX_ESCALERA, Meld, kind_of, places
+from loba_common.melds import Meld, kind_of
 from loba_common.refusal import Refusal
 from loba_common.rules import HAND_SIZE, MAX_SEATS, Rules
 from loba_common.view import View
 from loba_protocol.messages import Recap, TableInfo
 
-MOST_CARDS_IN_HAND = 24  # room for rules of a later release
-
-
-def as_understood(rules: Rules, view: View) -> View:
-    """The view, with a meld that takes nothing in place of each that our rules do not allow."""
-    if all(_is_allowed(rules, meld) for meld in view.melds):
-        return view
-    full = tuple(card_at(place, "s") for place in places(rules)[:MAX_ESCALERA])
-    melds = (m if _is_allowed(rules, m) else Meld(m.owner, "escalera", full) for m in view.melds)
-    return replace(view, melds=tuple(melds))
+MOST_CARDS_IN_HAND = HAND_SIZE + 1
 
 
 @lru_cache(maxsize=512)
@@ -69,6 +57,7 @@ def _fits(table: TableInfo, view: View) -> bool:
         and view.seat == table.you
         and len(view.hand) <= MOST_CARDS_IN_HAND
         and len(view.melds) <= MAX_SEATS * HAND_SIZE
+        and all(_is_allowed(table.rules, meld) for meld in view.melds)
         and (result is None) == (view.phase in ("draw", "play"))
         and (view.winner is None) == (view.phase != "game_over")
     )

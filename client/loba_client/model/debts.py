@@ -9,7 +9,6 @@ from loba_client.model.context import Context
 from loba_client.model.dialogs import Page, Section
 from loba_client.model.wording import dated_debt_phrase, debt_phrase
 from loba_client.texts import Phrase
-from loba_protocol.features import NIGHT
 from loba_protocol.messages import Debt, Standings
 from loba_protocol.night import MarkPaid
 from loba_protocol.requests import GetStandings
@@ -58,4 +57,4 @@ def mark_paid(context: Context) -> Action:
         if session.is_organizer or debt.payee.casefold() == session.name.casefold()
     ]
     ask = partial(choose, context, Phrase("debts.which"), items)
-    return action("paid", ask, items and session.has(NIGHT))
+    return action("paid", ask, items)

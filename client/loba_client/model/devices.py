@@ -6,7 +6,6 @@ from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Page, Section
 from loba_client.texts import Phrase
-from loba_protocol import features
 from loba_protocol.messages import MoveCode
 from loba_protocol.requests import GetMoveCode
 
@@ -14,9 +13,8 @@ from loba_protocol.requests import GetMoveCode
 def actions(context: Context) -> Iterator[Action]:
     session = context.session
     among_friends = bool(session.friends_address)
-    yield action("invite", context.opener(invitation), among_friends and session.has(features.WEB))
-    may_move = context.venue != "solo" and session.has(features.MOVE_CODE)
-    yield action("move", context.sender(GetMoveCode()), may_move)
+    yield action("invite", context.opener(invitation), among_friends and session.has_web)
+    yield action("move", context.sender(GetMoveCode()), context.venue != "solo")
 
 
 def link_to(context: Context, fragment: str = "") -> str:
@@ -36,7 +34,7 @@ def invitation(context: Context) -> Page:
 
 
 def move_code(context: Context, given: MoveCode) -> Page:
-    reachable = context.session.has(features.WEB) and context.session.friends_address
+    reachable = context.session.has_web and context.session.friends_address
     link = link_to(context, f"code={given.code}") if reachable else ""
     lines = [
         Phrase("move.scan" if link else "move.type"),

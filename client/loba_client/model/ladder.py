@@ -5,11 +5,10 @@ from functools import partial
 
 from loba_client.model.actions import Action
 from loba_client.model.context import Context
-from loba_client.model.menus import levels
 from loba_client.model.narration import Entry
 from loba_client.model.solo import SoloWishes, sit_down
 from loba_client.texts import Phrase
-from loba_common.advice import Level
+from loba_common.advice import LEVELS, Level
 from loba_common.refusal import Refusal
 from loba_protocol.cast import CAST
 from loba_protocol.messages import Games, TableInfo
@@ -37,21 +36,21 @@ class SoloLadder:
         return asked
 
     def _weigh(self, games: Games) -> None:
-        ladder, names = levels(self._context), self._context.session.names
+        names = self._context.session.names
 
         def rung(players: tuple[str, ...] | list[str]) -> int:
             return max(
-                (ladder.index(CAST[name]) for name in players if CAST.get(name) in ladder),
+                (LEVELS.index(CAST[name]) for name in players if name in CAST),
                 default=-1,
             )
 
         now, me = rung(names), names[self._table.you or 0]
         latest = [row for row in games.games if me in row.players and rung(row.players) == now]
         wins = sum(row.winner == me for row in latest[:OUT_OF])
-        if wins >= WINS and 0 <= now < len(ladder) - 1:
-            level = Phrase(f"level.{ladder[now + 1]}")
+        if wins >= WINS and 0 <= now < len(LEVELS) - 1:
+            level = Phrase(f"level.{LEVELS[now + 1]}")
             about = Phrase("cast.winning", wins=wins, n=len(latest[:OUT_OF]), level=level)
-            step_up = partial(self._step_up, ladder[now + 1])
+            step_up = partial(self._step_up, LEVELS[now + 1])
             self.proposal = Action(
                 "step_up", step_up, Phrase("cast.step_up", level=level), about=about
             )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import get_args
 
 from loba_client.model import stopping
 from loba_client.model.actions import Action, action
@@ -11,12 +10,11 @@ from loba_client.model.dialogs import Menu
 from loba_client.model.replay import Replay
 from loba_client.model.wording import game_phrase
 from loba_client.texts import LANGUAGES, Phrase, Words, refusal_phrase
-from loba_common.advice import Level
+from loba_common.advice import LEVELS, Level
 from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS
 from loba_protocol import requests as rq
-from loba_protocol.cast import SHARP, next_bot
-from loba_protocol.features import NIGHT, REVIEW
+from loba_protocol.cast import next_bot
 from loba_protocol.messages import GameRecord, Games
 
 
@@ -68,11 +66,11 @@ def _leaving(context: Context) -> Action:
         return Action(
             "leave" if out else "abandon", leave, Phrase("leave.table" if out else "cup.walk_out")
         )
-    view, told = context.session.view, context.session.has(NIGHT)
+    view = context.session.view
     if view and view.out[table.you or 0] and view.seat not in view.offers:
-        return Action("leave", leave, Phrase("leave.out" if told else "leave.table"))
+        return Action("leave", leave, Phrase("leave.out"))
     if sum(not player.bot for player in table.players) == 1:  # a game ends with its last person
-        if told and view and view.pot and (view.hand_no > 1 or view.result):
+        if view and view.pot and (view.hand_no > 1 or view.result):
             return Action("abandon", leave, Phrase("leave.settle"))
         return Action("abandon", leave, Phrase("leave.abandon"))
     return Action("leave", leave, Phrase("leave.seat"))
@@ -107,25 +105,19 @@ def _setting_words(name: str, value: object) -> Words:
     return LANGUAGES[str(value)] if name == "language" else Phrase(f"{name}.{value}")
 
 
-def levels(context: Context) -> list[Level]:
-    """Those that this server has, weakest first."""
-    features = context.session.welcome.features if context.session.welcome else ()
-    return [level for level in get_args(Level) if level != "sharp" or SHARP in features]
-
-
 def bots(context: Context) -> Menu:
     session = context.session
 
     def item(level: Level) -> Action:
         label: Words = Phrase(f"level.{level}")
-        if "sharp" in levels(context) and len(session.names) < MAX_SEATS:  # it has the cast too
+        if len(session.names) < MAX_SEATS:
             name = next_bot(level, tuple(session.names))
             label = Phrase("cast.new", level=label, name=name)
             for record in (row for row in session.standings.all_time if row.name == name):
                 label = Phrase("cast.record", bot=label, wins=record.wins, n=record.games)
         return Action(level, context.sender(rq.AddBot(level)), label, about=Phrase(f"bots.{level}"))
 
-    items = list(map(item, levels(context)))
+    items = list(map(item, LEVELS))
     return Menu("bots", Phrase("bots.title"), lambda: items, proposed=1, numbered=True)
 
 
@@ -142,13 +134,10 @@ def history(context: Context, games: Games) -> Menu:
 
 def review_action(context: Context, game: int, when: object = True) -> Action:
     def ask() -> None:
-        if not offered:
-            raise Refusal("no_reviews")
         context.session.outbox.send(rq.GetReview(game))
         context.reviewing = True
 
-    offered = context.session.welcome and REVIEW in context.session.welcome.features
-    return action("review", ask, when and offered)
+    return action("review", ask, when)
 
 
 def open_replay(context: Context, game: int) -> None:
@@ -156,7 +145,6 @@ def open_replay(context: Context, game: int) -> None:
         try:
             context.open(Replay(record, review_action(context, game)))
         except Refusal:
-            reason = Refusal("newer_game") if record.unknown_rules else Refusal("damaged_game")
-            context.notice = refusal_phrase(reason)
+            context.notice = refusal_phrase(Refusal("damaged_game"))
 
     context.session.fetch_game(game, show)

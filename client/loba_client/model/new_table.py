@@ -10,6 +10,7 @@ from loba_client.model.saved_rules import SavedRules
 from loba_client.model.table_form import (
     GROUPS,
     MAIN_FIELDS,
+    MORE_FIELDS,
     TableForm,
     number_or_word,
     with_a_length,
@@ -55,13 +56,12 @@ class NewTable:
         items = [self._preset(), *map(self._option, self._shown(MAIN_FIELDS[1:]))]
         if self._more:
             return [*items, *self._groups(), *self._further()]
-        label = self._counted(Phrase("form.more"), self._shown(self.form.more_fields))
+        label = self._counted(Phrase("form.more"), self._shown(MORE_FIELDS))
         more = Action("more", partial(setattr, self, "_more", True), label)
         return [*items, more._replace(about=Phrase("form.more_about"))]
 
     def _shown(self, fields: tuple[str, ...]) -> list[str]:
-        offered = (*MAIN_FIELDS, *self.form.more_fields)
-        return [field for field in fields if field in offered and field not in self._without]
+        return [field for field in fields if field not in self._without]
 
     def _groups(self) -> Iterator[Action]:
         for group, all_fields in GROUPS.items():

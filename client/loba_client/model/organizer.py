@@ -12,7 +12,6 @@ from loba_client.model.dialogs import Menu, Page, Question, Section
 from loba_client.model.wording import names_a_bot
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_protocol import night as rq
-from loba_protocol.features import NIGHT, TOURNAMENTS
 from loba_protocol.messages import Error
 from loba_protocol.requests import GetStandings
 from loba_protocol.text import checked_chat, checked_name
@@ -27,7 +26,7 @@ _STATUSES = ("waiting", "playing", "finished", "kept")
 
 
 def actions(context: Context) -> Iterator[Action]:
-    may = context.session.is_organizer and context.session.has(NIGHT) and context.venue != "solo"
+    may = context.session.is_organizer and context.venue != "solo"
     yield action("organize", _looking(context, _main_menu), may)
     yield action("announce", partial(_ask_announcement, context), may)
 
@@ -68,8 +67,7 @@ def _main_menu(context: Context, overview: rq.Overview) -> None:
     def items() -> Iterator[Action]:
         yield _item("tables", partial(_show_tables, context), n=len(overview.tables))
         yield _item("announce", partial(_ask_announcement, context))
-        if context.session.has(TOURNAMENTS):
-            yield _item("tournament", partial(tournament_controls.open_controls, context))
+        yield _item("tournament", partial(tournament_controls.open_controls, context))
         if not all(guest.organizer for guest in overview.guests):
             yield _item("people", _looking(context, _people))
         if overview.penalized:

@@ -30,7 +30,6 @@ from loba_common.moves import Ready, Reenter
 from loba_common.refusal import Refusal
 from loba_common.rules import MIN_SEATS
 from loba_protocol import requests as rq
-from loba_protocol.features import NIGHT
 from loba_protocol.messages import Message, TableInfo, TableRow
 from loba_protocol.night import Resume
 from loba_protocol.text import checked_chat
@@ -156,7 +155,7 @@ class AtTable(Room):
         yield action("ready", partial(self.session.move, [Ready()]), awaited and not offered)
         over = view is not None and view.winner is not None and context.venue != "tutorial"
         yield action("rematch", context.sender(rq.Rematch()), hosting and over)
-        may_change = hosting and over and self.session.has(NIGHT) and context.venue != "solo"
+        may_change = hosting and over and context.venue != "solo"
         yield action("new_rules", lambda: context.open(NewTable(context, table).menu), may_change)
         yield from sitting_down.actions(context)
         yield from stopping.actions(context)

@@ -16,7 +16,7 @@ from loba_client.model.turn_status import turn_status
 from loba_client.model.wording import play_phrase
 from loba_client.texts import Phrase, Words
 from loba_common.legality import is_legal
-from loba_common.moves import Discard, Draw, LayOff, Move, Play, PutDown, Undo
+from loba_common.moves import Discard, Draw, Move, Play, Undo
 from loba_common.refusal import Refusal
 from loba_common.view import View
 from loba_protocol.messages import Hint, Message
@@ -60,11 +60,6 @@ class Playing(AtTable):
         try:
             options = selection.options(onto)
         except Refusal as refusal:
-            if selection.cards and not self.session.knows_the_rules:
-                cards, take = selection.cards, selection.taking
-                guess = PutDown(cards, take) if onto is None else LayOff(onto, cards[0], None, take)
-                self._move(guess)
-                return
             if refusal.reason in ("fits_nowhere", "meld_too_short") and selection.may_discard():
                 raise Refusal("enter_never_discards", card=selection.discard().card) from None
             raise
@@ -96,8 +91,7 @@ class Playing(AtTable):
         possible = selection.possible()
         label = "lay_off" if possible and possible[0].onto is not None else "meld"
         label = "swap" if possible and possible[0].swaps else label
-        unsure = view.my_turn and selection.cards and not self.session.knows_the_rules
-        yield action("play", self.play, possible or unsure, label)
+        yield action("play", self.play, possible, label)
         yield action("discard", self._discard, playing and selection.may_discard())
         yield action("suggest", partial(selection.suggest, 1), selection.suggestions)
         yield action("undo", partial(self._move, Undo()), view.can_undo)

@@ -8,7 +8,6 @@ from loba_client.model.dialogs import Menu, Question
 from loba_client.model.table_form import TableForm
 from loba_client.texts import Phrase
 from loba_common.refusal import Refusal
-from loba_protocol.features import RULE_SETS
 from loba_protocol.messages import Welcome
 from loba_protocol.rule_sets import DeleteRules, SaveRules, preset_name
 from loba_protocol.text import likeness
@@ -20,8 +19,6 @@ class SavedRules:
         self._context, self._form, self._check = context, form, check
 
     def actions(self) -> Iterator[Action]:
-        if RULE_SETS not in self._welcome.features:
-            return
         yield Action("save", self._ask_for_a_name, Phrase("saved.save"), about=Phrase("saved.why"))
         if self._is_mine(name := self._form.preset):
             label = Phrase("saved.delete", preset=name)

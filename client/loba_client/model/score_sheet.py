@@ -43,8 +43,6 @@ class ScoreSheet:
             self._went_out[view.hand_no] = view.result.went_out
         elif self.rows and (view.hand_no, view.scores) == self._made_for:
             return
-        elif len(self._hands) < view.hand_no - 1:  # an older server tells of no hand that we missed
-            self._hands = ()
         self._made_for = view.hand_no, view.scores
         hands = self._hands if view.result else self._hands[: view.hand_no - 1]
         self.rows = sheet_rows(hands, self._went_out, view.scores)

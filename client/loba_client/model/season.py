@@ -10,14 +10,13 @@ from loba_client.model.context import Context
 from loba_client.model.dialogs import Chart, Menu, Page, Section, Series
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_protocol import season as sn
-from loba_protocol.features import SEASON
 from loba_protocol.messages import Error
 
 
 def ratings_action(context: Context, when: bool) -> Action:
     if context.venue == "solo" and (welcome := context.session.welcome):
         return action("my_page", partial(open_player, context, welcome.name), when)
-    among_people = context.venue in ("visiting", "hosting") and context.session.has(SEASON)
+    among_people = context.venue in ("visiting", "hosting")
     return action("ratings", partial(open_ratings, context), when and among_people)
 
 

@@ -9,7 +9,6 @@ from loba_client.model.dialogs import Menu
 from loba_client.texts import Phrase, Words
 from loba_common.refusal import Refusal
 from loba_protocol import requests as rq
-from loba_protocol.features import NIGHT
 from loba_protocol.night import Readmit, RemoveWatcher
 
 
@@ -35,12 +34,12 @@ def offers(context: Context) -> Iterator[Action]:
             yield offer(label, rq.GiveSeat(seat, name), warning)
     if not hosting:
         return
-    for_good = Phrase("host.remove_about" if session.has(NIGHT) else "host.sure")
+    for_good = Phrase("host.remove_about")
     for seat, player in others:
         if table.status == "waiting" or not player.bot:
             label = Phrase("host.remove", name=player.name)
             yield offer(label, rq.Remove(seat), "" if player.bot else for_good)
-    for name in table.watchers if session.has(NIGHT) else ():
+    for name in table.watchers:
         yield offer(Phrase("host.remove", name=name), RemoveWatcher(name), for_good)
     for name in table.removed:
         yield offer(Phrase("host.readmit", name=name), Readmit(name))

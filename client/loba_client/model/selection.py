@@ -1,6 +1,5 @@
 """What the player is about to do: the chosen cards, and the moves that they mean."""
 
-from loba_client.model.consistency import as_understood
 from loba_client.model.hand import Hand, Order, in_order
 from loba_client.model.play_options import (
     PlayOption,
@@ -22,7 +21,7 @@ class Selection:
 
     def __init__(self, rules: Rules, view: View, order: Order) -> None:
         self.rules = rules
-        self.view = view = as_understood(rules, view)
+        self.view = view
         self.hand = Hand()
         self.hand.deal(in_order(rules, view.hand, order))
         self.hand.follow(view)
@@ -44,7 +43,7 @@ class Selection:
     def follow(self, view: View) -> None:
         if self.view.my_turn and not view.my_turn:
             self.cursor = None
-        self.view = view = as_understood(self.rules, view)
+        self.view = view
         self.hand.follow(view)
         self.suggestions = suggestions(self.rules, view)
         self.taking, self._proposed = False, None

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from loba_client.model import narration
 from loba_client.model.audit import Audit, Verdict
-from loba_client.model.consistency import as_understood, check_recap, check_view
+from loba_client.model.consistency import check_recap, check_view
 from loba_client.model.listing import Listing
 from loba_client.model.memory_aids import MemoryAids, forget_moves, memory_aids
 from loba_client.model.narration import Entry
@@ -25,6 +25,7 @@ from loba_common.refusal import Refusal
 from loba_common.view import View
 from loba_protocol import messages as ms
 from loba_protocol import requests as rq
+from loba_protocol.features import WEB
 from loba_protocol.limits import CHAT_CHARS
 from loba_protocol.night import Notice, Overview
 from loba_protocol.rule_sets import PresetsChanged
@@ -111,20 +112,13 @@ class Session:
         return self.view.my_turn or self.view.seat in self.view.waiting
 
     @property
-    def knows_the_rules(self) -> bool:
-        """At a table of a later release it may not, and then leaves the judging to the server."""
-        table, view = self.table, self.view
-        if table is None or view is None:
-            return True
-        return not table.unknown_rules and as_understood(table.rules, view) is view
-
-    @property
     def aids(self) -> MemoryAids:
         """Empty at a table whose players count the cards themselves."""
         return memory_aids(self.events if self.table and self.table.memory_aids else ())
 
-    def has(self, feature: str) -> bool:
-        return self.welcome is not None and feature in self.welcome.features
+    @property
+    def has_web(self) -> bool:
+        return self.welcome is not None and WEB in self.welcome.features
 
     def note(self, entry: Entry) -> None:
         self.log.append(entry)
@@ -166,8 +160,7 @@ class Session:
         """Make some moves, each once the one before it has been accepted."""
         if self.table is None or self.view is None:
             raise Refusal("not_started" if self.table else "not_at_a_table")
-        if self.knows_the_rules:
-            check(self.table.rules, self.view, steps[0])
+        check(self.table.rules, self.view, steps[0])
 
         def accepted() -> None:
             self.moving = False

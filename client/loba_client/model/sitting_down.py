@@ -9,13 +9,12 @@ from loba_client.model.context import Context
 from loba_client.model.session import Session
 from loba_client.texts import Phrase
 from loba_common.table_moves import has_room, late_total
-from loba_protocol.features import NIGHT
 from loba_protocol.night import AnswerAsk, AskSeat, SeatAsk
 
 
 def actions(context: Context) -> Iterator[Action]:
     session, table = context.session, context.session.table
-    if table is None or table.you is not None or not (table.hosted and session.has(NIGHT)):
+    if table is None or table.you is not None or not table.hosted:
         return
     if ask := own_ask(session):
         yield action("keep_watching", context.sender(AnswerAsk(ask.name, accept=False)))

@@ -8,11 +8,10 @@ from loba_client.model.actions import Action
 from loba_client.model.context import Context
 from loba_client.model.courses import own_game
 from loba_client.model.dialogs import Menu
-from loba_client.model.menus import levels
 from loba_client.model.narration import Entry
 from loba_client.model.table_form import TableForm
 from loba_client.texts import Phrase, Words
-from loba_common.advice import Level
+from loba_common.advice import LEVELS, Level
 from loba_common.rules import MAX_SEATS
 from loba_protocol.requests import AddBot, Leave, Ping, Start
 
@@ -91,7 +90,7 @@ class SoloSetup:
             for preset in self._presets
         ]
         count = self._setting("bots", _BOT_COUNTS, bots, str(bots))
-        strength = self._setting("level", levels(self._context), level, Phrase(f"level.{level}"))
+        strength = self._setting("level", LEVELS, level, Phrase(f"level.{level}"))
         return [*games, count, strength._replace(about=Phrase(f"bots.{level}"))]
 
     def _setting(self, name: str, values: Sequence[Any], now: object, shown: Words) -> Action:
@@ -120,7 +119,7 @@ def _remembered(context: Context) -> SoloWishes:
     return SoloWishes(
         now.solo_preset if welcome and now.solo_preset in welcome.presets else None,
         now.solo_bots if now.solo_bots in _BOT_COUNTS else None,
-        next((level for level in levels(context) if level == now.solo_level), None),
+        next((level for level in LEVELS if level == now.solo_level), None),
     )
 
 

@@ -8,7 +8,6 @@ from loba_client.model.choosing import choose
 from loba_client.model.context import Context
 from loba_client.model.wording import stop_phrase
 from loba_client.texts import Phrase
-from loba_protocol.features import NIGHT
 from loba_protocol.night import Propose, Vote
 
 
@@ -29,7 +28,7 @@ def _endings(context: Context) -> Iterator[Action]:
     session, table, view = context.session, context.session.table, context.session.view
     if table is None or view is None or view.seat is None or view.winner is not None:
         return
-    if table.kept or table.proposal or not (table.hosted and session.has(NIGHT)):
+    if table.kept or table.proposal or not table.hosted:
         return
     people = (seat for seat, player in enumerate(table.players) if not player.bot)
     still_in = [seat for seat in people if not view.out[seat] or seat in view.offers]

@@ -13,7 +13,6 @@ from loba_common.rules import (
     contradiction,
     with_options,
 )
-from loba_protocol.features import MEMORY_AIDS, option_needs, rules_need
 from loba_protocol.messages import TableInfo, Welcome
 from loba_protocol.requests import Create, check_turn_seconds
 
@@ -62,24 +61,15 @@ class TableForm:
     """It may hold two options that contradict each other, on the way to two that do not."""
 
     def __init__(self, welcome: Welcome) -> None:
-        self._features = frozenset(welcome.features)
         self._changes: dict[str, int | str] = {}
         self._table = dict(_TABLE_DEFAULTS)
-        if MEMORY_AIDS not in self._features:
-            del self._table["memory_aids"]
         self.offer(welcome, welcome.default_preset)
 
     def offer(self, welcome: Welcome, preset: str) -> None:
         """Take up the server's presets, and choose this one if it is among them."""
-        usual = {name: each for name, each in PRESETS.items() if rules_need(each) <= self._features}
-        self.presets, self.saved = welcome.presets or usual, welcome.saved
+        self.presets, self.saved = welcome.presets or PRESETS, welcome.saved
         wanted = (preset, welcome.default_preset, *self.presets)
         self.preset = next(name for name in wanted if name in self.presets)
-
-    @property
-    def more_fields(self) -> tuple[str, ...]:
-        """Those that this server has."""
-        return tuple(f for f in MORE_FIELDS if f in self._table or self._server_has(f))
 
     @property
     def rules(self) -> Rules:
@@ -95,12 +85,11 @@ class TableForm:
             self.preset = table.preset
         proposed = self._proposed()
         self._changes = {k: v for k, v in structs.asdict(table.rules).items() if v != proposed[k]}
-        chosen: dict[str, int | str] = {
+        self._table |= {
             "hints": "on" if table.hints else "off",
             "memory_aids": "on" if table.memory_aids else "off",
             "turn_seconds": table.turn_seconds,
         }
-        self._table |= {field: chosen[field] for field in chosen if field in self._table}
 
     def get(self, field: str) -> int | str:
         return (self._values() | self._table | {"preset": self.preset})[field]
@@ -122,8 +111,6 @@ class TableForm:
             self._table[field] = value
         else:
             check_option(field, value)
-            if not option_needs(field, value) <= self._features:
-                raise Refusal("server_too_old", option=field)
             self._changes[field] = value
 
     def step(self, field: str, step: int) -> None:
@@ -141,8 +128,7 @@ class TableForm:
         self._changes.clear()
 
     def options(self) -> dict[str, int | str]:
-        """All that this server has."""
-        return {o: value for o, value in structs.asdict(self.rules).items() if self._server_has(o)}
+        return structs.asdict(self.rules)
 
     def request(self) -> Create:
         return Create(
@@ -151,13 +137,8 @@ class TableForm:
             rules=self.options(),
             hints=self._table["hints"] == "on",
             turn_seconds=int(self._table["turn_seconds"]),
-            memory_aids=self._table.get("memory_aids") != "off",
+            memory_aids=self._table["memory_aids"] == "on",
         )
-
-    def _server_has(self, option: str) -> bool:
-        allowed = OPTIONS.get(option, ())
-        ends = (*allowed[:1], *allowed[-1:])
-        return bool(ends) and all(option_needs(option, each) <= self._features for each in ends)
 
     def _proposed(self) -> dict[str, int | str]:
         rules = self.presets[self.preset]

@@ -10,7 +10,6 @@ from loba_client.model.dialogs import Menu
 from loba_client.model.new_tournament import NewTournament
 from loba_client.model.tournament_status import TournamentStatus
 from loba_client.texts import Phrase
-from loba_protocol.features import TOURNAMENTS
 from loba_protocol.night import Oversee
 from loba_protocol.tournaments import RunTournament, SignUp, Step, Withdraw
 
@@ -107,7 +106,7 @@ def _item(name: str, run: Callable[[], object]) -> Action:
 
 def _organizes(context: Context) -> bool:
     welcome = context.session.welcome
-    among_people = context.venue in ("visiting", "hosting") and context.session.has(TOURNAMENTS)
+    among_people = context.venue in ("visiting", "hosting")
     return welcome is not None and welcome.organizer and among_people
 
 

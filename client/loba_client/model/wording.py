@@ -44,12 +44,8 @@ def rule_sentences(table: TableInfo) -> Iterator[Phrase]:
     values |= {"hints": "on" if table.hints else "off", "turn_seconds": table.turn_seconds}
     if not table.memory_aids:
         values["memory_aids"] = "off"
-    if table.unknown_rules:
-        yield Phrase("rule.unknown", names=table.unknown_rules)
     yield from (
-        rule_sentence(option, value, rules.bonus_points)
-        for option, value in values.items()
-        if option not in table.unknown_rules
+        rule_sentence(option, value, rules.bonus_points) for option, value in values.items()
     )
 
 

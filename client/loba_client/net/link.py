@@ -51,7 +51,9 @@ class Link:
                 problem = "silent" if link else _why_no_link(failures)
             except (socket.gaierror, UnicodeError):
                 problem = "unknown_host"
-            except (OSError, Refusal):
+            except Refusal as refusal:
+                problem = "update" if refusal.data.get("field") == "welcome" else "not_loba"
+            except OSError:
                 problem = "not_loba" if link else _why_no_link(failures)
         raise ProblemError(Phrase(f"problem.{problem}", address=str(address), host=address.host))
 

@@ -16,7 +16,6 @@ from loba_client.tasks import first_of
 from loba_client.texts import Phrase, ProblemError, Words, refusal_phrase
 from loba_common.refusal import Refusal
 from loba_protocol import PROTOCOL
-from loba_protocol.features import FEATURES
 from loba_protocol.messages import Error, Ok, Welcome
 from loba_protocol.requests import Hello, Ping
 from loba_protocol.text import checked_name, clean
@@ -145,7 +144,6 @@ class Login:
             self.name,
             token,
             password,
-            FEATURES,
             self.code,
             self._claim,
             window=self.window,

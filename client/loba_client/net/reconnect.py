@@ -14,7 +14,6 @@ from loba_client.net.same_server import STRANGER, SameServer
 from loba_client.tasks import first_of
 from loba_client.texts import Phrase, ProblemError
 from loba_common.refusal import Refusal
-from loba_protocol.features import PROVE
 from loba_protocol.limits import PING_SECONDS
 from loba_protocol.messages import Addresses, Error, Message, Ok, Welcome
 from loba_protocol.requests import Ping
@@ -44,7 +43,7 @@ class Reconnector:
         self._link.close()
 
     async def stay(self) -> None:
-        """Runs until cancelled."""
+        """Runs until cancelled, or raises `ProblemError` at a table that it cannot read."""
         while True:
             why = await self._listen()
             freed = why == "name_freed"
@@ -125,7 +124,7 @@ class Reconnector:
         beside_us = self._address.is_loopback or self.login.extras.get("gateway")
         if self._server:
             self._server.token = welcome.token
-        elif PROVE in welcome.features and welcome.name and not beside_us:
+        elif welcome.name and not beside_us:
             self._server = SameServer(self._address, self._link, welcome)
             self.login.vet = self._server.vet
 
@@ -155,7 +154,9 @@ class Reconnector:
                     self._receive(message)
         except OSError:
             return "lost"
-        except Refusal:
+        except Refusal as refusal:
+            if refusal.data.get("field") == "table":  # coming back would only meet it again
+                raise ProblemError(Phrase("problem.update", address=str(self._address))) from None
             return "nonsense"
         finally:
             heartbeat.cancel()

@@ -23,7 +23,6 @@ from loba_client.texts.charset import on_latin_layout
 from loba_common.refusal import Refusal
 from loba_common.view import View
 from loba_protocol import requests as rq
-from loba_protocol.features import NIGHT, SEASON
 from loba_protocol.messages import TableInfo
 
 T = TypeVar("T")
@@ -166,8 +165,6 @@ class Commands:
         if not typed:
             self._client.do("rematch")
             return
-        if not self._session.has(NIGHT):
-            raise Refusal("no_arguments", word="rematch")
         new = NewTable(self._client, self._game()[0])
         _fill(new.form.set, typed)
         new.form.options()  # refuses a contradiction in the words that were typed
@@ -180,8 +177,7 @@ class Commands:
 
     def _help(self) -> None:
         self._tell(*(Phrase(f"plain.help_{n}") for n in range(1, 7)))
-        if self._session.has(SEASON):
-            self._tell(Phrase("plain.help_season"))
+        self._tell(Phrase("plain.help_season"))
         if table := self._session.table:
             self._tell(*reports.house_commands(table.rules))
         actions = self._client.actions()

@@ -92,8 +92,7 @@ def move(level: Level, rules: Rules, view: View, log: Events) -> TurnMove:
 def advise(rules: Rules, view: View, log: Events) -> Advice:
     scales = SheetScales(rules, view, log)
     turn = scales.choices()[0].turn
-    # No client that can play this turn needs the one-word reason.
-    return Advice(turn.moves[0], "meld", facts=tuple(reasons(scales.situation, turn)))
+    return Advice(turn.moves[0], tuple(reasons(scales.situation, turn)))
 
 
 def reasons(at: Situation, turn: Turn) -> Iterator[Fact]:

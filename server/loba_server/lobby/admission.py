@@ -18,7 +18,6 @@ from loba_server.lobby.credentials import Credentials
 from loba_server.lobby.identities import Identities
 from loba_server.lobby.move_codes import MoveCodes
 from loba_server.lobby.whereabouts import Whereabouts
-from loba_server.tables.compatibility import check_client, presets_for
 from loba_server.tables.outbox import Outbox
 from loba_server.tables.table import Table
 from loba_server.tables.user import User, broadcast
@@ -85,12 +84,10 @@ class Admission:
         if hello.claim and held:
             self._admit_claimant(user, hello.claim, *held)
             return
-        if table := self._identities.seat_held_for(user.channel, name, token):
-            check_client(user.features, table.needs)
+        table = self._identities.seat_held_for(user.channel, name, token)
         self.welcome(user, name, token or self._identities.new_token(name), table)
 
     def _admit_claimant(self, user: User, nonce: str, table: Table, owner: str) -> None:
-        check_client(user.features, table.needs)
         self._claims.ask(table, owner, nonce, user.address)
         seat = table.seat_of[owner]
         name, token = table.record.names[seat], self._identities.new_token_for_seat(table, seat)
@@ -104,7 +101,7 @@ class Admission:
             older.send(error_for(Refusal("replaced")))
             older.channel.hang_up()
             self._whereabouts.depart(older, coming_back=True)
-        presets = presets_for(user.features, self._config.presets)
+        presets = self._config.presets
         welcome = Welcome(
             protocol=PROTOCOL,
             name=name,

@@ -8,7 +8,6 @@ import trio
 
 from loba_common.refusal import Refusal
 from loba_protocol import messages as ms
-from loba_protocol.features import CLAIMS
 from loba_protocol.requests import AnswerClaim
 from loba_protocol.text import likeness
 from loba_server import limits
@@ -85,7 +84,7 @@ class PendingClaims:
         audience += [user for each in self._pending.values() for user in each.table.users.values()]
         told = {user: tuple(each.claim for each in self._for(user)) for user in audience}
         for user in self._told | told:
-            if CLAIMS in user.features and told.get(user, ()) != self._told.get(user, ()):
+            if told.get(user, ()) != self._told.get(user, ()):
                 user.send(ms.Claims(told.get(user, ())))
         self._told = {user: claims for user, claims in told.items() if claims}
 

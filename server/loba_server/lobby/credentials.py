@@ -4,7 +4,6 @@ from contextlib import suppress
 from ipaddress import ip_address
 
 from loba_common.refusal import Refusal
-from loba_protocol.features import FEATURES
 from loba_protocol.requests import Hello
 from loba_protocol.text import clean
 from loba_server import limits
@@ -25,7 +24,7 @@ class Credentials:
     async def check(self, channel: Outbox, hello: Hello) -> User:
         """Gives a user who has no name yet."""
         address = channel.peer_ip if hello.gateway is None else self._guests_address(hello)
-        user = User(channel, address, frozenset(hello.features).intersection(FEATURES))
+        user = User(channel, address)
         if not user.local:
             await self._hellos.wait(address)
             self._hellos.spend(address)

@@ -9,7 +9,6 @@ from loba_server.config import Presets
 from loba_server.lobby.lobby import Lobby
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.tables import seating
-from loba_server.tables.compatibility import check_client, presets_for
 from loba_server.tables.open_tables import OpenTables
 from loba_server.tables.table import Table
 from loba_server.tables.user import User
@@ -31,8 +30,7 @@ class LobbyRequests:
 
     def create(self, user: User, request: rq.Create) -> None:
         self._check_in_lobby(user)
-        presets = Presets(self._presets.by_name, presets_for(user.features, self._presets).default)
-        record = seating.opened(request, presets, user.player, user.name)
+        record = seating.opened(request, self._presets, user.player, user.name)
         table = self._whereabouts.open_table(record, user)
         log.info("%s opens table %d (%s)", user.name, table.number, record.preset)
 
@@ -62,7 +60,6 @@ class LobbyRequests:
     def _table_to_enter(self, user: User, number: int) -> Table:
         self._check_in_lobby(user)
         table = self._tables.find(number)
-        check_client(user.features, table.needs)
         seating.check_not_barred(table.record, user)
         return table
 

@@ -19,7 +19,6 @@ from loba_server.bots.review_worker import PlayedGame
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.storage import reviews
 from loba_server.storage.store import Store
-from loba_server.tables.compatibility import check_game
 from loba_server.tables.user import User
 
 log = logging.getLogger(__name__)
@@ -60,7 +59,6 @@ class Reviews:
 
     async def get_review(self, user: User, request: GetReview) -> None:
         record = await self._page(request.game)
-        check_game(user.features, record)
         self._wanted.pop(user, None)
         if review := await self._store.disk.read(reviews.kept, request.game, EDITION):
             user.send(GameReview(request.game, record.players, review))

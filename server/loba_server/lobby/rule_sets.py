@@ -6,7 +6,6 @@ import msgspec
 
 from loba_common.refusal import Refusal
 from loba_common.rules import Rules, with_options
-from loba_protocol.features import RULE_SETS
 from loba_protocol.rule_sets import DeleteRules, PresetsChanged, SaveRules, preset_name
 from loba_protocol.text import likeness
 from loba_server import limits
@@ -14,7 +13,6 @@ from loba_server.config import Presets
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.storage.disk import Disk
 from loba_server.storage.journal import Statement, to_json
-from loba_server.tables.compatibility import presets_for
 from loba_server.tables.user import User
 
 log = logging.getLogger(__name__)
@@ -91,6 +89,4 @@ class RuleSets:
 
     def _tell(self) -> None:
         for user in list(self._online.values()):
-            if RULE_SETS in user.features:
-                known = presets_for(user.features, self.presets)
-                user.send(PresetsChanged(known.by_name, known.saved))
+            user.send(PresetsChanged(self.presets.by_name, self.presets.saved))

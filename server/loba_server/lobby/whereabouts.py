@@ -3,13 +3,11 @@
 from collections.abc import Callable, MutableMapping
 
 from loba_common.refusal import Refusal
-from loba_protocol.features import NIGHT, rules_need
 from loba_protocol.messages import Left, WhyLeft
 from loba_server.lobby.lobby import Lobby
 from loba_server.storage.table_record import TableRecord
 from loba_server.tables import seating
 from loba_server.tables.by_name import ByName
-from loba_server.tables.compatibility import check_client
 from loba_server.tables.open_tables import OpenTables
 from loba_server.tables.table import Table
 from loba_server.tables.user import User
@@ -58,8 +56,6 @@ class Whereabouts:
             # One who is here has the name, even if a stored seat's now looks like it.
             if (seat := self._tables.seats.get(name)) and (seat[1] == player or player not in here):
                 raise Refusal("at_a_table")
-        for user in users:
-            check_client(user.features, rules_need(record.rules))
         table = self._tables.open(record, opener)
         for user in users:
             if watched := self.table_of.get(user):
@@ -121,5 +117,5 @@ class Whereabouts:
         if user:
             del self.table_of[user]
             user.sent_away = why != "left"
-            user.send(Left("closed" if why == "kept" and NIGHT not in user.features else why))
+            user.send(Left(why))
             self._lobby.admit(user)

@@ -78,7 +78,7 @@ class NightParts:
             self._review(table)
 
     def _changed(self, table: Table) -> None:
-        if table.asks or table.proposal or table.record.kept or table.outgrown:
+        if table.asks or table.proposal or table.record.kept:
             self._nursery.start_soon(self._review_soon, table)  # the table is in mid-change
 
     async def _review_soon(self, table: Table) -> None:

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import trio
 
 from loba_common.refusal import Detail
-from loba_protocol.features import NIGHT
-from loba_protocol.messages import Chat, WhyLeft
+from loba_protocol.messages import WhyLeft
 from loba_protocol.night import Notice
 from loba_server import limits
 from loba_server.lobby.whereabouts import Whereabouts
@@ -15,29 +14,10 @@ from loba_server.storage.table_record import TableRecord
 from loba_server.tables.table import Table
 from loba_server.tables.user import User
 
-# A client without notices gets these as chat, under a name that nobody can take.
-_SPEAKER = "server"
-_AS_CHAT = {
-    "announcement": "The organizer says: {text}",
-    "result": "The game at table {table} is over. Won by: {names}.",
-    "result_chips": "The game at table {table} is over. Won by: {names}. Your chips: {chips}.",
-    "stakes_back": "The game at table {table} does not count, and the stakes go back.",
-    "table_closed": "The organizer closed table {table}.",
-    "outgrown": "Your Loba is too old to follow that game. Update it, or use a browser.",
-    "muted": "The organizer has muted you.",
-    "unmuted": "You may talk again.",
-    "readmitted": "You may come back to table {table}.",
-    "renamed": "The organizer has changed your name to {name}.",
-}
-
 
 def tell(users: Iterable[User], kind: str, **data: Detail) -> None:
     for user in users:
-        if NIGHT in user.features:
-            user.send(Notice(kind, data))
-        elif kind in _AS_CHAT:
-            words = {k: ", ".join(v) if isinstance(v, tuple) else v for k, v in data.items()}
-            user.send(Chat(_SPEAKER, _AS_CHAT[kind].format_map(words)))
+        user.send(Notice(kind, data))
 
 
 class Endings:
@@ -69,8 +49,7 @@ class Endings:
         winners = tuple(each.name for each in outcome.players if each.won)
         for chair, finisher in zip(record.chairs, outcome.players, strict=True):
             user = table.users.get(chair.player or "")
-            saw_it = user and (NIGHT in user.features or not outcome.stopped)
-            if chair.player and not (chair.removed or saw_it):
+            if chair.player and not (chair.removed or user):
                 data: dict[str, Detail] = {"table": table.number, "names": winners}
                 data |= {"chips": f"{finisher.chips:+}"} if outcome.pot else {}
                 kind = "result_chips" if outcome.pot else "result"

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from loba_common.refusal import Refusal
-from loba_protocol.features import NIGHT
 from loba_protocol.night import Ending, Proposal, Propose, Resume, Vote
 from loba_server import limits
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.notices import tell
 from loba_server.tables import seating
-from loba_server.tables.compatibility import STOPS, check_players
 from loba_server.tables.open_tables import OpenTables
 from loba_server.tables.table import Table
 from loba_server.tables.user import User
@@ -44,7 +42,6 @@ class Proposals:
         still_in = _still_in(table)
         if user.player not in still_in and (still_in or request.ending == "keep"):
             raise Refusal("not_in")
-        check_players(table.record, STOPS | {NIGHT})
         if request.ending == "keep":
             self._check_room_to_keep(table)
         table.welcome_back(user.player)

@@ -28,7 +28,6 @@ _FORFEIT: Finish = (2,)  # below any that was played for
 class Entrant(Struct, frozen=True):
     name: str
     player: str  # the hash of the token that they last came with
-    features: tuple[str, ...] = ()
     withdrawn: bool = False
 
 

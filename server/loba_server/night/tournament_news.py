@@ -4,18 +4,15 @@ import time
 
 from msgspec.structs import replace
 
-from loba_protocol.features import TOURNAMENTS, rules_need
 from loba_protocol.tournaments import Tournament
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.current_tournament import CurrentTournament
-from loba_server.night.tournament_chat import TournamentChat
 from loba_server.storage.evenings import GAP_SECONDS
 from loba_server.tables.user import User, broadcast
 
 
 class TournamentNews:
     def __init__(self, current: CurrentTournament, whereabouts: Whereabouts) -> None:
-        self.chat = TournamentChat(self.now)
         self._current = current
         self._rooms = whereabouts.online, whereabouts.screens
         self._told: object = None
@@ -39,18 +36,11 @@ class TournamentNews:
 
     def greet(self, user: User) -> None:
         if (news := self.now()) and (news.stage != "finished" or news.champion):
-            self._send([user], news)
+            broadcast([user], news)
 
     def tell(self) -> None:
         if news := self.now():
             gist = replace(news, seconds=None), news.seconds is not None and self._current.due
             if gist != self._told:
                 self._told = gist
-                self._send([user for room in self._rooms for user in room.values()], news)
-
-    def _send(self, users: list[User], news: Tournament) -> None:
-        needs = rules_need(news.plan.rules) | {TOURNAMENTS}
-        broadcast((user for user in users if needs <= user.features), news)
-        for user in users:
-            if not (needs <= user.features or user.screen):
-                self.chat.update(user, news)
+                broadcast([user for room in self._rooms for user in room.values()], news)

@@ -1,10 +1,7 @@
 """Put a tournament's parts together, and have each hear what it must."""
 
-from collections.abc import Callable
-
 import trio
 
-from loba_protocol.requests import Say
 from loba_server.config import Presets
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.current_tournament import CurrentTournament
@@ -17,7 +14,6 @@ from loba_server.night.tournament_tables import TournamentTables
 from loba_server.storage.store import Store
 from loba_server.tables.open_tables import OpenTables
 from loba_server.tables.table import Table
-from loba_server.tables.user import User
 
 
 class TournamentParts:
@@ -34,7 +30,7 @@ class TournamentParts:
     ) -> None:
         current = CurrentTournament(store.disk)
         its_tables = TournamentTables(current, tables, whereabouts, night.door)
-        news = self._news = TournamentNews(current, whereabouts)
+        news = TournamentNews(current, whereabouts)
         director = Director(current, its_tables, news.tell)
         self.answer = TournamentRequests(presets, current, director, whereabouts, night.acts).answer
 
@@ -52,12 +48,3 @@ class TournamentParts:
         night.records.with_rename.append(current.rows_for_rename)
         night.records.on_rename += [current.rename, director.rearm]
         nursery.start_soon(director.run)
-
-    def before_chat(self, say: Callable[[User, Say], None]) -> Callable[[User, Say], None]:
-        """An old client's commands come as lines of chat."""
-
-        def hear(user: User, said: Say) -> None:
-            if not self._news.chat.heard(user, said, self.answer):
-                say(user, said)
-
-        return hear

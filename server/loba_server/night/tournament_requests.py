@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from loba_common.refusal import Refusal
 from loba_protocol import tournaments as tn
-from loba_protocol.features import rules_need
 from loba_protocol.requests import Create
 from loba_protocol.text import checked_name, likeness
 from loba_server.config import Presets
@@ -17,7 +16,6 @@ from loba_server.night.current_tournament import CurrentTournament
 from loba_server.night.director import Director
 from loba_server.night.tournament import Entrant, TournamentRecord
 from loba_server.tables import seating
-from loba_server.tables.compatibility import check_client
 from loba_server.tables.user import User
 
 log = logging.getLogger(__name__)
@@ -82,15 +80,12 @@ class TournamentRequests:
         record = self._current.running
         if (user := self._online.get(name)) is None:
             raise Refusal("not_connected", name=name)
-        needs, known = rules_need(record.plan.rules), record.entrant(name)
-        if user is not asker and not needs <= user.features:
-            raise Refusal("player_too_old", name=user.name)
-        check_client(user.features, needs)
+        known = record.entrant(name)
         if known is None and len(record.rounds) >= record.plan.rounds:
             raise Refusal("sign_up_closed")
         if known is None and len(record.entrants) >= tn.MAX_PLAYERS:
             raise Refusal("tournament_full", most=tn.MAX_PLAYERS)
-        entrant = Entrant((known or user).name, user.player, tuple(sorted(user.features)))
+        entrant = Entrant((known or user).name, user.player)
         self._current.save(record.with_entrant(entrant))
         self._log(asker, "sign_up", entrant.name)
 

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from loba_common.rules import MIN_SEATS
-from loba_protocol.features import rules_need
 from loba_protocol.text import likeness
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.current_tournament import CurrentTournament
@@ -42,7 +41,7 @@ class TournamentTables:
             user = self._whereabouts.online.get(entrant.name)
             if user is None:
                 return came.get(entrant.name, True) and not self._door.bans(entrant.name)
-            return rules_need(record.plan.rules) <= user.features
+            return True
 
         return [each.name for each in record.entrants if not each.withdrawn and can_play(each)]
 
@@ -51,11 +50,7 @@ class TournamentTables:
         record = self._current.running
         for entrant in record.entrants:
             if user := self._whereabouts.online.get(entrant.name):
-                features = tuple(sorted(user.features))
-                if (entrant.player, entrant.features) != (user.player, features):
-                    record = record.with_entrant(
-                        Entrant(entrant.name, user.player, features, entrant.withdrawn)
-                    )
+                record = record.with_entrant(replace(entrant, player=user.player))
         self._current.save(record)
 
     def clear(self, *, keeping: set[int | None]) -> None:
@@ -130,9 +125,8 @@ class TournamentTables:
                     self._whereabouts.dismiss(elsewhere.users[player], elsewhere, "left")
                 else:
                     self._whereabouts.unseat(elsewhere, elsewhere.seat_of[player], "left")
-            user, entrant = self._whereabouts.online.get(name), record.entrant(name)
-            if entrant and not (user and rules_need(plan.rules) - user.features):
-                chairs.append(Chair(name, entrant.player, features=entrant.features))
+            if entrant := record.entrant(name):
+                chairs.append(Chair(name, entrant.player))
         with_bots = plan.bots and len(record.rounds) <= plan.rounds
         table = TableRecord(
             preset=plan.preset,

@@ -8,7 +8,6 @@ from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS
 from loba_common.state import Game
 from loba_common.table_moves import has_room
-from loba_protocol.features import NIGHT
 from loba_protocol.night import AnswerAsk, AskSeat, Readmit, RemoveWatcher, SeatAsk
 from loba_protocol.text import likeness
 from loba_server.lobby.table_requests import check_host
@@ -16,7 +15,6 @@ from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.notices import tell
 from loba_server.storage.table_record import Chair
 from loba_server.tables import seating
-from loba_server.tables.compatibility import LATE_SEATS, check_players
 from loba_server.tables.table import Table
 from loba_server.tables.user import User
 
@@ -39,9 +37,6 @@ class Watchers:
             raise Refusal("no_host")
         if table.playing:
             _check_late(table, table.game, user, request.seat)
-            host = table.record.chairs[table.seat_of[table.host]]
-            if NIGHT not in host.features:
-                raise Refusal("player_too_old", name=host.name)
         seat = request.seat if table.playing else None
         table.asks[user.player] = SeatAsk(user.name, seat, accepted=not table.playing)
         table.announce()
@@ -83,7 +78,7 @@ class Watchers:
             tell([user], "readmitted", table=table.number)
 
     def review(self, table: Table) -> None:
-        """Seat whoever can be seated now, and see off whoever cannot follow the game any more."""
+        """Seat whoever can be seated now."""
         if table.game is None or (table.game.phase == "hand_over" and not table.record.kept):
             for player, ask in list(table.asks.items()):
                 if player not in table.users or player in table.seat_of:
@@ -91,9 +86,6 @@ class Watchers:
                 elif ask.accepted or table.game is None:
                     del table.asks[player]
                     _seat(table, table.users[player], ask.seat)
-        for user in table.outgrown:
-            self._whereabouts.dismiss(user, table, "left")
-            tell([user], "outgrown")
 
 
 def _watcher(table: Table, name: str) -> User:
@@ -110,7 +102,6 @@ def _check_late(table: Table, game: Game, user: User, seat: int | None) -> None:
     if seat is None:
         if not has_room(game.rules, game.scores, game.hand_no):
             raise Refusal("no_late_seat", most=MAX_SEATS)
-        check_players(table.record, LATE_SEATS)
         return
     if seat not in range(len(chairs)) or game.out[seat]:
         raise Refusal("bad_seat")
@@ -130,8 +121,7 @@ def _seat(table: Table, user: User, seat: int | None) -> None:
             _sit_down(table, user)
             return
         _check_late(table, game, user, seat)
-        features = tuple(sorted(user.features))
-        chair = Chair(user.name, user.player, features=features, since=len(game.sheet))
+        chair = Chair(user.name, user.player, since=len(game.sheet))
         if seat is None:
             table.add_seat(chair)
         else:

@@ -26,7 +26,6 @@ class Chair(Struct, frozen=True):
     level: Level | None = None  # set when a bot plays the seat for good
     removed: bool = False  # so the owner cannot come back to it, and has no part in the result
     entropy: str = ""
-    features: tuple[str, ...] = ()  # of the client that the owner last came with
     since: int = 0  # how many hands had been played when the owner took the seat
 
 

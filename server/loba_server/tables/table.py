@@ -18,7 +18,6 @@ from loba_common.rules import MIN_SEATS
 from loba_common.shuffle import commitment_to
 from loba_common.state import Game
 from loba_common.view import public_view, seen_from, view_of
-from loba_protocol.features import CHAT_HISTORY, NIGHT, rules_need
 from loba_protocol.framing import encode
 from loba_protocol.messages import (
     Chat,
@@ -35,7 +34,6 @@ from loba_server import limits
 from loba_server.storage.store import Store
 from loba_server.storage.table_record import Chair, TableRecord
 from loba_server.tables import seating
-from loba_server.tables.compatibility import LATE_SEATS, STOPS, check_players, table_for
 from loba_server.tables.user import User, broadcast
 
 log = logging.getLogger(__name__)
@@ -66,9 +64,7 @@ class Table:
         self.away_since = dict.fromkeys(self.seat_of, self.moved_at)
         self.stood_in_for: set[str] = set()
         self._deputy: str | None = None  # has the host's role until the host is back
-        self._audience: list[User] = []  # the users whose clients can follow the game
         self._undos = 0
-        self._may_go_back = True  # by its last moves, in a power cut
         self._store = store
 
     @property
@@ -84,24 +80,6 @@ class Table:
     @property
     def host(self) -> str:
         return self._deputy or self.record.host
-
-    @property
-    def needs(self) -> frozenset[str]:
-        """The features without which a client would misread this table."""
-        needs = rules_need(self.record.rules)
-        if self.record.late_seats:
-            needs |= LATE_SEATS
-        if self.game and self.game.stopped and self.record.host:
-            needs |= STOPS
-        return needs | {NIGHT} if self.record.kept else needs
-
-    @property
-    def outgrown(self) -> list[User]:
-        """Watchers whose clients cannot follow what it has become. They are told no more."""
-        if len(self._audience) == len(self.users):
-            return []
-        watching = (user for player, user in self.users.items() if player not in self.seat_of)
-        return [user for user in watching if user not in self._audience]
 
     @property
     def worth_settling(self) -> bool:
@@ -136,14 +114,13 @@ class Table:
     def admit(self, user: User) -> None:
         self.stood_in_for.discard(user.player)
         self.users[user.player] = user
-        self._remember_features(user)
         self.announce(only_to=user if user.screen else None)
         if self.game:
             events = self.game.log[-limits.RECAP_EVENTS :]
             user.send(Recap(self.game.hand_no, events, self.game.sheet, self.game.went_out))
             user.send(view_of(self.game, self.seat_of.get(user.player)))
             self._announce_clock()
-        if CHAT_HISTORY in user.features and not user.screen:
+        if not user.screen:
             user.send(ChatHistory(tuple(self.chat)))
 
     def release(self, user: User) -> None:
@@ -184,7 +161,6 @@ class Table:
         if self.status != "finished":
             raise Refusal("not_finished")
         record = change(seating.for_rematch(self.record))
-        check_players(record, rules_need(record.rules))
         self.rearrange(record)
 
     def start(self) -> None:
@@ -248,8 +224,6 @@ class Table:
         if isinstance(move, Undo) and self._undos >= limits.UNDOS_A_TURN:
             raise Refusal("too_many_undos", most=limits.UNDOS_A_TURN)
         self._store.add_move(self.number, record, seat, move, after)
-        if not self._may_go_back:
-            self._store.disk.promise_all()
         self.game = after
         self._undos += isinstance(move, Undo)
         if record is not self.record:
@@ -265,11 +239,6 @@ class Table:
         elif after.result != before.result or after.scores != before.scores:
             self.on_change()
 
-    def _remember_features(self, user: User) -> None:
-        seat, features = self.seat_of.get(user.player), tuple(sorted(user.features))
-        if seat is not None and self.record.chairs[seat].features != features:
-            self._note(self.record.with_chair(seat, features=features))
-
     def _note(self, record: TableRecord) -> None:
         self.record = record
         with suppress(Refusal):  # a failing disk keeps nobody from their seat
@@ -277,9 +246,9 @@ class Table:
 
     def _announce_game(self, game: Game, *, new_turn: bool) -> None:
         public = public_view(game)
-        for user in self._audience:
+        for user in self.users.values():
             view = seen_from(public, game, self.seat_of.get(user.player))
-            user.channel.send(encode(view), at_once=self._may_go_back)
+            user.channel.send(encode(view), at_once=True)
         self.moved_at = trio.current_time()
         if new_turn:
             self.turn_began, self._undos = self.moved_at, 0
@@ -294,9 +263,6 @@ class Table:
     def announce(self, only_to: User | None = None) -> None:
         """Tell who is at the table. `only_to` is a screen, which is news to nobody else."""
         self._take_attendance()
-        self._may_go_back = not any(map(self._would_cry_foul, self.users.values()))
-        if not self._may_go_back:
-            self._store.disk.promise_all()
         record = self.record
         info = TableInfo(
             table=self.number,
@@ -320,21 +286,11 @@ class Table:
             proposal=self.proposal,
             removed=tuple(bar.name for bar in record.barred),
         )
-        needs = self.needs
-        self._audience = [user for user in self.users.values() if needs <= user.features]
-        for user in self._audience:
+        for user in self.users.values():
             if only_to and user is not only_to:
                 continue
-            # The server may have to stop its own table, which an old client's check would fail.
-            commitment = info.commitment if record.host or user.features >= STOPS else ""
-            theirs = replace(info, you=self.seat_of.get(user.player), commitment=commitment)
-            user.send(table_for(user.features, theirs))
+            user.send(replace(info, you=self.seat_of.get(user.player)))
         self.on_change()
-
-    def _would_cry_foul(self, user: User) -> bool:
-        """The first release checks the deals, and takes a move that was lost for cheating."""
-        seat = self.seat_of.get(user.player)
-        return not user.features and (seat is None or bool(self.record.chairs[seat].entropy))
 
     def _describe(self, chair: Chair) -> Player:
         return Player(

@@ -10,11 +10,10 @@ from loba_server.tables.outbox import Outbox
 
 
 class User:
-    def __init__(self, channel: Outbox, address: str, features: frozenset[str]) -> None:
+    def __init__(self, channel: Outbox, address: str) -> None:
         self.channel = channel
         self.address = address  # their own, also if they come through the web gateway
         self.local = ip_address(address).is_loopback  # on the server's own machine
-        self.features = features  # what their client understands beyond the first release
         self.token = self.player = self.name = self.likeness = ""
         self.window: str | None = None
         self.organizer = False

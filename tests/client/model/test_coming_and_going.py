@@ -103,16 +103,6 @@ async def test_a_proposal_is_answered_by_one_key_and_hides_no_announcement():
 
 
 @in_asyncio
-async def test_none_of_it_is_offered_by_a_first_release_server():
-    game = position(HAND)
-    for you, name in ((0, "stop"), (None, "sit")):
-        async with Stage(game, table=table_for(game, ("Flor", "Gabi"), you=you)) as stage:
-            assert name not in stage.client.actions()
-            await stage.hear(TODAYS)
-            assert stage.client.actions()[name].open
-
-
-@in_asyncio
 async def test_an_earlier_refusal_hides_neither_a_question_nor_an_announcement():
     async with Stage(position(HAND)) as stage:
         proposal = replace(stage.table, proposal=night.Proposal("keep", "Beto", ("Ana",)))

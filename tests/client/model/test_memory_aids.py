@@ -4,9 +4,8 @@ from msgspec.structs import replace
 
 from loba_client.model.memory_aids import memory_aids
 from loba_client.model.table_form import TableForm
-from loba_common import Discard, Draw, Refusal, apply, view_of
+from loba_common import Discard, Draw, apply, view_of
 from loba_common import events as ev
-from loba_protocol.features import FEATURES
 from loba_protocol.messages import Chat
 from tests.support.random_games import any_game, play, some_games
 from tests.support.stage import WELCOME, Deaf, offline_client, position, table_for
@@ -40,10 +39,7 @@ def test_a_table_can_hide_them_and_all_but_the_last_round_of_the_log(shown, move
     assert [entry.kind for entry in session.log] == ["chat", *["move"] * moves]
 
 
-def test_the_option_is_offered_only_by_a_server_that_has_it():
-    form, older = TableForm(replace(WELCOME, features=FEATURES)), TableForm(WELCOME)
+def test_the_form_turns_them_off():
+    form = TableForm(WELCOME)
     form.set("memory_aids", "off")
     assert not form.request().memory_aids
-    assert "memory_aids" in set(form.more_fields) - set(older.more_fields)
-    with pytest.raises(Refusal):
-        older.set("memory_aids", "off")

@@ -13,7 +13,6 @@ from loba_client.net.reconnect import DEAD_LINK_SECONDS
 from loba_client.texts import ProblemError, Texts
 from loba_common import Rules, new_game, view_of
 from loba_common.shuffle import commitment_to, seed_from
-from loba_protocol.features import PROVE
 from loba_protocol.framing import FrameReader, encode
 from loba_protocol.limits import PING_SECONDS
 from loba_protocol.messages import Error, GameRecord, Ok
@@ -195,7 +194,7 @@ async def test_a_server_that_failed_to_prove_itself_gets_no_token_whatever_it_as
     monkeypatch.setattr("loba_client.net.discovery.find_servers", nowhere_else)
     async with called() as (window, answer):
         await (first := await answer()).hear("hello")
-        first.say(replace(WELCOME, features=(PROVE,)))
+        first.say(WELCOME)
         await window.until("No tables yet")
         first.writer.close()
         await (stranger := await answer()).hear("prove")

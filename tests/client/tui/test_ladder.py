@@ -4,8 +4,6 @@ from msgspec.structs import replace
 from loba_common import view_of
 from loba_protocol import messages as ms
 from loba_protocol import requests as rq
-from loba_protocol.cast import SHARP
-from loba_protocol.features import FEATURES
 from loba_protocol.season import PlayerPage, Rating
 from tests.support.blunders import lost_on_purpose
 from tests.support.display import in_asyncio
@@ -17,7 +15,7 @@ async def win_in_solo(stage, bot, history):
     game = replace(lost_on_purpose()[0][-1], winner=0)
     stage.client.venue, stage.game, stage.lagging = "solo", game, True
     stage.table = table_for(game, ("Ana", bot), status="finished")
-    await stage.hear(replace(WELCOME, features=(*FEATURES, SHARP), table=1), stage.table)
+    await stage.hear(replace(WELCOME, table=1), stage.table)
     await stage.hear(view_of(game, 0))
     rows = (ms.GameRow(9, 0, "basic", ("Ana", other), won, 8, 0) for won, other in history)
     await stage.hear(ms.Games(tuple(rows), False))

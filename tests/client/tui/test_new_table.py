@@ -96,15 +96,3 @@ async def test_rules_are_saved_under_a_name_that_is_free_and_deleted_after_a_que
         assert not sent(stage, DeleteRules)
         await stage.press("2")
         assert sent(stage, DeleteRules) == [DeleteRules("ours")]
-
-
-@in_asyncio
-async def test_an_older_server_is_offered_and_sent_only_what_it_has():
-    async with Stage() as stage:
-        await open_form(stage, features=(), presets={})
-        assert "sheet" not in stage.text
-        await stage.press("m")
-        await go(stage, "group:melds")
-        assert "Ace in an" in stage.text and "Swap" not in stage.text and "Save" not in stage.text
-        await stage.press("o")
-        assert list(sent(stage, Create)[0].rules) == list(OPTIONS)[:16]

@@ -12,7 +12,6 @@ from loba_common.advice import Advice, Fact
 from loba_common.review import outcome
 from loba_protocol import messages as ms
 from loba_protocol import requests as rq
-from loba_protocol.features import FEATURES
 from loba_server.bots.review import review
 from tests.support import blunders
 from tests.support.display import in_asyncio
@@ -27,8 +26,8 @@ def lost():
     return games, record, ms.GameReview(1, record.players, found)
 
 
-async def ask_for_review(stage, features=FEATURES):
-    await stage.hear(replace(WELCOME, features=features, table=1))
+async def ask_for_review(stage):
+    await stage.hear(replace(WELCOME, table=1))
     stage.client.run(stage.client.actions()["review"].run)
     await stage.answered()
 
@@ -114,14 +113,6 @@ async def test_a_new_game_ends_the_retry_and_a_late_review_does_not_cover_it():
         assert not isinstance(stage.client.place, Retry) and stage.client.dialog is None
 
 
-@in_asyncio
-async def test_a_server_without_reviews_is_not_asked():
-    async with at_the_end() as stage:
-        await ask_for_review(stage, features=())
-        assert stage.client.notice.key == "refusal.no_reviews"
-        assert rq.GetReview(1) not in stage.requests
-
-
 @pytest.mark.parametrize("language", LANGUAGES)
 @in_asyncio
 async def test_nothing_of_a_review_is_cut_off(language):
@@ -151,7 +142,7 @@ async def test_the_longest_hint_fits(language):
     facts = tuple(Fact(key[6:], "10d", run, 25, 25, 1) for key in longest[-3:])
     game = position("10d 10h Jh Qh Kh", phase="play")
     async with Stage(game, "--lang", language, table=table_for(game, LONG_NAMES)) as stage:
-        advice = Advice(Discard("10d"), "throw_weakest", facts=facts, runner_up=PutDown(run))
+        advice = Advice(Discard("10d"), facts=facts, runner_up=PutDown(run))
         await stage.hear(ms.Hint(game.seq, advice))
         assert stage.cut_off == [], stage.text
 
@@ -160,13 +151,13 @@ async def test_the_longest_hint_fits(language):
     ("kind", "said"),
     [
         ("only_to_meld", "only for a new meld, and you have none for it. About as good: take the"),
-        ("of_a_later_release", "the discard is not worth taking"),
+        ("of_a_later_release", "Hint: draw from the stock. About as good"),
     ],
 )
 @in_asyncio
-async def test_a_hint_gives_the_facts_that_it_knows_or_else_its_one_reason(kind, said):
+async def test_a_hint_gives_the_facts_that_it_knows(kind, said):
     game = position("2s 9h")
-    advice = Advice(Draw("stock"), "draw_stock", (), 0, (Fact(kind, "Kd"),), Draw("discard"), True)
+    advice = Advice(Draw("stock"), (Fact(kind, "Kd"),), Draw("discard"), True)
     async with Stage(game) as stage:
         await stage.hear(ms.Hint(game.seq, advice))
         assert said in " ".join(stage.text.split())

@@ -3,7 +3,7 @@
 import pytest
 
 from loba_common import Discard, Draw, LayOff, PutDown, view_of
-from loba_common.advice import Advice
+from loba_common.advice import Advice, Fact
 from loba_protocol.messages import Hint
 from loba_protocol.requests import AskHint
 from tests.support.display import in_asyncio
@@ -180,11 +180,11 @@ async def test_a_hint_chooses_its_cards_and_says_why():
     async with Stage(position(HAND)) as stage:
         await stage.press("s h")
         assert stage.requests[-1] == AskHint()
-        advice = Advice(Discard("Jc"), "throw_dead", ("Qc",), 10)
+        advice = Advice(Discard("Jc"), (Fact("costs", "Jc", n=10),))
         await stage.hear(Hint(stage.game.seq - 1, advice))
         assert stage.raised == []
         await stage.hear(Hint(stage.game.seq, advice))
-        assert stage.status == "Hint: throw J♣: every Q♣ is gone, and it costs 10."
+        assert stage.status == "Hint: throw J♣. J♣ would cost you 10."
         assert stage.raised == ["J♣"]
 
 

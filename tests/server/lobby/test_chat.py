@@ -5,8 +5,6 @@ import trio
 
 from loba_server import limits
 
-NEW = {"features": ["chat_history"]}
-
 
 async def test_whoever_returns_is_told_the_tables_last_lines(club, clock):
     ana, beto = await club.game("Ana", "Beto")
@@ -15,8 +13,7 @@ async def test_whoever_returns_is_told_the_tables_last_lines(club, clock):
     for number in range(limits.CHAT_HISTORY_LINES + 2):
         await ana.do("chat", text=str(number))
         await trio.sleep(1)
-    assert (await club.come_back(beto)).all("chat_history") == []
-    back = await club.enter("Beto", token=beto.token, **NEW)
+    back = await club.enter("Beto", token=beto.token)
     assert back.last("chat_history")["lines"] == ana.all("chat")[2:]
 
 

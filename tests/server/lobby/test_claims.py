@@ -11,7 +11,6 @@ from loba_server import limits
 from loba_server.console import confirm_claims
 from tests.support.club import Peer, open_club
 
-NEW = {"features": ["claims"]}
 PHONE = "192.0.2.5"
 CLAIM = {"name": "Ana", "table": 1, "address": PHONE}
 
@@ -19,7 +18,7 @@ CLAIM = {"name": "Ana", "table": 1, "address": PHONE}
 async def with_the_host_away(club):
     ana, beto = await club.game("Ana", "Beto")
     ana.drop()
-    return ana, await club.enter("Beto", token=beto.token, **NEW)
+    return ana, await club.enter("Beto", token=beto.token)
 
 
 async def claim(club, nonce="n", ip=PHONE):
@@ -53,15 +52,15 @@ async def test_an_accepted_claim_gets_the_seat_and_the_old_token_loses_it(club, 
 async def test_only_the_tables_players_and_the_organizer_hear_and_answer(club, clock):
     await club.restart(organizer_code="code")
     _, beto = await with_the_host_away(club)
-    watcher, other = await club.enter("Caro", **NEW), await club.enter("Dani", **NEW)
+    watcher, other = await club.enter("Caro"), await club.enter("Dani")
     await watcher.do("watch", table=1)
     await other.do("create")
     await claim(club)
     for peer in (watcher, other):
         assert await peer.refusal("answer_claim", name="Ana", accept=True) == "no_claim"
         assert lists(peer) == []
-    assert lists(await club.enter("Beto", token=beto.token, **NEW)) == [[CLAIM]]
-    organizer = await club.enter("Eva", organizer="code", **NEW)
+    assert lists(await club.enter("Beto", token=beto.token)) == [[CLAIM]]
+    organizer = await club.enter("Eva", organizer="code")
     await organizer.do("answer_claim", name="Ana", accept=True)
     assert (lists(organizer), await claim(club)) == ([[CLAIM], []], None)
 

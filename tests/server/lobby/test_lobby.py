@@ -69,7 +69,7 @@ async def test_a_bad_table_is_not_opened(club, clock, fields, reason):
 async def test_house_presets_are_offered_and_the_default_one_is_used(club, clock):
     await club.restart(presets=Presets(PRESETS | {"friday": PRESETS["argentina"]}, "friday"))
     (ana,) = await club.table("Ana", rules={"stake": 3})
-    assert list(ana.last("welcome")["presets"]) == ["basic", "argentina", "friday"]
+    assert list(ana.last("welcome")["presets"]) == [*PRESETS, "friday"]
     assert ana.last("welcome")["default_preset"] == ana.table["preset"] == "friday"
     assert (ana.table["rules"]["ace"], ana.table["rules"]["stake"]) == ("both", 3)
 

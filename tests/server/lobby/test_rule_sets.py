@@ -1,7 +1,6 @@
 import pytest
 
 from loba_common.rules import PRESETS, Rules
-from loba_protocol.features import FEATURES
 from loba_server import limits
 from loba_server.config import Presets
 from tests.support.cup import CODE
@@ -10,7 +9,7 @@ SWAPS = {"joker_swap": "yes", "limit": 151}
 
 
 async def new(club, name, **hello):
-    return await club.enter(name, features=FEATURES, **hello)
+    return await club.enter(name, **hello)
 
 
 async def test_saved_rules_reach_everyone_and_outlive_a_restart(club, clock):
@@ -22,16 +21,6 @@ async def test_saved_rules_reach_everyone_and_outlive_a_restart(club, clock):
     assert caro.last("welcome")["saved"] == {"peña_vieja": "Ana"}
     await caro.do("create", preset="peña_vieja")
     assert SWAPS.items() <= caro.table["rules"].items()
-
-
-async def test_a_first_release_client_gets_only_the_sets_that_it_can_play(club, clock):
-    ana, early = await new(club, "Ana"), await club.enter("Beto", features=[])
-    await ana.do("save_rules", name="swaps", rules=SWAPS)
-    await ana.do("save_rules", name="long", rules={"limit": 151})
-    late = await club.enter("Caro", features=[])
-    assert early.last("presets") is None
-    assert list(late.last("welcome")["presets"]) == ["basic", "argentina", "long"]
-    assert await late.refusal("create", preset="swaps") == "client_too_old"
 
 
 async def test_only_its_saver_or_the_organizer_may_replace_or_delete_a_set(club, clock):

@@ -4,7 +4,6 @@ import pytest
 import trio
 
 from loba_protocol import tournaments
-from loba_protocol.features import FEATURES
 from loba_server.night.director import BREAK_SECONDS, SEATED_SECONDS
 from tests.support.cup import NAMES, Cup
 
@@ -232,23 +231,9 @@ async def test_a_damaged_tournament_is_left_out_and_its_number_is_not_reused(clu
     assert (cup.news["number"], "Tournament 1 is damaged" in caplog.text) == (2, True)
 
 
-async def test_a_client_that_knows_no_tournaments_takes_part_by_chat(club, clock):
-    cup = await Cup.opened(club, 3, rounds=1)
-    old = await cup.enter("Dani", features=())
-    assert "say /signup" in old.last("chat")["text"]
-    await old.do("chat", text=" /SignUp")
-    await cup.step("next")
-    await cup.play(until="finished")
-    await old.do("chat", text="/standings")
-    said = [line["text"] for line in old.all("chat")]
-    starts = ["There is a", "You are signed up", "Round 1 of 1", cup.news["champion"], "Standings"]
-    assert [line[: len(start)] for line, start in zip(said, starts, strict=True)] == starts
-    assert (old.all("tournament"), cup.organizer.all("chat")) == ([], [])
-
-
 async def test_a_screen_is_told_too(club, clock):
     cup = await Cup.opened(club)
-    screen = await club.enter("", screen=True, features=FEATURES)
+    screen = await club.enter("", screen=True)
     assert screen.last("tournament") == cup.news
     await cup.step("next")
     assert screen.last("tournament")["stage"] == "seated"

@@ -64,10 +64,10 @@ async def test_the_overview_shows_who_is_awaited_and_follows_on(club, clock):
 async def test_an_announcement_reaches_everyone_and_each_act_is_logged(club, clock, caplog):
     caplog.set_level(logging.INFO)
     olga = await organizer(club)
-    (ana,), old = await game(club, "Ana", bots=1), await club.enter("Old")
+    (ana,), beto = await game(club, "Ana", bots=1), await club.enter("Beto")
     await olga.do("announce", text="Pizza\x1b[2J at ten")
     assert ana.last("notice")["data"] == {"text": "Pizza[2J at ten"}
-    assert (old.last("chat")["name"], old.all("notice")) == ("server", [])
+    assert beto.all("notice") == ana.all("notice")
     await olga.do("penalize", name="Ana", penalty="mute")
     assert "Organizer Olga: mute Ana" in caplog.text
     acts = (await (await organizer(club)).fetch("oversee"))["acts"]
@@ -77,17 +77,13 @@ async def test_an_announcement_reaches_everyone_and_each_act_is_logged(club, clo
 @pytest.mark.parametrize("settle", [True, False])
 async def test_closing_a_table_settles_it_and_clearing_does_not(club, clock, settle):
     olga = await organizer(club)
-    peers = await club.game(
-        "Old", "Older", rules={"stake": 5, "number_cards": "face", "limit": 999}
-    )
+    peers = await club.game("Ana", "Beto", rules={"stake": 5, "number_cards": "face", "limit": 999})
     await play(peers, lambda state: state["hand_no"] == 2)
     await olga.do("close_table", table=1, settle=settle)
     await club.synced()
     assert len(await debts(olga)) == settle and not club.tables
-    # An old client that saw the stop would call the game a fraud.
-    assert peers[0].state["phase"] != "game_over" and peers[0].last("left")["why"] == "closed"
-    said = " ".join(line["text"] for line in peers[0].all("chat"))
-    assert ("Won by" if settle else "stakes go back") in said
+    assert peers[0].last("left")["why"] == "closed"
+    assert set(notices(peers[0])) == {"table_closed", "result_chips" if settle else "stakes_back"}
 
 
 async def test_a_mute_outlasts_a_new_token_and_a_restart_until_it_is_undone(club, clock):

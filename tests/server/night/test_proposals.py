@@ -60,16 +60,6 @@ async def test_a_stop_in_the_first_hand_gives_the_stakes_back(club, clock):
     )
 
 
-async def test_an_old_client_at_the_table_is_named(club, clock):
-    ana, old = await guest(club, "Ana"), await club.enter("Old")
-    await ana.do("create")
-    await old.do("join", table=1)
-    await ana.do("start")
-    for ending in ("stop", "keep"):
-        refusal = await ana.ask("propose", ending=ending)
-        assert (refusal["reason"], refusal["data"]) == ("player_too_old", {"name": "Old"})
-
-
 async def test_a_kept_game_waits_a_year_and_needs_no_token(club, clock):
     ana, beto = peers = await game(club, "Ana", "Beto", bots=1)
     await play(peers, lambda state: state["seq"] > 8)

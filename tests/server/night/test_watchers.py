@@ -89,22 +89,6 @@ async def test_two_cannot_have_one_seat(club, clock):
     assert (eva.seat, flor.seat, notices(flor)) == (1, None, ["seat_gone"])
 
 
-async def test_an_old_player_bars_a_new_seat_and_an_old_watcher_is_seen_off(club, clock):
-    ana, old = await guest(club, "Ana"), await club.enter("Old")
-    await ana.do("create", rules={"limit": 1000})
-    await old.do("join", table=1)
-    await ana.do("start")
-    eva = await watcher(club, "Eva", ana)
-    assert (await eva.ask("ask_seat"))["data"] == {"name": "Old"}
-    await old.do("leave")
-    onlooker = await club.watcher("Older", ana)
-    await let_in(ana, eva)
-    await finish_hand(club, [ana])
-    assert eva.seat == 2 and len(onlooker.state["scores"]) == len(onlooker.names) == 2
-    assert onlooker.last("left") and "too old" in onlooker.last("chat")["text"]
-    assert await onlooker.refusal("watch", table=1) == "client_too_old"
-
-
 async def test_a_watcher_sits_down_for_a_rematch_with_other_rules(club, clock):
     ana, beto = peers = await game(club, "Ana", "Beto", max_hands=1)
     eva = await watcher(club, "Eva", ana)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from loba_protocol.features import FEATURES
 from loba_server.config import HostError
 from loba_server.storage import database
 from loba_server.storage.database import FILE_NAME, MIGRATIONS, open_for_reading, open_for_serving
@@ -44,13 +43,13 @@ def holds(now, then):
 
 
 async def check_the_night(club, shown):
-    organizer = await club.enter("Zulema", features=FEATURES)
+    organizer = await club.enter("Zulema")
     club.online["Zulema"].organizer = True
     assert holds(await organizer.fetch("oversee"), shown["organizer"])
     standings = await organizer.fetch("get_standings")
     assert holds(standings["debts"] + standings["earlier_debts"], shown["debts"])
     (kept,) = (number for number, table in club.tables.items() if table.record.kept)
-    ursula = await club.enter("Úrsula", features=FEATURES)
+    ursula = await club.enter("Úrsula")
     await ursula.do("join", table=kept)
     assert holds(ursula.state, shown["kept"])
 
@@ -60,14 +59,13 @@ async def test_a_database_of_every_released_schema_opens_whole(tmp_path, clock, 
     shutil.copyfile(FIXTURES / f"schema-{version}.db", tmp_path / FILE_NAME)
     shown = json.loads((FIXTURES / f"schema-{version}.json").read_text())
     async with open_club(tmp_path) as club:
-        client = {"features": FEATURES if version > 1 else ()}
-        peers = [await club.enter("Anyone", token=p["token"], **client) for p in shown["players"]]
+        peers = [await club.enter("Anyone", token=p["token"]) for p in shown["players"]]
         for peer, then in zip(peers, shown["players"], strict=True):
             assert holds({"token": peer.token, "table": peer.table, "state": peer.state}, then)
         assert holds((await peers[0].fetch("get_standings"))["all_time"], shown["all_time"])
         assert holds((await peers[0].fetch("list_games"))["games"], shown["games"])
         assert holds(await peers[0].fetch("get_game", game=1), shown["record"])
-        news = (await club.enter("Zoe", features=["tournaments"])).last("tournament")
+        news = (await club.enter("Zoe")).last("tournament")
         assert holds(news, shown.get("tournament"))
         if version > 1:
             await check_the_night(club, shown)

@@ -78,22 +78,6 @@ async def test_only_a_token_and_a_result_wait_for_a_slow_sync(club, clock, nurse
     assert [frame["type"] for frame in newcomer.heard] == ["welcome", "ok"]
 
 
-@pytest.mark.parametrize("features", [[], ["web"]])
-@pytest.mark.parametrize("watching", [False, True])
-async def test_the_first_release_is_shown_no_move_that_could_be_lost(
-    club, clock, features, watching
-):
-    peers = await club.table("Ana", "Beto")
-    checker = await club.enter("Caro", features=features)
-    await checker.do("watch" if watching else "join", table=peers[0].table["table"])
-    if not watching:
-        await checker.do("entropy", commitment=checker.table["commitment"], value="ab")
-    await peers[0].do("start")
-    club.disk.sync_seconds, began = 3, trio.current_time()
-    await to_move([*peers, checker]).move()
-    assert (checker.state["seq"], trio.current_time() - began) == (2, 0 if features else 3)
-
-
 async def test_a_replaced_client_is_told_why_though_its_messages_wait(club, clock, nursery):
     ana, beto = await club.table("Ana", "Beto")
     club.disk.sync_seconds = 3

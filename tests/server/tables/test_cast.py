@@ -1,7 +1,7 @@
 import pytest
 
 from loba_common import Refusal
-from loba_protocol.cast import CAST, SHARP
+from loba_protocol.cast import CAST
 from loba_protocol.text import checked_name
 from tests.support.bot_positions import LEVELS
 from tests.support.club import ONE_HAND, play
@@ -30,11 +30,3 @@ async def test_bots_of_two_levels_have_a_record_each(club, clock):
         "easy": 1,
         "hard": 1,
     }
-
-
-async def test_the_first_release_is_told_a_level_that_it_knows(club, clock):
-    ana = await club.enter("Ana", features=[SHARP])
-    await ana.do("create")
-    await ana.do("add_bot", level="sharp")
-    old = await club.watcher("Beto", ana)
-    assert [peer.table["players"][1]["level"] for peer in (ana, old)] == ["sharp", "normal"]

@@ -56,16 +56,3 @@ async def test_it_is_played_to_the_end_and_tells_so_once(club, clock, players):
         await peer.do("leave") if players == "leave" else peer.drop()
     await trio.sleep(3600)
     assert (finished, table.status) == ([table], "finished")
-
-
-async def test_whoever_hears_of_its_end_may_clear_it_away_at_once(club, clock):
-    peers = [await club.enter("Ana"), await club.enter("Beto")]
-    club.parts.tables.on_finish.append(club.parts.tables.clear_away)
-    open_for(club, *peers).start()
-    await club.synced()
-    await play(peers)
-    assert [frame["type"] for frame in peers[0].heard if "id" not in frame][-2:] == [
-        "state",
-        "left",
-    ]
-    assert (club.tables, len((await peers[0].fetch("list_games"))["games"])) == ({}, 1)

@@ -3,14 +3,12 @@
 import pytest
 import trio
 
-from loba_protocol.features import FEATURES
-
 SWAPS = {"joker_swap": "yes", "pierna_jokers": 1, "last_discard": "required", "bonus": "none"}
 
 
 @pytest.mark.parametrize("rules", [{"turn": "sheet"}, SWAPS])
 async def test_the_timer_and_a_stand_in_finish_a_game_that_survives_a_restart(club, clock, rules):
-    ana, beto = [await club.enter(name, features=FEATURES) for name in ("Ana", "Beto")]
+    ana, beto = [await club.enter(name) for name in ("Ana", "Beto")]
     await ana.do("create", rules=rules | {"max_hands": 1, "number_cards": "face"}, turn_seconds=10)
     await beto.do("join", table=1)
     await ana.do("start")
@@ -18,7 +16,7 @@ async def test_the_timer_and_a_stand_in_finish_a_game_that_survives_a_restart(cl
     before = club.tables[1].game
     await club.restart()
     assert club.tables[1].game == before and before.seq > 2
-    ana = await club.enter("Ana", token=ana.token, features=FEATURES)
+    ana = await club.enter("Ana", token=ana.token)
     await ana.do("stand_in", seat=1)
     with trio.fail_after(3600):
         while ana.state["phase"] != "game_over":

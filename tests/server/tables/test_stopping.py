@@ -1,6 +1,5 @@
 """A table's own operations for ending its game early."""
 
-from loba_protocol.features import FEATURES
 from tests.support.club import play
 
 LONG = {"limit": 1000, "number_cards": "face", "stake": 5}
@@ -11,7 +10,7 @@ def in_hand(number):
 
 
 async def two_at_a_game(club):
-    ana, beto = [await club.enter(name, features=FEATURES) for name in ("Ana", "Beto")]
+    ana, beto = [await club.enter(name) for name in ("Ana", "Beto")]
     await ana.do("create", rules=LONG)
     await beto.do("join", table=1)
     await ana.do("start")
@@ -43,7 +42,7 @@ async def test_the_hand_in_play_is_the_last_also_after_a_restart(club, clock):
     peers = await two_at_a_game(club)
     club.tables[1].end_after_hand()
     await club.restart()
-    peers = [await club.enter("", token=peer.token, features=FEATURES) for peer in peers]
+    peers = [await club.enter("", token=peer.token) for peer in peers]
     assert peers[0].table["last_hand"]
     await play(peers)
     assert (len(peers[0].state["sheet"]), peers[0].state["stopped"]) == (1, True)

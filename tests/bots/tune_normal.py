@@ -1,6 +1,0 @@
-"""The released name of `python -m tests.tools.tune_normal`."""
-
-import runpy
-
-if __name__ == "__main__":
-    runpy.run_module("tests.tools.tune_normal", run_name="__main__", alter_sys=True)

@@ -11,7 +11,7 @@ from loba_protocol.rule_sets import DeleteRules, SaveRules
 from loba_protocol.season import GetPlayer, GetRatings
 from loba_protocol.tournaments import TournamentRequest
 from loba_server import limits
-from loba_server.bots.runner import BotRunner
+from loba_server.bots.workers.runner import BotRunner
 from loba_server.config import Config
 from loba_server.lobby import history
 from loba_server.lobby.admission import Admission

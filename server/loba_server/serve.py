@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from loba_protocol import CHILD_READY
 from loba_protocol.gateway import GatewayConfig
-from loba_server.bots.runner import open_bot_runner
+from loba_server.bots.workers.runner import open_bot_runner
 from loba_server.config import Config
 from loba_server.console import confirm_claims
 from loba_server.greeting import greet, tell_of_move

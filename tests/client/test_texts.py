@@ -32,7 +32,7 @@ from loba_common.melds import Kind
 from loba_common.rules import OPTIONS, PRESETS
 from loba_protocol.errors import SENTENCES
 from loba_protocol.messages import Error, Left, Status
-from loba_server.bots import coach, facts, sheet
+from loba_server.bots.coach import facts, hints, sheet_hints
 
 ENGLISH = {key: text for front in FRONT_ENDS for key, text in catalogue("en", front).items()}
 SECTIONS = {key.partition(".")[0] for key in ENGLISH}
@@ -74,7 +74,7 @@ def action_labels():
 
 def fact_kinds():
     """Those that the server's coach can give."""
-    modules = (coach, facts, sheet)
+    modules = (hints, facts, sheet_hints)
     nodes = [node for module in modules for node in ast.walk(ast.parse(getsource(module)))]
     made = (n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") == "Fact")
     kinds = (call.args[0] for call in made)

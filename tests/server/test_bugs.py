@@ -39,7 +39,7 @@ async def test_a_bug_closes_its_table_and_no_other(club, clock, plant_bug, monke
     ("request_type", "target"),
     [
         ("get_standings", "loba_server.storage.archive.standings"),
-        ("hint", "loba_server.bots.coach.explain"),
+        ("hint", "loba_server.bots.coach.hints.explain"),
         ("chat", "loba_server.lobby.chat.checked_chat"),
     ],
 )

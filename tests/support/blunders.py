@@ -9,7 +9,7 @@ from loba_common.game import apply, new_game
 from loba_common.plays import melds_in
 from loba_common.shuffle import seed_from
 from loba_protocol.messages import GameRecord
-from loba_server.bots import hard
+from loba_server.bots.levels import hard
 from tests.support.bot_positions import BASIC, asked
 
 RULES = with_options(BASIC, {"max_hands": 3})

@@ -7,7 +7,7 @@ from loba_common.cards import DECK, without
 from loba_common.melds import Meld, kind_of
 from loba_common.rules import OPTIONS
 from loba_server.bots import choose
-from loba_server.bots.levels import move_of
+from loba_server.bots.levels.by_level import move_of
 from tests.support.random_games import rules_from
 
 BASIC, ARGENTINA = PRESETS["basic"], PRESETS["argentina"]

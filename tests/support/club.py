@@ -12,8 +12,9 @@ from loba_common.rules import Rules
 from loba_protocol import PROTOCOL
 from loba_protocol.framing import FrameReader, decode, encode
 from loba_protocol.messages import parse_message
-from loba_server.bots import choose, coach
-from loba_server.bots.review import review
+from loba_server.bots import choose
+from loba_server.bots.coach import hints
+from loba_server.bots.coach.review import review
 from loba_server.config import Config
 from loba_server.parts import Parts
 from loba_server.storage.database import open_for_serving
@@ -44,7 +45,7 @@ class InlineBotRunner:
 
     async def advise(self, rules, view, log):
         await trio.lowlevel.checkpoint()
-        return coach.advise_at_once(rules, view, log)
+        return hints.advise_at_once(rules, view, log)
 
 
 class Peer:

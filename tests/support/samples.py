@@ -162,7 +162,9 @@ _TITLE = sn.Title(1, 1_700_000_000, "Ana", 1, 12)
 MESSAGES = (
     ms.Ok(2**64 - 1),
     ms.Error("bad_meld", "No.", 3, "pierna_suits", {"cards": RUN, "count": 2, "name": "Ana"}),
-    ms.Welcome(1, "Ana", "token", "Casa", ("[::1]:7777",), {"house": RULES}, "house", 1, ("web",), True),
+    ms.Welcome(
+        1, "Ana", "token", "Casa", ("[::1]:7777",), {"house": RULES}, "house", 1, ("web",), True
+    ),
     ms.Chat("Ana", "¡hola!", 5),
     ms.ChatHistory((ms.Chat("Ana", "¡hola!", 5),)),
     ms.Proof("ab" * 32, "192.168.1.20", 7777),

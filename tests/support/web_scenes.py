@@ -11,7 +11,7 @@ from loba_protocol import requests as rq
 from loba_protocol.features import FEATURES
 from loba_protocol.rule_sets import PresetsChanged
 from loba_protocol.season import GetPlayer, GetRatings
-from loba_server.bots.review import review as reviewed
+from loba_server.bots.coach.review import review as reviewed
 from tests.support import cup_samples
 from tests.support.blunders import lost_on_purpose
 from tests.support.scenes import (

@@ -17,12 +17,13 @@ from loba_common.cards import without
 from loba_common.game import apply, new_game
 from loba_common.scoring import card_points
 from loba_common.view import view_of
-from loba_server.bots import coach, hard
-from loba_server.bots.chart import ChanceChart
-from loba_server.bots.levels import move_of
-from loba_server.bots.network import BONUS, Forecast
-from loba_server.bots.review import review
-from loba_server.bots.win_chance import WinChance
+from loba_server.bots.coach.chart import ChanceChart
+from loba_server.bots.coach.hints import advise
+from loba_server.bots.coach.review import review
+from loba_server.bots.levels import hard
+from loba_server.bots.levels.by_level import move_of
+from loba_server.bots.network.forecast import BONUS, Forecast
+from loba_server.bots.network.win_chance import WinChance
 from tests.support.bot_positions import played_game
 from tests.support.fact_checks import holds_of_a_discard, taken_and_held, unseen
 
@@ -38,7 +39,7 @@ def hints(rules, seeds):
         for game in played_game(replace(rules, max_hands=1), lineup, seed)[0]:
             if game.phase != "play":
                 continue
-            advice = coach.advise(rules, view_of(game, game.turn), game.log)
+            advice = advise(rules, view_of(game, game.turn), game.log)
             if isinstance(advice.move, Discard):
                 true = [holds_of_a_discard(game, advice.move.card, f) for f in advice.facts]
                 tally["hints"] += 1
@@ -60,7 +61,7 @@ def charted(rules, seats, seed):
             continue
         if game.hand_no != chart.hand_no:
             chart.deal(game)
-        best = hard.scales(*question).choices()[0]
+        best = hard.judge(*question).choices()[0]
         chart.follow(game, best.forecast)
         for move in best.turn.moves:
             game = apply(game, seat, move)

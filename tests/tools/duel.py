@@ -18,9 +18,9 @@ from tqdm import tqdm
 from loba_common import PRESETS, Move, with_options
 from loba_common.game import apply, new_game
 from loba_common.view import view_of
-from loba_server.bots import hard
 from loba_server.bots.arena import Z_95
-from loba_server.bots.levels import move_of
+from loba_server.bots.levels import hard
+from loba_server.bots.levels.by_level import move_of
 from tests.support.release import COMMIT, unpack
 
 OLD_HARD = """

@@ -20,12 +20,12 @@ import numpy as np
 from loba_common import PRESETS, Draw, with_options
 from loba_common.game import apply, new_game
 from loba_common.view import view_of
-from loba_server.bots import normal
-from loba_server.bots.features import Situation
-from loba_server.bots.hard import Scales
-from loba_server.bots.levels import move_of
-from loba_server.bots.memory import Memory
-from loba_server.bots.network import BONUS, Forecast
+from loba_server.bots.levels import normal
+from loba_server.bots.levels.by_level import move_of
+from loba_server.bots.levels.hard import TurnJudge
+from loba_server.bots.network.features import Situation
+from loba_server.bots.network.forecast import BONUS, Forecast
+from loba_server.bots.search.memory import Memory
 
 HIDDEN = (80, 32)
 TRACE = 0.55  # the λ of TD(λ)
@@ -70,7 +70,7 @@ def play_hand(preset, sizes, network, seed, noise, beginner):
         view = view_of(game, seat)
         if seat in chosen:
             situation = Situation(rules, view, Memory(view, game.log))
-            found = Scales(situation, network, lambda forecast: forecast.margin).choices()
+            found = TurnJudge(situation, network, lambda forecast: forecast.margin).choices()
             if view.phase == "draw" and gave.get(before := (seat - 1) % seats):
                 gave[before][-1] = given(found, chosen[seat], seats)
             # Noise explores, and a rare large dose reaches what the network wrongly shuns.

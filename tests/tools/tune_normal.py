@@ -7,8 +7,9 @@ from itertools import product
 from statistics import fmean, stdev
 
 from loba_common import PRESETS, apply, new_game, view_of
-from loba_server.bots import choose, normal
+from loba_server.bots import choose
 from loba_server.bots.arena import Z_95
+from loba_server.bots.levels import normal
 
 DEALS = 600
 GRID = {"CARD_BURDEN": (3, 8), "DRAWS_AHEAD": (2, 4), "STOCK_WORTH": (1.5, 4)}

@@ -36,4 +36,4 @@ def test_the_commands_run_from_the_wheel_alone(tmp_path):
 
     assert run("loba-server", "--version").split()[-1] == __version__
     assert "Tu mano:" in run("loba-client", "--solo", "--lang=es", typed="hand\n")
-    assert len(list(site.glob("loba_server/bots/weights/*.json"))) == 2
+    assert len(list(site.glob("loba_server/bots/network/weights/*.json"))) == 2

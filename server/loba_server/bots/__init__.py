@@ -10,7 +10,7 @@ from loba_common.moves import Move
 from loba_common.public import checked_rules, checked_view
 from loba_common.rules import Rules
 from loba_common.view import View
-from loba_server.bots.levels import move_of
+from loba_server.bots.levels.by_level import move_of
 
 __all__ = ["choose"]
 

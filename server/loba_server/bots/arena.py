@@ -18,7 +18,7 @@ from tqdm import tqdm
 from loba_common import PRESETS, Refusal, Rules, apply, new_game, view_of, with_options
 from loba_common.advice import Level
 from loba_common.rules import MAX_SEATS, MIN_SEATS
-from loba_server.bots.levels import move_of
+from loba_server.bots.levels.by_level import move_of
 
 Z_95 = NormalDist().inv_cdf(0.975)
 

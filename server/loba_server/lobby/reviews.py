@@ -14,8 +14,8 @@ from loba_common.shuffle import seed_from
 from loba_protocol.errors import error_for
 from loba_protocol.messages import Accuracy, GameRecord, GameReview, Reviewing
 from loba_protocol.requests import GetAccuracy, GetGame, GetReview
-from loba_server.bots.review import EDITION
-from loba_server.bots.review_worker import PlayedGame
+from loba_server.bots.coach.review import EDITION
+from loba_server.bots.workers.review_worker import PlayedGame
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.storage import reviews
 from loba_server.storage.store import Store

@@ -9,7 +9,7 @@ from loba_common.view import view_of
 from loba_protocol import requests as rq
 from loba_protocol.messages import Hint, SeatGiven
 from loba_protocol.text import likeness
-from loba_server.bots.runner import BotRunner
+from loba_server.bots.workers.runner import BotRunner
 from loba_server.config import Config
 from loba_server.lobby.admission import Admission
 from loba_server.lobby.identities import Identities

@@ -10,7 +10,7 @@ from loba_common.refusal import Refusal
 from loba_common.state import Game
 from loba_common.view import view_of
 from loba_server import limits
-from loba_server.bots.runner import BotRunner
+from loba_server.bots.workers.runner import BotRunner
 from loba_server.config import Config
 from loba_server.tables import seating
 from loba_server.tables.table import Table

@@ -12,7 +12,7 @@ from loba_common.advice import Advice, Fact
 from loba_common.review import outcome
 from loba_protocol import messages as ms
 from loba_protocol import requests as rq
-from loba_server.bots.review import review
+from loba_server.bots.coach.review import review
 from tests.support import blunders
 from tests.support.display import in_asyncio
 from tests.support.scenes import LONG_NAMES

@@ -31,7 +31,7 @@ def chart_lines(canvas: Canvas, width: int, title: Words, chart: Chart) -> Itera
                 row = row.ljust(column) + text + " "
         return row.rstrip()
 
-    scales = {0: chart.scale[1], _TALL_ROWS - 1: chart.scale[0]}
+    judge = {0: chart.scale[1], _TALL_ROWS - 1: chart.scale[0]}
     yield line(title, "", labels(chart.marks), "class:key")
     for index, (name, values) in enumerate(chart.series):
         rows = 1 if index else _TALL_ROWS
@@ -39,6 +39,6 @@ def chart_lines(canvas: Canvas, width: int, title: Words, chart: Chart) -> Itera
         for row in range(rows):
             floor = (rows - 1 - row) * 8
             plot = "".join(_BLOCKS[max(0, min(8, height - floor))] for height in heights)
-            scale = "│" if index else f"{scales.get(row, '')}│"
+            scale = "│" if index else f"{judge.get(row, '')}│"
             yield line("" if row else name, scale, plot, "class:dim" if index else "class:chat")
     yield line(chart.axis, "", labels(chart.ticks), "class:dim")

@@ -1,0 +1,1 @@
+"""The small network that forecasts a hand's end, and its inputs."""

@@ -1,0 +1,1 @@
+"""The processes in which the bots and the coach think."""

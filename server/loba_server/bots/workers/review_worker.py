@@ -1,0 +1,36 @@
+"""The process that reviews one game: the game in, lines of progress and then the review out."""
+
+import sys
+from typing import NamedTuple
+
+from msgspec import json
+
+from loba_common.moves import AnyMove
+from loba_common.replay import replay
+from loba_common.rules import Rules
+from loba_server.bots.coach.review import review
+from loba_server.bots.workers.worker import ANSWER_MARK
+
+
+class PlayedGame(NamedTuple):
+    rules: Rules
+    seats: int
+    seed: bytes
+    moves: tuple[tuple[int, AnyMove], ...]
+
+
+def _report(news: object) -> None:
+    """If the server has gone, this fails, and so ends the process."""
+    sys.stdout.buffer.write(ANSWER_MARK + json.encode(news) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def main() -> None:
+    played = json.decode(sys.stdin.buffer.read(), type=PlayedGame)
+    games = list(replay(*played))
+    moves = (move for _, move in played.moves)
+    _report(review(games, moves, lambda hand_no: _report((hand_no, games[-1].hand_no))))
+
+
+if __name__ == "__main__":
+    main()

@@ -13,7 +13,7 @@ from loba_client.launch.options import Options, parse_options
 from loba_client.model.wording import debt_phrases
 from loba_client.tasks import first_of
 from loba_client.texts import ProblemError, Texts, Words
-from loba_client.texts.charset import in_ascii, lacks_utf8
+from loba_client.texts.charset import in_ascii, terminal_encoding
 
 
 def _has_a_screen() -> bool:
@@ -44,7 +44,7 @@ async def _play(launcher: Launcher, options: Options) -> None:
 def main() -> None:
     gc.set_threshold(50_000)  # the start makes many objects, and next to no garbage
     options = parse_options()
-    options.ascii = options.ascii or lacks_utf8()
+    options.ascii = options.ascii or terminal_encoding() != "utf-8"
     options.plain = options.plain or not _has_a_screen()
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):

@@ -3,14 +3,14 @@
 import logging
 import os
 import sys
-from itertools import zip_longest
+from io import StringIO
 
 from loba_server.config import Config
 
 log = logging.getLogger(__name__)
 
-_BLOCKS = " ▄▀█"  # by the upper and the lower dot of a cell
-_BLACK_ON_WHITE = "\x1b[38;5;16;48;5;231m"  # a dark theme would invert the code, or tint it
+_BLOCKS = "▄▀█"
+_WHITE_ON_BLACK = "\x1b[38;5;231;48;5;16m"  # a light theme would invert the code, or tint it
 
 
 def greet(config: Config, addresses: tuple[str, ...]) -> None:
@@ -42,10 +42,8 @@ def tell_of_move(config: Config, addresses: tuple[str, ...]) -> None:
 def qr_code(url: str) -> str:
     import segno
 
-    rows = list(segno.make_qr(url).matrix_iter(border=2))
-    pairs = zip_longest(rows[::2], rows[1::2], fillvalue=[0] * len(rows))
-    lines = ("".join(_BLOCKS[2 * a + b] for a, b in zip(*pair, strict=True)) for pair in pairs)
-    return "\n".join(f"    {_BLACK_ON_WHITE}{line}\x1b[0m" for line in lines)
+    segno.make_qr(url).terminal(out := StringIO(), border=2, compact=True)
+    return "\n".join(f"    {_WHITE_ON_BLACK}{line}\x1b[0m" for line in out.getvalue().splitlines())
 
 
 def _can_print(text: str) -> bool:

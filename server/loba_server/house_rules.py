@@ -1,6 +1,5 @@
 """Read a TOML file of house presets, however its editor saved it."""
 
-import codecs
 import difflib
 import re
 import tomllib
@@ -8,6 +7,8 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+
+from charset_normalizer import from_bytes
 
 from loba_common.refusal import Refusal
 from loba_common.rules import OPTIONS, PRESETS, Rules, with_options
@@ -41,7 +42,10 @@ def read_house_rules(path: Path) -> Presets:
 def _parsed(raw: bytes) -> dict[str, Any]:
     if len(raw) > MAX_BYTES:
         raise _MistakeError(f"a rules file takes at most {MAX_BYTES // 1024} KiB.")
-    text = raw.decode(_encoding(raw), errors="replace").replace("\ufeff", "").rstrip("\x1a")
+    # Left to guess among code pages, it would misspell a name and say nothing.
+    found = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be"]).best()
+    text = raw.decode(found.encoding if found else "utf-8", errors="replace")
+    text = text.replace("\ufeff", "").rstrip("\x1a")
     text = re.sub("\r\n?", "\n", text)
     text = unicodedata.normalize("NFKC", text).translate(_STRAIGHT_QUOTES)
     # Nobody quotes a yes or a no.
@@ -51,16 +55,9 @@ def _parsed(raw: bytes) -> dict[str, Any]:
         return tomllib.loads(re.sub(r"(?m)^[ \t]*\[([\w \ufffd-]+)\]", r'["\1"]', text))
     except (ValueError, RecursionError) as error:
         raise _MistakeError(
-            f'not valid TOML: {error}. Lines look like [friday], ace = "both" or stake = 10.'
+            f"not valid TOML: {error}. Save the file as UTF-8. "
+            'Lines look like [friday], ace = "both" or stake = 10.'
         ) from None
-
-
-def _encoding(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in raw[:2]:
-        return "utf-16-be" if raw[0] == 0 else "utf-16-le"
-    return "utf-8"
 
 
 def _presets(document: dict[str, Any]) -> Presets:

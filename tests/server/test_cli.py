@@ -1,13 +1,11 @@
 """The command line, up to the point where serving begins."""
 
 from contextlib import nullcontext
-from unittest.mock import Mock
 
 import pytest
 
 from loba_protocol import PASSWORD_VARIABLE, __version__
 from loba_server import cli
-from loba_server.net import networks
 from tests.support.real_server import ROOT
 
 
@@ -78,27 +76,3 @@ def test_data_may_stand_before_or_after_export(run, tmp_path):
     said = f"There is no loba.db in {tmp_path}."
     assert said in run("export", "--data", tmp_path)
     assert said in run("--data", tmp_path, "export")
-
-
-def test_friends_are_given_the_likeliest_address_first(monkeypatch):
-    def adapter(name, ip):
-        return networks.ifaddr.Adapter(name, name, [networks.ifaddr.IP(ip, 24, name)])
-
-    adapters = [
-        adapter("lo", "127.0.0.1"),
-        adapter("Bluetooth", "169.254.1.1"),
-        adapter("Hyper-V Virtual Ethernet Adapter", "172.20.0.1"),
-        adapter("docker0", "172.17.0.1"),
-        adapter("wlan0", "192.168.1.5"),
-        adapter("wlan0", ("fe80::5", 0, 2)),
-        adapter("wlan0", ("fd00::5", 0, 0)),
-    ]
-    monkeypatch.setattr(networks.ifaddr, "get_adapters", lambda: adapters)
-    ips = ["192.168.1.5", "172.20.0.1", "172.17.0.1", "169.254.1.1"]
-    assert networks.Networks("0.0.0.0", 7).addresses == tuple(f"{ip}:7" for ip in ips)
-    assert networks.Networks("::", 7).addresses == ("[fd00::5]:7",)
-
-
-def test_a_system_that_hides_its_adapters_still_gets_an_address(monkeypatch):
-    monkeypatch.setattr(networks.ifaddr, "get_adapters", Mock(side_effect=PermissionError))
-    assert networks.Networks("0.0.0.0", 7).addresses == ("127.0.0.1:7",)

@@ -32,8 +32,8 @@ def on_a_terminal(capsys, monkeypatch):
 
 def test_a_terminal_gets_the_pages_code_in_black_on_white(capsys, on_a_terminal):
     said = greeting(capsys)
-    lines = re.findall(r"\x1b\[38;5;16;48;5;231m(.*)\x1b\[0m", said)
-    dots = [tuple(int(cell in dark) for cell in line) for line in lines for dark in ("▀█", "▄█")]
+    lines = re.findall(r"\x1b\[38;5;231;48;5;16m(.*)\x1b\[0m", said)
+    dots = [tuple(int(cell not in lit) for cell in line) for line in lines for lit in ("▀█", "▄█")]
     assert dots[:-1] == list(segno.make_qr(PAGE).matrix_iter(border=2))
     assert said.count("\n") <= 24
 

@@ -1,9 +1,8 @@
 """A server that a client runs has no terminal, and logs to its data folder."""
 
-import queue
 import subprocess
+import sys
 
-from loba_server import logs
 from tests.support.real_server import COMMAND, PATIENCE_SECONDS, environment
 
 
@@ -13,10 +12,16 @@ def test_a_child_server_keeps_its_log(tmp_path):
     assert "José" in (tmp_path / "José/server.log").read_text(encoding="utf-8")
 
 
+CHATTY = """
+import logging, pathlib, sys
+from loba_server.logs import logging_to
+with logging_to(pathlib.Path(sys.argv[1])):
+    for line in (*["x" * 100_000] * 40, "last"):
+        logging.info(line)
+"""
+
+
 def test_the_file_stays_small_and_keeps_the_latest_lines(tmp_path):
-    lines = queue.Queue()
-    for line in (*["x" * 100_000 + "\n"] * 40, "last\n", ""):
-        lines.put(line)
-    logs._append(lines, tmp_path / "server.log")
+    subprocess.run([sys.executable, "-c", CHATTY, tmp_path], env=environment(), check=True)
     assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 2_300_000
     assert (tmp_path / "server.log").read_text().endswith("last\n")

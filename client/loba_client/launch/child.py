@@ -20,7 +20,7 @@ if sys.platform == "win32":
     _OWN_CONSOLE = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
 
 
-class Child(NamedTuple):
+class ChildServer(NamedTuple):
     process: "subprocess.Popen[bytes]"
     port: int
 
@@ -33,7 +33,7 @@ class Child(NamedTuple):
 @asynccontextmanager
 async def child_server(
     flags: Sequence[str], password: str | None, organizer: str | None = None
-) -> AsyncIterator[Child]:
+) -> AsyncIterator[ChildServer]:
     """The server stops when its input closes, even if we are killed."""
     child = subprocess.Popen(
         # -P: a folder called `trio` or `loba_server` where the player stands is not ours.
@@ -52,7 +52,7 @@ async def child_server(
     )
     assert child.stdin and child.stdout
     try:
-        yield Child(child, await asyncio.to_thread(_await_port, child.stdout))
+        yield ChildServer(child, await asyncio.to_thread(_await_port, child.stdout))
     finally:
         child.stdin.close()
         try:

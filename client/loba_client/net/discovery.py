@@ -5,7 +5,7 @@ import socket
 from contextlib import suppress
 from ipaddress import IPv4Interface, ip_address
 
-import ifaddr
+import psutil
 
 from loba_client.net.address import Address
 from loba_client.net.link import may_lack_permission
@@ -49,14 +49,14 @@ async def find_servers() -> list[tuple[Address, Answer]]:
 def _broadcast_addresses() -> list[str]:
     """One for each subnet: 255.255.255.255 fails where there is no default route."""
     try:
-        adapters = ifaddr.get_adapters()
-    except OSError:  # a system that hides them
+        adapters = psutil.net_if_addrs()
+    except (OSError, RuntimeError):  # in a sandbox; on Windows, while an adapter changes
         return []
     interfaces = [
-        IPv4Interface((ip.ip, ip.network_prefix))
-        for adapter in adapters
-        for ip in adapter.ips
-        if isinstance(ip.ip, str)
+        IPv4Interface((each.address, each.netmask or 32))
+        for addresses in adapters.values()
+        for each in addresses
+        if each.family == socket.AF_INET
     ]
     interfaces.sort(key=lambda interface: interface.is_loopback)
     return [

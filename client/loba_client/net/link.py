@@ -6,10 +6,13 @@ import platform
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
+from functools import partial
 from typing import Self, TypeAlias
 
+from aiohappyeyeballs import start_connection
+
 from loba_client.net.address import Address
-from loba_client.net.connect import connect
+from loba_client.tasks import in_thread
 from loba_client.texts import Phrase, ProblemError
 from loba_common.refusal import Refusal
 from loba_protocol.framing import FrameReader, encode
@@ -18,6 +21,7 @@ from loba_protocol.messages import Error, Message, Ok, Welcome, parse_message
 from loba_protocol.requests import Request
 
 ANSWER_SECONDS = 3.5
+_HEAD_START_SECONDS = 0.25  # of each of a host's addresses over the next
 
 
 class Link:
@@ -31,12 +35,15 @@ class Link:
         cls, address: Address, request: Request, vet: "Vet | None" = None
     ) -> tuple[Self, Welcome | Error | Ok]:
         """Connect and send a first request. Raises `ProblemError` unless Loba answers in time."""
-        failures: list[OSError] = []
         link = None
         with ExitStack() as unless_answered:
             try:
                 async with asyncio.timeout(ANSWER_SECONDS):
-                    sock = await connect(address, failures)
+                    # asyncio's own resolver could hold up the program's exit.
+                    look_up = partial(socket.getaddrinfo, *address, type=socket.SOCK_STREAM)
+                    sock = await start_connection(
+                        await in_thread(look_up), happy_eyeballs_delay=_HEAD_START_SECONDS
+                    )
                     link = cls(*await asyncio.open_connection(sock=sock))
                     unless_answered.callback(link.close)
                     if vet:
@@ -48,13 +55,13 @@ class Link:
                     return link, answer
                 problem = "not_loba"
             except TimeoutError:
-                problem = "silent" if link else _why_no_link(failures)
+                problem = "silent" if link else "unreachable"
             except (socket.gaierror, UnicodeError):
                 problem = "unknown_host"
             except Refusal as refusal:
                 problem = "update" if refusal.data.get("field") == "welcome" else "not_loba"
-            except OSError:
-                problem = "not_loba" if link else _why_no_link(failures)
+            except OSError as error:
+                problem = "not_loba" if link else _why_no_link(error)
         raise ProblemError(Phrase(f"problem.{problem}", address=str(address), host=address.host))
 
     @property
@@ -93,7 +100,7 @@ def may_lack_permission(error: OSError) -> bool:
     return platform.system() == "Darwin" and error.errno == errno.EHOSTUNREACH
 
 
-def _why_no_link(failures: list[OSError]) -> str:
-    if any(isinstance(error, ConnectionRefusedError) for error in failures):
+def _why_no_link(error: OSError) -> str:
+    if isinstance(error, ConnectionRefusedError):
         return "refused"
-    return "local_network" if any(map(may_lack_permission, failures)) else "unreachable"
+    return "local_network" if may_lack_permission(error) else "unreachable"

@@ -1,5 +1,7 @@
 """Keyboards and terminals that are not English UTF-8."""
 
+import codecs
+import locale
 import os
 import sys
 
@@ -16,10 +18,9 @@ def on_latin_layout(text: str) -> str:
     return text.lower().translate(_RUSSIAN_LAYOUT)
 
 
-def lacks_utf8() -> bool:
-    # Python quietly swaps the C locale for UTF-8, so its encoding alone does not tell.
-    asked_for = os.environ.get("LC_ALL") or (os.environ.get("LANG") if sys.flags.utf8_mode else "")
-    return asked_for in ("C", "POSIX") or "utf" not in (sys.stdout.encoding or "").lower()
+def terminal_encoding() -> str:
+    """In UTF-8 mode, the default from Python 3.15, the streams say UTF-8 whatever the terminal."""
+    return codecs.lookup(sys.stdout.encoding if os.name == "nt" else locale.getencoding()).name
 
 
 def with_ascii_letters(text: str) -> str:

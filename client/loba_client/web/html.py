@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from itertools import groupby
+from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from loba_client.model.narration import Entry
-from loba_client.qr import qr_rows
+from loba_client.qr import qr_svg
 from loba_client.texts import JOKER_SYMBOL, SUIT_SYMBOLS, Phrase, Texts, Words
 from loba_client.web.picture import Picture
 from loba_common.cards import JOKER, Card
@@ -108,15 +107,4 @@ def _face(language: str, card: Card, macro: str) -> Markup:
     return Markup(draw(rank, suit, _card_name(Texts(language, "web"), card)).strip())
 
 
-@lru_cache(maxsize=16)
-def _qr_path(link: str) -> tuple[int, str]:
-    """Its size in squares, and an SVG path of the dark ones."""
-    rows, steps = qr_rows(link), []
-    for y, row in enumerate(rows):
-        for dark, run in groupby(range(len(row)), row.__getitem__):
-            x, *rest = run
-            steps += [f"M{x} {y}.5h{len(rest) + 1}"] if dark else []
-    return len(rows), "".join(steps)
-
-
-_TEMPLATES.globals["qr_path"] = _qr_path
+_TEMPLATES.globals["qr_svg"] = qr_svg

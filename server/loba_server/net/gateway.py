@@ -2,18 +2,15 @@
 
 import logging
 import math
-import re
 import sys
-from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 
-import msgspec
 import trio
 
 from loba_protocol import CHILD_READY
 from loba_protocol.gateway import GatewayConfig
-from loba_protocol.text import clean
-from loba_server.children import start_child
+from loba_server.children import Child
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +18,6 @@ COMMAND = (sys.executable, "-P", "-m", "loba_client.web")
 START_SECONDS = 30
 RESTART_SECONDS = 2
 _STOP_SECONDS = 2
-_LINE_BYTES = 4096
-_READY = re.compile(rf"{CHILD_READY} ([0-9]{{1,5}})")
 
 
 class Gateway:
@@ -54,49 +49,21 @@ class Gateway:
         return None
 
     async def _run(self, started: trio.Event) -> None:
+        await trio.sleep_until(self._next_start)
+        self._next_start = trio.current_time() + RESTART_SECONDS
+        child = None
         try:
-            await trio.sleep_until(self._next_start)
-            self._next_start = trio.current_time() + RESTART_SECONDS
-            process = await start_child(self._command)
-            try:
-                await self._attend(process, started)
-            finally:
-                self._port = self._starting = None
-                await _stop(process)
-            log.warning("The web gateway has ended (status %s)", process.returncode)
-        except OSError as error:
-            log.warning("Cannot start the web gateway: %s", error)
-            self._starting = None
-        finally:
+            child = await Child.start("Web gateway", self._command)
+            with trio.fail_after(START_SECONDS):
+                await child.send(self._config)
+                self._port = int(await child.answer(CHILD_READY.encode()))
             started.set()
-
-    async def _attend(self, process: trio.Process, started: trio.Event) -> None:
-        assert process.stdin and process.stdout
-        with trio.move_on_after(START_SECONDS) as patience:
-            with suppress(trio.BrokenResourceError):  # its last words are still to be read
-                await process.stdin.send_all(msgspec.json.encode(self._config) + b"\n")
-            async with aclosing(_lines(process.stdout)) as lines:
-                async for line in lines:
-                    if not started.is_set() and (found := _READY.fullmatch(line.strip())):
-                        self._port, patience.deadline = int(found[1]), math.inf
-                        started.set()
-                    else:
-                        log.warning("Web gateway: %s", line)
-
-
-async def _lines(stream: trio.abc.ReceiveStream) -> AsyncGenerator[str, None]:
-    unread = b""
-    async for data in stream:
-        *lines, unread = (unread[:_LINE_BYTES] + data).split(b"\n")
-        for line in lines:
-            yield clean(line[:_LINE_BYTES].decode(errors="replace"))
-
-
-async def _stop(process: trio.Process) -> None:
-    assert process.stdio
-    with trio.CancelScope(shield=True):
-        await process.stdio.aclose()
-        with trio.move_on_after(_STOP_SECONDS):
-            await process.wait()
-        process.kill()
-        await process.wait()
+            await child.answer()  # it has no more to give, and its log goes on meanwhile
+        except (OSError, trio.TooSlowError) as error:
+            what = "The web gateway has ended" if self._port else "Cannot start the web gateway"
+            log.warning("%s (%r)", what, error)
+        finally:
+            self._port = self._starting = None
+            started.set()
+            if child:
+                await child.stop(_STOP_SECONDS)

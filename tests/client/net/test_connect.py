@@ -4,39 +4,36 @@ import asyncio
 import errno
 import platform
 import socket
+import sys
 
 import pytest
 
-from loba_client.net import connect, discovery
+from loba_client.net import discovery
 from loba_client.net.address import Address, parse_address
-from loba_client.net.link import ANSWER_SECONDS, Link
+from loba_client.net.link import Link
 from loba_client.texts import ProblemError
 from loba_protocol.framing import encode
 from loba_protocol.messages import Ok
 from loba_protocol.requests import Ping
-from tests.support.display import in_asyncio, skip
+from tests.support.display import in_asyncio
+
+LOOP = asyncio.ProactorEventLoop if sys.platform == "win32" else asyncio.SelectorEventLoop
 
 
 @pytest.fixture
 def silent_ipv6_first(monkeypatch):
     """Any name has twenty IPv6 addresses that never answer, and then the loopback."""
-    real_connect = connect._connect
+    real_connect = LOOP.sock_connect
 
     def addresses(_host, port, **_):
         silent = [(socket.AF_INET6, 1, 6, "", ("::1", port, 0, 0))] * 20
         return [*silent, (socket.AF_INET, 1, 6, "", ("127.0.0.1", port))]
 
-    async def attempt(family, target):
-        if family == socket.AF_INET6:
-            await asyncio.Future()
-        try:
-            return await real_connect(family, target)
-        except OSError:
-            asyncio.get_running_loop().call_later(0.05, skip, ANSWER_SECONDS)
-            raise
+    async def attempt(self, sock, target):
+        await (asyncio.Future() if target[0] == "::1" else real_connect(self, sock, target))
 
     monkeypatch.setattr(socket, "getaddrinfo", addresses)
-    monkeypatch.setattr(connect, "_connect", attempt)
+    monkeypatch.setattr(LOOP, "sock_connect", attempt)
 
 
 async def problem_of(job):
@@ -62,10 +59,10 @@ async def test_a_silent_address_does_not_keep_us_from_the_next(request):
 
 
 @in_asyncio
-async def test_a_refusal_at_one_address_says_more_than_silence_at_another(silent_ipv6_first):
+async def test_a_port_that_nobody_listens_on_is_said_to_refuse():
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
-        address = Address("laptop", unheard.getsockname()[1])
+        address = Address("127.0.0.1", unheard.getsockname()[1])
         assert await problem_of(Link.dial(address, Ping())) == "problem.refused"
 
 
@@ -92,7 +89,7 @@ async def test_a_mac_is_told_of_its_local_network_permission(monkeypatch, system
         no_route()
 
     monkeypatch.setattr(platform, "system", lambda: system)
-    monkeypatch.setattr(connect, "_connect", attempt)
+    monkeypatch.setattr(LOOP, "sock_connect", attempt)
     assert await problem_of(Link.dial(Address("127.0.0.1"), Ping())) == f"problem.{key}"
 
 

@@ -3,9 +3,9 @@
 import re
 
 import pytest
+import segno
 from msgspec.structs import replace
 
-from loba_client.qr import qr_rows
 from loba_client.tui.screens.melds import spellings
 from loba_common import Discard, Draw, LayOff, PutDown, view_of
 from loba_common.melds import Meld
@@ -121,7 +121,8 @@ async def test_an_invitation_draws_its_qr_code_square_for_square():
         stage.session.friends_address = "192.168.100.200:17777"
         await stage.hear(replace(WELCOME, features=FEATURES))
         await stage.press("i")
-        rows = qr_rows("http://192.168.100.200:17777/")
+        code = segno.make_qr("http://192.168.100.200:17777/", error="l")
+        rows = tuple(tuple(not dark for dark in row) for row in code.matrix_iter(border=2))
         drawn = [
             tuple(char in halves for char in line[2 : 2 + len(rows)])
             for line in stage.lines[2:]

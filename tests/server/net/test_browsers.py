@@ -98,8 +98,8 @@ async def test_a_gateway_that_cannot_start_is_explained_and_not_tried_at_once_ag
     async with serving(command) as port:
         assert (await heard(await browse(port))).startswith(b"HTTP/1.1 503")
         assert "ZeroDivisionError" in caplog.text or "Cannot start" in caplog.text
-        starts, start = [], gateway.start_child
-        monkeypatch.setattr(gateway, "start_child", lambda c: starts.append(c) or start(c))
+        starts, start = [], gateway.Child.start
+        monkeypatch.setattr(gateway.Child, "start", lambda *c: starts.append(c[1]) or start(*c))
         browsers = [await browse(port) for _ in range(3)]
         await wait_all_tasks_blocked(0.05)
         assert starts == []

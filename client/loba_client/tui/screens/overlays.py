@@ -1,11 +1,10 @@
 """What is drawn over a screen: a menu, or a page to read."""
 
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
 
 from loba_client.model.actions import Action
 from loba_client.model.dialogs import Menu, Page, Section
-from loba_client.qr import qr_rows
+from loba_client.qr import qr_lines
 from loba_client.texts import Phrase
 from loba_client.tui.bindings import item_key
 from loba_client.tui.cursors import Cursors
@@ -132,14 +131,13 @@ def draw_page(canvas: Canvas, area: Area, page: Page, cursors: Cursors) -> None:
 
 
 def _draw_qr(canvas: Canvas, area: Area, link: str) -> Area:
-    """Returns the room beside it. Two squares make a cell."""
-    rows = qr_rows(link)
-    if canvas.ascii_only or len(rows) > 2 * area.height:
+    """Returns the room beside it."""
+    lines = qr_lines(link)
+    if canvas.ascii_only or len(lines) > area.height:
         return area
-    for y, (upper, lower) in enumerate(zip_longest(rows[::2], rows[1::2], fillvalue=rows[0])):
-        halves = (" ▀▄█"[top + 2 * bottom] for top, bottom in zip(upper, lower, strict=True))
-        canvas.put(area.x, area.y + y, "".join(halves), "class:qr")
-    return area.left_and_rest(len(rows) + 2)[1]
+    for y, line in enumerate(lines):
+        canvas.put(area.x, area.y + y, line, "class:qr")
+    return area.left_and_rest(len(lines[0]) + 2)[1]
 
 
 def _key_help(canvas: Canvas, width: int, rows: Iterable[tuple[str, str]]) -> Iterator[Line]:

@@ -21,7 +21,7 @@ THEME = Style.from_dict(
         "suit-h": "#ff005f",
         "suit-d": "#0087d7",
         "suit-c": "#00875f",
-        "qr": "#000000 bg:#ffffff",  # on a dark theme it would be a negative
+        "qr": "#ffffff bg:#000000",  # on a light theme it would be a negative
         "joker": "bold #af5fd7",
     }
 )

@@ -9,7 +9,7 @@ from loba_common.moves import AnyMove
 from loba_common.replay import replay
 from loba_common.rules import Rules
 from loba_server.bots.coach.review import review
-from loba_server.bots.workers.worker import ANSWER_MARK
+from loba_server.child_answers import give_answer
 
 
 class PlayedGame(NamedTuple):
@@ -19,17 +19,11 @@ class PlayedGame(NamedTuple):
     moves: tuple[tuple[int, AnyMove], ...]
 
 
-def _report(news: object) -> None:
-    """If the server has gone, this fails, and so ends the process."""
-    sys.stdout.buffer.write(ANSWER_MARK + json.encode(news) + b"\n")
-    sys.stdout.buffer.flush()
-
-
 def main() -> None:
-    played = json.decode(sys.stdin.buffer.read(), type=PlayedGame)
+    played = json.decode(sys.stdin.buffer.readline(), type=PlayedGame)
     games = list(replay(*played))
     moves = (move for _, move in played.moves)
-    _report(review(games, moves, lambda hand_no: _report((hand_no, games[-1].hand_no))))
+    give_answer(review(games, moves, lambda hand_no: give_answer((hand_no, games[-1].hand_no))))
 
 
 if __name__ == "__main__":

@@ -17,14 +17,14 @@ from loba_common.view import View
 from loba_server.bots.coach import hints
 from loba_server.bots.levels.by_level import move_of
 from loba_server.bots.workers.reviewer import reviewed
-from loba_server.bots.workers.worker import ANSWER_MARK
-from loba_server.children import start_child
+from loba_server.children import Child
 
 THINKING_SECONDS = 1
 # Windows, with a virus scanner, takes seconds to start Python. A client waits 12 for a hint.
 STARTING_SECONDS = 8
 # A worker that is only slow is worth keeping; one that is silent this long is not.
 HUNG_SECONDS = 10
+NICENESS = 10
 WORKER = (sys.executable, "-P", "-m", "loba_server.bots.workers.worker")
 
 logger = logging.getLogger(__name__)
@@ -42,12 +42,10 @@ class BotRunner:
     def __init__(self, command: Sequence[str]) -> None:
         self._command = command
         self._queue = trio.StrictFIFOLock()
-        self._worker: trio.Process | None = None
+        self._worker: Child | None = None
         self._asked_at: float | None = None  # while the worker owes an answer
-        self._received = b""
         self._patience = STARTING_SECONDS
         self._falling_back = False
-        self._last_complaint = b""
 
     async def move(self, level: Level, rules: Rules, view: View, log: Events) -> Move:
         await trio.lowlevel.checkpoint()
@@ -62,33 +60,27 @@ class BotRunner:
         return advice or hints.advise_at_once(rules, view, log)
 
     async def stop_worker(self) -> None:
-        self._log_complaint(self._received)
-        worker, self._worker, self._asked_at, self._received = self._worker, None, None, b""
+        worker, self._worker, self._asked_at = self._worker, None, None
         if worker:
-            worker.kill()
-            assert worker.stdio is not None
-            with trio.CancelScope(shield=True):
-                await worker.stdio.aclose()
-                await worker.wait()
+            await worker.stop()
 
     async def _think(self, question: object, answers: json.Decoder[T | None]) -> T | None:
-        answer, died = None, False
+        answer, fault = None, None
         with trio.move_on_after(self._patience):
             async with self._queue:
                 try:
-                    answer = answers.decode(await self._ask(json.encode(question)))
-                except (OSError, EOFError, DecodeError, trio.BrokenResourceError) as error:
-                    died = True
-                    self._received = self._received or repr(error).encode()
+                    answer = answers.decode(await self._ask(question))
+                except (OSError, DecodeError) as error:
+                    fault = error
                     await self.stop_worker()
         # The successor of one that hung gets no time to start, or every move might wait as long.
-        self._patience = STARTING_SECONDS if died else THINKING_SECONDS
+        self._patience = STARTING_SECONDS if fault else THINKING_SECONDS
         if answer is None and not self._falling_back:
-            logger.warning("Hard bots got no answer from their worker, and play as normal for now")
+            logger.warning("Hard bots play as normal for now: %s", fault or "no answer came")
         self._falling_back = answer is None
         return answer
 
-    async def _ask(self, question: bytes) -> bytes:
+    async def _ask(self, question: object) -> bytes:
         if self._asked_at is not None and trio.current_time() > self._asked_at + HUNG_SECONDS:
             with trio.move_on_after(THINKING_SECONDS / 10):
                 await self._answer()
@@ -96,12 +88,11 @@ class BotRunner:
                 await self.stop_worker()
         if self._asked_at is not None:
             await self._answer()  # to someone who gave up waiting
-        self._worker = self._worker or await start_child(self._command, low_priority=True)
-        assert self._worker.stdin is not None
+        if self._worker is None:
+            self._worker = await Child.start("The bots' worker", self._command, NICENESS)
+            self._worker.quiet = self._falling_back  # it is likely to fail as the last one did
         try:
-            await self._worker.stdin.send_all(question + b"\n")
-        except trio.BrokenResourceError:
-            pass  # it has died, and its last words are still to be read
+            await self._worker.send(question)
         except trio.Cancelled:
             await self.stop_worker()  # it may have got half a line
             raise
@@ -109,22 +100,10 @@ class BotRunner:
         return await self._answer()
 
     async def _answer(self) -> bytes:
-        assert self._worker is not None and self._worker.stdout is not None
-        while b"\n" not in self._received.partition(ANSWER_MARK)[2]:
-            if not (more := await self._worker.stdout.receive_some()):
-                raise EOFError("it has ended")
-            self._received += more
-        complaint, _, rest = self._received.partition(ANSWER_MARK)
-        self._log_complaint(complaint)
-        answer, _, self._received = rest.partition(b"\n")
-        self._asked_at = None
+        assert self._worker
+        answer = await self._worker.answer()
+        self._asked_at, self._worker.quiet = None, False
         return answer
-
-    def _log_complaint(self, complaint: bytes) -> None:
-        """A fault tends to come again with every move, and is logged once."""
-        if complaint and complaint != self._last_complaint:
-            self._last_complaint = complaint
-            logger.error("The bots' worker: %s", complaint.decode(errors="replace").strip())
 
 
 @asynccontextmanager

@@ -16,8 +16,7 @@ from loba_common.rules import Rules
 from loba_common.view import View
 from loba_server.bots.coach import hints
 from loba_server.bots.levels.by_level import move_of
-
-ANSWER_MARK = b"\x1e"
+from loba_server.child_answers import give_answer
 
 
 def _answer(rules: Rules, view: View, log: Events, level: Level | None) -> Advice | Move:
@@ -27,17 +26,16 @@ def _answer(rules: Rules, view: View, log: Events, level: Level | None) -> Advic
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    questions = json.Decoder(tuple[Rules, View, Events, Level | None])
+    questions, last_fault = json.Decoder(tuple[Rules, View, Events, Level | None]), ""
     # However the server ends, its end of the pipe closes, and this loop with it.
     for line in sys.stdin.buffer:
         try:
-            answer = json.encode(_answer(*questions.decode(line)))
+            answer = _answer(*questions.decode(line))
         except Exception:
-            answer = b"null"
-            traceback.print_exc()
-            sys.stderr.flush()
-        sys.stdout.buffer.write(ANSWER_MARK + answer + b"\n")
-        sys.stdout.buffer.flush()
+            answer, fault = None, traceback.format_exc()
+            if fault != last_fault:  # it tends to come again with every move
+                print(last_fault := fault, end="", file=sys.stderr, flush=True)
+        give_answer(answer)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ async def test_the_worker_tells_of_each_hand_gives_the_review_and_is_gone():
     assert psutil.Process().children() == before
 
 
-async def test_a_worker_that_fails_says_why():
-    with pytest.raises(ChildProcessError, match="No module named 'nothing'"):
+async def test_a_worker_that_fails_says_why(caplog):
+    with pytest.raises(ChildProcessError):
         await reviewed(PLAYED, print, (sys.executable, "-c", "import nothing"))
+    assert "No module named 'nothing'" in caplog.text

@@ -15,11 +15,11 @@ import trio.testing
 from loba_server.bots import choose
 from loba_server.bots.workers.runner import (
     HUNG_SECONDS,
+    NICENESS,
     STARTING_SECONDS,
     THINKING_SECONDS,
     open_bot_runner,
 )
-from loba_server.children import NICENESS
 from tests.support.bot_positions import BASIC, asked, moments, position
 
 # The levels differ here, so the move tells which of them made it.

@@ -1,7 +1,7 @@
 """Each reason for a refusal: the code that it travels under, and its sentence in English."""
 
 from loba_common.refusal import Refusal
-from loba_protocol.messages import Error
+from loba_protocol.basics import Error
 from loba_protocol.text import clean
 
 _BY_CODE = {

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from loba_common.advice import Level
 from loba_common.refusal import Refusal
 from loba_common.rules import Rules
+from loba_protocol.basics import MessageBase, RequestBase
 
 MIN_PLAYERS, MAX_PLAYERS = 4, 60
 RANGES = {"rounds": range(1, 21), "hands": range(1, 101), "minutes": range(241)}
@@ -17,11 +18,7 @@ Step: TypeAlias = Literal["next", "hold", "time", "end"]
 Stage: TypeAlias = Literal["sign_up", "seated", "playing", "break", "finished"]
 
 
-class _Request(Struct, frozen=True, tag_field="type", omit_defaults=True):
-    pass
-
-
-class OpenTournament(_Request, frozen=True, tag="open_tournament"):
+class OpenTournament(RequestBase, frozen=True, tag="open_tournament"):
     preset: str | None = None
     rules: dict[str, Any] | None = None
     rounds: int = 3
@@ -33,16 +30,16 @@ class OpenTournament(_Request, frozen=True, tag="open_tournament"):
     turn_seconds: int = 0
 
 
-class RunTournament(_Request, frozen=True, tag="run_tournament"):
+class RunTournament(RequestBase, frozen=True, tag="run_tournament"):
     step: Step
     round: int | None = None  # as last seen, so that a late request does not hit the next round
 
 
-class SignUp(_Request, frozen=True, tag="sign_up"):
+class SignUp(RequestBase, frozen=True, tag="sign_up"):
     name: str | None = None  # the organizer may name somebody else
 
 
-class Withdraw(_Request, frozen=True, tag="withdraw"):
+class Withdraw(RequestBase, frozen=True, tag="withdraw"):
     name: str | None = None
 
 
@@ -81,7 +78,7 @@ class Placing(Struct, frozen=True):
         return self.card_points / self.hands if self.hands else 0.0
 
 
-class Tournament(Struct, frozen=True, tag_field="type", tag="tournament"):
+class TournamentInfo(MessageBase, frozen=True, tag="tournament"):
     number: int
     plan: TournamentPlan
     stage: Stage

@@ -6,9 +6,19 @@ from typing import Any, get_args
 import trio
 from msgspec.structs import replace
 
-from loba_protocol import requests as rq
-from loba_protocol.rule_sets import DeleteRules, SaveRules
-from loba_protocol.season import GetPlayer, GetRatings
+from loba_protocol.club import (
+    GetAccuracy,
+    GetGame,
+    GetPlayer,
+    GetRatings,
+    GetReview,
+    GetStandings,
+    ListGames,
+)
+from loba_protocol.lobby import Create, DeleteRules, Join, Leave, ListTables, SaveRules, Say, Watch
+from loba_protocol.people import AnswerClaim, GetMoveCode
+from loba_protocol.requests import HostRequest, SeatRequest
+from loba_protocol.tables import AskHint
 from loba_protocol.tournaments import TournamentRequest
 from loba_server import limits
 from loba_server.bots.workers.runner import BotRunner
@@ -85,26 +95,26 @@ class Parts:
         night.records.with_rename.append(rule_sets.rows_for_rename)
         night.records.on_rename += [season.forget, rule_sets.rename]
         routes: dict[Any, Route] = {
-            rq.ListTables: Route(in_lobby.list_tables, for_screens=True),
-            rq.Create: Route(in_lobby.create),
+            ListTables: Route(in_lobby.list_tables, for_screens=True),
+            Create: Route(in_lobby.create),
             SaveRules: Route(rule_sets.save, limits.HEAVY_REQUEST_COST),
             DeleteRules: Route(rule_sets.delete, limits.HEAVY_REQUEST_COST),
-            rq.Join: Route(in_lobby.join),
-            rq.Watch: Route(in_lobby.watch, for_screens=True),
-            rq.Leave: Route(in_lobby.leave, for_screens=True),
-            rq.Say: Route(Chats(lobby, whereabouts, night.door.check_speech).say),
+            Join: Route(in_lobby.join),
+            Watch: Route(in_lobby.watch, for_screens=True),
+            Leave: Route(in_lobby.leave, for_screens=True),
+            Say: Route(Chats(lobby, whereabouts, night.door.check_speech).say),
             TournamentRequest: Route(tournament.answer, limits.HEAVY_REQUEST_COST),
             GetRatings: Route(season.ratings, limits.HEAVY_REQUEST_COST),
             GetPlayer: Route(season.player, limits.HEAVY_REQUEST_COST),
-            rq.SeatRequest: Route(at_table.as_player),
-            rq.HostRequest: Route(at_table.as_host),
-            rq.AskHint: Route(at_table.hint, limits.HEAVY_REQUEST_COST),
-            rq.GetReview: Route(reviews.get_review, limits.HEAVY_REQUEST_COST),
-            rq.GetAccuracy: Route(reviews.get_accuracy, limits.HEAVY_REQUEST_COST),
-            rq.GetStandings: Route(from_archive, limits.HEAVY_REQUEST_COST, for_screens=True),
-            rq.ListGames | rq.GetGame: Route(from_archive, limits.HEAVY_REQUEST_COST),
-            rq.GetMoveCode: Route(move_codes.issue, limits.HEAVY_REQUEST_COST),
-            rq.AnswerClaim: Route(claims.answer),
+            SeatRequest: Route(at_table.as_player),
+            HostRequest: Route(at_table.as_host),
+            AskHint: Route(at_table.hint, limits.HEAVY_REQUEST_COST),
+            GetReview: Route(reviews.get_review, limits.HEAVY_REQUEST_COST),
+            GetAccuracy: Route(reviews.get_accuracy, limits.HEAVY_REQUEST_COST),
+            GetStandings: Route(from_archive, limits.HEAVY_REQUEST_COST, for_screens=True),
+            ListGames | GetGame: Route(from_archive, limits.HEAVY_REQUEST_COST),
+            GetMoveCode: Route(move_codes.issue, limits.HEAVY_REQUEST_COST),
+            AnswerClaim: Route(claims.answer),
             **night.routes,
         }
         self._routes = {kind: routes[key] for key in routes for kind in get_args(key) or [key]}

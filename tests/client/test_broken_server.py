@@ -16,36 +16,39 @@ from loba_client.tui.screens.canvas import Canvas
 from loba_client.tui.screens.screen import draw_screen
 from loba_common import Discard, Refusal, Rules, new_game, view_of
 from loba_common.advice import Advice
-from loba_protocol import messages as ms
+from loba_protocol.basics import Error, Ok
+from loba_protocol.club import Debt, GameRow, Games, Standings
+from loba_protocol.lobby import Chat, Presence, TableListed, TableRow, Tables, TableUnlisted
 from loba_protocol.messages import parse_message
+from loba_protocol.tables import Clock, Hint, Left, Recap, SeatGiven
 from tests.support.scenes import STANDINGS, played_game
 from tests.support.stage import WELCOME, Deaf, offline_client, played_out, table_for
 
 GAMES, _ = played_out(new_game(Rules(limit=10, stake=1), 3, b"fuzz"))
 TABLE = table_for(GAMES[0], commitment="ab")
-ROW = ms.TableRow(1, ("Ana",), 5, "basic", "waiting")
+ROW = TableRow(1, ("Ana",), 5, "basic", "waiting")
 MINE = next(game for game in GAMES if game.melds and game.turn == 0 and game.phase == "play")
 MESSAGES = [
     WELCOME,
     TABLE,
     table_for(GAMES[0], status="waiting", game=None),
     *(view_of(game, 0) for game in (GAMES[0], MINE, next(g for g in GAMES if g.result), GAMES[-1])),
-    ms.Recap(1, MINE.log),
-    ms.Tables((ROW,), ("Ana",)),
-    ms.TableListed(ROW),
-    ms.TableUnlisted(1),
-    ms.Presence("Ana", True),
-    ms.Chat("Ana", "hello"),
-    ms.Left("closed"),
-    ms.SeatGiven("Ana", "Beto"),
-    ms.Clock(5),
-    ms.Hint(MINE.seq, Advice(Discard(MINE.hands[0][0]))),
-    ms.Standings(STANDINGS[:1], (), (ms.Debt("Ana", "Beto", 1),)),
-    ms.Games((ms.GameRow(1, 0, "basic", ("Ana",), "Ana", 1, 0),), True),
+    Recap(1, MINE.log),
+    Tables((ROW,), ("Ana",)),
+    TableListed(ROW),
+    TableUnlisted(1),
+    Presence("Ana", True),
+    Chat("Ana", "hello"),
+    Left("closed"),
+    SeatGiven("Ana", "Beto"),
+    Clock(5),
+    Hint(MINE.seq, Advice(Discard(MINE.hands[0][0]))),
+    Standings(STANDINGS[:1], (), (Debt("Ana", "Beto", 1),)),
+    Games((GameRow(1, 0, "basic", ("Ana",), "Ana", 1, 0),), True),
     played_game(),
-    ms.Error("bad_meld", "No.", 1, "pierna_suits", {"cards": ("4s", "4h"), "count": 2}),
-    ms.Error("limit", "No.", None, "card_not_held", {"card": "4s"}),
-    *map(ms.Ok, range(1, 5)),
+    Error("bad_meld", "No.", 1, "pierna_suits", {"cards": ("4s", "4h"), "count": 2}),
+    Error("limit", "No.", None, "card_not_held", {"card": "4s"}),
+    *map(Ok, range(1, 5)),
 ]
 FRAMES = [msgspec.json.decode(msgspec.json.encode(message)) for message in MESSAGES]
 ODD_VALUES = [None, True, -1, 0, 1, 4, 99, 2**63, 0.5, "", "joker", "\x1b[2J{x}", "play", [], {}]
@@ -130,5 +133,5 @@ def test_a_state_that_does_not_fit_the_table_is_refused_and_the_last_one_kept(ch
 def test_in_the_plain_client_no_line_of_chat_can_pass_for_a_move(capsys):
     Console(client := offline_client())
     session = seated(client, False).session
-    session.receive(ms.Chat("Beto", "x" * 66 + " Ana went out " * 10))
+    session.receive(Chat("Beto", "x" * 66 + " Ana went out " * 10))
     assert [line[0] for line in capsys.readouterr().out.splitlines()] == ["»", " ", " "]

@@ -30,8 +30,10 @@ from loba_common.advice import Level
 from loba_common.events import Event
 from loba_common.melds import Kind
 from loba_common.rules import OPTIONS, PRESETS
+from loba_protocol.basics import Error
 from loba_protocol.errors import SENTENCES
-from loba_protocol.messages import Error, Left, Status
+from loba_protocol.lobby import Status
+from loba_protocol.tables import Left
 from loba_server.bots.coach import facts, hints, sheet_hints
 
 ENGLISH = {key: text for front in FRONT_ENDS for key, text in catalogue("en", front).items()}

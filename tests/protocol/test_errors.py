@@ -3,8 +3,8 @@ from string import Formatter
 import pytest
 
 from loba_common import PRESETS, Refusal, with_options
+from loba_protocol.basics import Error
 from loba_protocol.errors import CODES, SENTENCES, error_for
-from loba_protocol.messages import Error
 from tests.support.refusals import RAISED
 
 # The codes that clients of any release branch on, each with reasons that must travel under it.

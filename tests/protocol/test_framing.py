@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from loba_protocol.basics import Ping
 from loba_protocol.framing import FrameReader, decode, encode
 from loba_protocol.limits import CLIENT_FRAME_BYTES, CLIENT_FRAME_ITEMS
-from loba_protocol.messages import Tables, parse_message
-from loba_protocol.requests import Ping
+from loba_protocol.lobby import Tables
+from loba_protocol.messages import parse_message
 from tests.support.positions import outcome
 from tests.support.samples import MESSAGES, REQUESTS, framed
 

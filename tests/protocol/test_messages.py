@@ -4,8 +4,11 @@ import pytest
 from msgspec import to_builtins
 
 from loba_common.events import Drew
+from loba_protocol.club import GameRow, Games, Standing
 from loba_protocol.framing import decode, encode
-from loba_protocol.messages import Clock, GameRow, Games, Standing, Welcome, parse_message
+from loba_protocol.messages import parse_message
+from loba_protocol.people import Welcome
+from loba_protocol.tables import Clock
 from tests.support.positions import outcome
 from tests.support.samples import MESSAGES, STATE, TABLE, tag_of
 

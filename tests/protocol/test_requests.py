@@ -1,7 +1,8 @@
 import pytest
 
 from loba_common import Refusal
-from loba_protocol.requests import Create, integer_field, parse_request
+from loba_protocol.lobby import Create
+from loba_protocol.requests import integer_field, parse_request
 from tests.support.positions import outcome
 
 

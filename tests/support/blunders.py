@@ -8,7 +8,7 @@ from loba_common.cards import JOKER
 from loba_common.game import apply, new_game
 from loba_common.plays import melds_in
 from loba_common.shuffle import seed_from
-from loba_protocol.messages import GameRecord
+from loba_protocol.club import PastGame
 from loba_server.bots.levels import hard
 from tests.support.bot_positions import BASIC, asked
 
@@ -61,6 +61,6 @@ def lost_on_purpose():
     for secret in map(str, count()):
         games, moves, made = _played(secret)
         if len(made) == len(BLUNDERS) and games[-1].winner == 1:
-            record = GameRecord(1, RULES, ("Ana", "Beto"), secret, ("", ""), 0, moves, False)
+            record = PastGame(1, RULES, ("Ana", "Beto"), secret, ("", ""), 0, moves, False)
             return games, record, made
     raise AssertionError

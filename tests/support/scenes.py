@@ -13,8 +13,10 @@ from loba_common import Discard, new_game, view_of
 from loba_common.rules import PRESETS, Rules
 from loba_common.shuffle import seed_from
 from loba_common.state import SheetRow
-from loba_protocol import messages as ms
+from loba_protocol.club import Debt, GameRow, Games, PastGame, Standing, Standings
 from loba_protocol.features import FEATURES
+from loba_protocol.lobby import TableRow, Tables
+from loba_protocol.tables import Clock, Player
 from tests.support import cup_samples
 from tests.support.stage import cards, played_out, position, table_for
 
@@ -32,7 +34,7 @@ FIFTEEN_MELDS = [f"{run} 10{suit} J{suit}" for suit in "shcd" for run in (f"9{su
 LONGEST_MELD = " ".join(f"{rank}h" for rank in [*range(2, 11), *"JQKA"])
 WITH_THE_LONGEST = [*FIFTEEN_MELDS[:4], LONGEST_MELD, *FIFTEEN_MELDS[4:10]]
 HIGH_STAKES = {"stake": 1_000_000, "limit": 1000, "max_hands": 100}
-STANDINGS = tuple(ms.Standing(name, 12, 10, 96, 500, -250) for name in LONG_NAMES)
+STANDINGS = tuple(Standing(name, 12, 10, 96, 500, -250) for name in LONG_NAMES)
 _FAR = Rules(
     ace="both", end_joker="slides", joker_swap="yes", bonus="whole_hand", ending="first_out"
 )
@@ -108,7 +110,7 @@ async def end_a_hand(stage, **state):
 def played_game():
     rules, secret, entropy = Rules(max_hands=1), "ab" * 32, ("",) * 5
     _, moves = played_out(new_game(rules, 5, seed_from(secret, entropy)))
-    return ms.GameRecord(1, rules, LONG_NAMES, secret, entropy, 0, moves, False)
+    return PastGame(1, rules, LONG_NAMES, secret, entropy, 0, moves, False)
 
 
 @scene
@@ -119,18 +121,18 @@ async def empty_lobby(stage):
 @scene
 async def lobby(stage):
     rows = [
-        ms.TableRow(n, LONG_NAMES[:3], 5, "argentina", status)
+        TableRow(n, LONG_NAMES[:3], 5, "argentina", status)
         for n, status in enumerate(["playing", "waiting", "finished"] * 3, 101)
     ]
     stage.session.friends_address = "192.168.100.200:17777"
-    await stage.hear(ms.Tables(tuple(rows), LONG_NAMES), ms.Standings(STANDINGS, STANDINGS, ()))
+    await stage.hear(Tables(tuple(rows), LONG_NAMES), Standings(STANDINGS, STANDINGS, ()))
     return [LONG_NAMES[1], "192.168.100.200:17777", Phrase("lobby.join", n=102)]
 
 
 @scene
 async def standings(stage):
-    debt = ms.Debt(*LONG_NAMES[:2], 250)
-    await stage.hear(ms.Standings(STANDINGS, STANDINGS, (debt,)))
+    debt = Debt(*LONG_NAMES[:2], 250)
+    await stage.hear(Standings(STANDINGS, STANDINGS, (debt,)))
     await stage.press("s")
     return ["5.2", Phrase("standings.debt", payer=debt.payer, payee=debt.payee, n=250)]
 
@@ -168,7 +170,7 @@ async def saved_rules(stage):
 @scene
 async def waiting_room(stage):
     table = table_for(position("", seats=4), LONG_NAMES, status="waiting", game=None)
-    bot = ms.Player("Bot 1", True, True, "normal")
+    bot = Player("Bot 1", True, True, "normal")
     await stage.hear(replace(table, players=(*table.players[:3], bot)))
     return [*LONG_NAMES[:3], Phrase("rule.take_free"), Phrase("waiting.ready")]
 
@@ -190,7 +192,7 @@ async def fifteen_melds(stage):
 @scene
 async def a_meld_of_thirteen(stage):
     await sit(stage, full_table(WITH_THE_LONGEST))
-    await stage.hear(ms.Clock(600))
+    await stage.hear(Clock(600))
     return [
         partial(assert_melds_shown, WITH_THE_LONGEST),
         Phrase("fact.pot", n=5_000_000),
@@ -284,8 +286,8 @@ async def whole_sheet(stage):
 
 @scene
 async def history(stage):
-    row = ms.GameRow(1234, 1_800_000_000, "argentina", LONG_NAMES, LONG_NAMES[0], 21, 0)
-    await stage.hear(ms.Games((row,) * 20, True))
+    row = GameRow(1234, 1_800_000_000, "argentina", LONG_NAMES, LONG_NAMES[0], 21, 0)
+    await stage.hear(Games((row,) * 20, True))
     return ["#1234", LONG_NAMES[4]]
 
 

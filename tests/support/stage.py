@@ -22,12 +22,14 @@ from loba_common import (
 )
 from loba_common.melds import Meld, kind_of
 from loba_protocol import PROTOCOL
-from loba_protocol import messages as ms
+from loba_protocol.basics import Ok
 from loba_protocol.errors import error_for
+from loba_protocol.people import Welcome
+from loba_protocol.tables import Player, TableInfo
 from tests.support.window import Window
 
 NAMES = ("Ana", "Beto", "Caro", "Dani", "Eva")
-WELCOME = ms.Welcome(PROTOCOL, "Ana", "token", "living-room", presets=PRESETS)
+WELCOME = Welcome(PROTOCOL, "Ana", "token", "living-room", presets=PRESETS)
 
 
 def cards(text):
@@ -70,8 +72,8 @@ def played_out(game):
 
 
 def table_for(game, /, names=NAMES, **changes):
-    players = tuple(ms.Player(name, False, True) for name in names[: len(game.scores)])
-    table = ms.TableInfo(1, 0, 0, game.rules, players, 5, "basic", "playing", hints=True, game=1)
+    players = tuple(Player(name, False, True) for name in names[: len(game.scores)])
+    table = TableInfo(1, 0, 0, game.rules, players, 5, "basic", "playing", hints=True, game=1)
     return replace(table, **changes)
 
 
@@ -148,4 +150,4 @@ class Stage(Window):
             except Refusal as refusal:
                 self.session.receive(error_for(refusal, request_id))
             else:
-                self.session.receive(ms.Ok(request_id))
+                self.session.receive(Ok(request_id))

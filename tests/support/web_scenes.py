@@ -5,12 +5,24 @@ from msgspec.structs import replace
 from loba_client.texts import Phrase, Texts
 from loba_common import Discard, Draw
 from loba_common.state import SheetRow
-from loba_protocol import messages as ms
-from loba_protocol import night
-from loba_protocol import requests as rq
+from loba_protocol.basics import Notice
+from loba_protocol.club import (
+    Debt,
+    GameReview,
+    GameRow,
+    Games,
+    GetGame,
+    GetPlayer,
+    GetRatings,
+    GetReview,
+    GetStandings,
+    Standings,
+)
 from loba_protocol.features import FEATURES
-from loba_protocol.rule_sets import PresetsChanged
-from loba_protocol.season import GetPlayer, GetRatings
+from loba_protocol.lobby import Chat, PresetsChanged, TableRow, Tables
+from loba_protocol.organizer import Guest, Oversee, Overview, TableReport
+from loba_protocol.people import Claim, Claims
+from loba_protocol.tables import Clock, Player, Proposal
 from loba_server.bots.coach.review import review as reviewed
 from tests.support import cup_samples
 from tests.support.blunders import lost_on_purpose
@@ -74,8 +86,8 @@ async def empty_lobby(stage, phone):
 @scene
 async def lobby(stage, phone):
     statuses = ["playing", "waiting", "finished"] * 2
-    rows = [ms.TableRow(n, LONG_NAMES[:3], 5, "argentina", s) for n, s in enumerate(statuses, 101)]
-    stage.say(ms.Tables(tuple(rows), LONG_NAMES))
+    rows = [TableRow(n, LONG_NAMES[:3], 5, "argentina", s) for n, s in enumerate(statuses, 101)]
+    stage.say(Tables(tuple(rows), LONG_NAMES))
     await phone.find("join:102").wait_for()
 
 
@@ -87,8 +99,8 @@ async def main_menu(stage, phone):
 
 @scene
 async def standings(stage, phone):
-    debt = ms.Debt(*LONG_NAMES[:2], 250)
-    stage.answers[rq.GetStandings] = ms.Standings(STANDINGS, STANDINGS, (debt,))
+    debt = Debt(*LONG_NAMES[:2], 250)
+    stage.answers[GetStandings] = Standings(STANDINGS, STANDINGS, (debt,))
     await phone.tap("standings")
     await dialog(phone, "page-standings")
 
@@ -129,7 +141,7 @@ async def settings(stage, phone):
 @scene
 async def waiting_room(stage, phone):
     table = table_for(position("", seats=4), LONG_NAMES, status="waiting", game=None)
-    bot = ms.Player("Bot 1", True, True, "normal")
+    bot = Player("Bot 1", True, True, "normal")
     stage.set_table(None, replace(table, players=(*table.players[:3], bot)))
     await phone.until_scene("waiting")
 
@@ -155,7 +167,7 @@ async def two_players(stage, phone):
 @scene
 async def fifteen_melds(stage, phone):
     await sit(stage, phone, full_table(FIFTEEN_MELDS), turn_seconds=600)
-    stage.say(ms.Clock(600), ms.Chat(LONG_NAMES[1], "that 10♠ was mine"))
+    stage.say(Clock(600), Chat(LONG_NAMES[1], "that 10♠ was mine"))
     await phone.tap("draw")
     await phone.find("card:9").wait_for()
     await phone.tap("card:4")
@@ -206,14 +218,14 @@ async def watching(stage, phone):
 @scene
 async def a_seat_is_asked_for(stage, phone):
     await sit(stage, phone, full_table(FIFTEEN_MELDS[:3]))
-    stage.say(ms.Claims((ms.Claim(LONG_NAMES[1], 1, "192.168.100.201"),)))
+    stage.say(Claims((Claim(LONG_NAMES[1], 1, "192.168.100.201"),)))
     await phone.find("allow").wait_for()
 
 
 @scene
 async def chat(stage, phone):
     await sit(stage, phone, full_table([]))
-    stage.say(*(ms.Chat(name, "that 10♠ was mine, " * n) for n, name in enumerate(LONG_NAMES, 1)))
+    stage.say(*(Chat(name, "that 10♠ was mine, " * n) for n, name in enumerate(LONG_NAMES, 1)))
     await phone.page.keyboard.press("t")
     await phone.page.locator(".talk .said").nth(4).wait_for()
 
@@ -237,9 +249,9 @@ async def end_of_the_game(stage, phone):
 
 @scene
 async def replay(stage, phone):
-    row = ms.GameRow(1234, 1_800_000_000, "argentina", LONG_NAMES, LONG_NAMES[0], 21, 0)
-    stage.answers[rq.GetGame] = played_game()
-    stage.say(ms.Games((row,) * 20, True))
+    row = GameRow(1234, 1_800_000_000, "argentina", LONG_NAMES, LONG_NAMES[0], 21, 0)
+    stage.answers[GetGame] = played_game()
+    stage.say(Games((row,) * 20, True))
     await phone.choose("#1234")
     await phone.until_scene("replay")
 
@@ -248,8 +260,8 @@ async def replay(stage, phone):
 async def review(stage, phone):
     games, record, _ = lost_on_purpose()
     found = reviewed(games, (move for _, move in record.moves))
-    stage.answers[rq.GetGame] = record
-    stage.answers[rq.GetReview] = ms.GameReview(1, ("Ana", LONG_NAMES[1]), found)
+    stage.answers[GetGame] = record
+    stage.answers[GetReview] = GameReview(1, ("Ana", LONG_NAMES[1]), found)
     stage.set_table(games[-1], table_for(games[-1], status="finished"))
     await phone.until_scene("scores")
     await phone.page.click('.room [data-do="review"]')
@@ -300,7 +312,7 @@ def organize(stage, *messages):
 
 @scene
 async def new_tournament(stage, phone):
-    organize(stage, ms.Tables((), ("Eva",)))
+    organize(stage, Tables((), ("Eva",)))
     await phone.until("Eva")
     await from_the_menu(phone, "new_tournament")
     await dialog(phone, "menu-new_tournament")
@@ -349,24 +361,24 @@ async def players_page(stage, phone):
 @scene
 async def proposal_to_stop(stage, phone):
     organize(stage)
-    proposal = night.Proposal("stop", LONG_NAMES[3], LONG_NAMES[:1])
+    proposal = Proposal("stop", LONG_NAMES[3], LONG_NAMES[:1])
     await sit(stage, phone, full_table(FIFTEEN_MELDS, hand_no=2), proposal=proposal)
     await phone.find("agree").wait_for()
 
 
 @scene
 async def announcement(stage, phone):
-    organize(stage, night.Notice("announcement", {"text": "Pizza, in the kitchen! " * 13}))
+    organize(stage, Notice("announcement", {"text": "Pizza, in the kitchen! " * 13}))
     await phone.find("noted").wait_for()
 
 
 @scene
 async def organizers_menu(stage, phone):
     totals = (300, -40, 0, 1, 250)
-    table = night.TableReport(1, "playing", LONG_NAMES, totals, 3, 10, LONG_NAMES[:2], 75)
-    guests = tuple(night.Guest(name, 1, "192.0.2.7", False, False) for name in LONG_NAMES)
-    stage.answers[night.Oversee] = night.Overview((table,), guests, (), False, ())
-    organize(stage, ms.Tables((), ("Eva",)))
+    table = TableReport(1, "playing", LONG_NAMES, totals, 3, 10, LONG_NAMES[:2], 75)
+    guests = tuple(Guest(name, 1, "192.0.2.7", False, False) for name in LONG_NAMES)
+    stage.answers[Oversee] = Overview((table,), guests, (), False, ())
+    organize(stage, Tables((), ("Eva",)))
     await phone.until("Eva")
     await phone.tap("organize")
     await dialog(phone, "menu-organize")

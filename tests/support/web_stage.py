@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from loba_client.web.gateway import open_gateway
 from loba_common import Move, Refusal, apply, view_of
-from loba_protocol import messages as ms
-from loba_protocol import requests as rq
+from loba_protocol.basics import Ok
 from loba_protocol.errors import error_for
 from loba_protocol.features import FEATURES
 from loba_protocol.framing import FrameReader, encode
 from loba_protocol.gateway import GatewayConfig
+from loba_protocol.people import Hello
+from loba_protocol.requests import parse_request
+from loba_protocol.tables import Recap
 from tests.support.stage import WELCOME, table_for
 
 KEY = "the-key"
@@ -50,7 +52,7 @@ class WebStage:
     def _place(self):
         if self.game is None:
             return [self.table] if self.table else []
-        recap = ms.Recap(self.game.hand_no, self.game.log)
+        recap = Recap(self.game.hand_no, self.game.log)
         return [self.table, recap, view_of(self.game, self.table.you)]
 
     async def serve(self, reader, writer):
@@ -59,14 +61,14 @@ class WebStage:
             while data := await reader.read(4096):
                 frames.feed(data)
                 while frame := frames.next_frame():
-                    answers = self._answer(rq.parse_request(frame), frame["id"], writer)
+                    answers = self._answer(parse_request(frame), frame["id"], writer)
                     writer.write(b"".join(map(encode, answers)))
         self.links = [link for link in self.links if link is not writer]
         writer.close()
 
     def _answer(self, request, request_id, writer):
         self.requests.append(request)
-        if isinstance(request, rq.Hello):
+        if isinstance(request, Hello):
             self.links.append(writer)
             welcome = replace(WELCOME, features=FEATURES, addresses=("192.168.100.200:7777",))
             yield replace(welcome, table=self.table and self.table.table)
@@ -80,7 +82,7 @@ class WebStage:
             yield view_of(self.game, 0)
         elif type(request) in self.answers:
             yield self.answers[type(request)]
-        yield ms.Ok(request_id)
+        yield Ok(request_id)
 
     async def pipe(self, reader, writer):
         """As the server does for a browser."""

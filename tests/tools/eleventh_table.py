@@ -20,9 +20,12 @@ from loba_common import PRESETS
 from loba_common.rules import MAX_SEATS
 from loba_common.view import View
 from loba_protocol import PROTOCOL
-from loba_protocol import requests as rq
+from loba_protocol.basics import Error, Ping
 from loba_protocol.framing import FrameReader, encode
-from loba_protocol.messages import Error, Hint, TableInfo, parse_message
+from loba_protocol.lobby import Create, Join
+from loba_protocol.messages import parse_message
+from loba_protocol.people import Hello
+from loba_protocol.tables import AddBot, AskHint, Hint, Start, TableInfo
 from loba_server.bots import choose
 from loba_server.config import DEFAULT_BOT_DELAY
 from tests.support.real_server import PATIENCE_SECONDS, RealServer
@@ -31,7 +34,7 @@ TABLES = 10
 PAUSE_SECONDS = 0.025
 MOVES_A_HINT = 5  # fewer would meet the server's limit on requests
 RULES = PRESETS["basic"]
-ENDLESS = rq.Create(preset="basic", rules={"limit": 1000})
+ENDLESS = Create(preset="basic", rules={"limit": 1000})
 
 
 class Crowd(NamedTuple):
@@ -53,7 +56,7 @@ class Person:
         self._socket = socket.create_connection(("127.0.0.1", port), PATIENCE_SECONDS)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self._frames = FrameReader()
-        self.send(rq.Hello(PROTOCOL, name))
+        self.send(Hello(PROTOCOL, name))
 
     def close(self):
         self._socket.close()
@@ -77,7 +80,7 @@ class Person:
 def keep_bots_company(port, name, level, seated):
     """A table with no person present would pause."""
     host = Person(port, name)
-    host.send(ENDLESS, *[rq.AddBot(level)] * (MAX_SEATS - 1), rq.Start())
+    host.send(ENDLESS, *[AddBot(level)] * (MAX_SEATS - 1), Start())
     view, ready_after = host.receive(View), 0
     seated.wait()
     while True:
@@ -87,7 +90,7 @@ def keep_bots_company(port, name, level, seated):
             ready_after = view.hand_no
             host.send(choose("easy", RULES, view, ()))
         elif view.seq % MAX_SEATS == 0:
-            host.send(rq.Ping())
+            host.send(Ping())
         view = host.receive(View)
 
 
@@ -100,16 +103,16 @@ def time_moves(people, seconds):
     """Seconds from a move to both people's new state, and from asking for a hint to having it."""
     first, second = people
     first.send(ENDLESS)
-    second.send(rq.Join(first.receive(TableInfo).table))
+    second.send(Join(first.receive(TableInfo).table))
     second.receive(TableInfo)
-    first.send(rq.Start())
+    first.send(Start())
     views = [person.receive(View) for person in people]
     moves, hints, end = [], [], time.monotonic() + seconds
     while time.monotonic() < end:
         seat = views[0].waiting[0] if views[0].waiting else views[0].turn
         if views[seat].my_turn and len(moves) % MOVES_A_HINT == 0:
             started = time.perf_counter()
-            people[seat].send(rq.AskHint())
+            people[seat].send(AskHint())
             people[seat].receive(Hint)
             hints.append(time.perf_counter() - started)
         move = choose("easy", RULES, views[seat], ())

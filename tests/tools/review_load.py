@@ -10,8 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from loba_common.view import View
-from loba_protocol import requests as rq
-from loba_protocol.messages import GameReview, Standings
+from loba_protocol.club import GameReview, GetReview, GetStandings, Standings
+from loba_protocol.lobby import Create, Leave
+from loba_protocol.tables import AddBot, Start
 from loba_server.bots import choose
 from tests.support.real_server import RealServer
 from tests.tools.eleventh_table import RULES, Person, milliseconds, time_moves
@@ -21,14 +22,14 @@ REVIEWS = 20
 
 def play_a_game(person):
     """Eight hands against two bots."""
-    create = rq.Create(preset="basic", rules={"max_hands": 8})
-    person.send(create, rq.AddBot("normal"), rq.AddBot("normal"), rq.Start())
+    create = Create(preset="basic", rules={"max_hands": 8})
+    person.send(create, AddBot("normal"), AddBot("normal"), Start())
     ready_after = 0
     while (view := person.receive(View)).winner is None:
         if view.my_turn or (view.seat in view.waiting and view.hand_no > ready_after):
             ready_after = view.hand_no if view.result else ready_after
             person.send(choose("easy", RULES, view, ()))
-    person.send(rq.Leave())
+    person.send(Leave())
 
 
 def main():
@@ -51,7 +52,7 @@ def main():
         for _ in range(REVIEWS + 1):
             play_a_game(player)
         started = time.perf_counter()
-        player.send(rq.GetReview(REVIEWS + 1))
+        player.send(GetReview(REVIEWS + 1))
         player.receive(GameReview)
         print(f"one review: {time.perf_counter() - started:.1f} s")
 
@@ -60,10 +61,10 @@ def main():
         row("before")
         askers = [person(f"asker {n}") for n in range(REVIEWS)]
         for game, asker in enumerate(askers, 1):
-            asker.send(rq.GetReview(game))
+            asker.send(GetReview(game))
         row("during")
         # The last to ask must still be waiting, or the row would not be of a loaded server.
-        askers[-1].send(rq.GetStandings())
+        askers[-1].send(GetStandings())
         if isinstance(askers[-1].receive(GameReview | Standings), GameReview):
             raise SystemExit("The reviews ended before the row did: try fewer --seconds.")
 

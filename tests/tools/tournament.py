@@ -29,7 +29,7 @@ from loba_client.net.tokens import Tokens
 from loba_common.moves import TurnMove
 from loba_common.replay import replay
 from loba_common.view import View
-from loba_protocol import tournaments as tn
+from loba_protocol.tournaments import MAX_PLAYERS, OpenTournament, RunTournament, SignUp, Withdraw
 from loba_server.bots import choose
 from loba_server.lobby.organizer_code import stored_code
 from loba_server.storage import archive
@@ -82,7 +82,7 @@ class Player(SessionListener):
         if not session.outbox.wire or session.outbox.busy:
             return
         if self.is_due:
-            self.send(tn.Withdraw() if session.tournament.mine else tn.SignUp())
+            self.send(Withdraw() if session.tournament.mine else SignUp())
         elif session.awaited:
             move = choose("easy", session.table.rules, view, ())
             self.send(move, view.seq if isinstance(move, TurnMove) else None)
@@ -144,7 +144,7 @@ class Night:
                 if self.no_show in self.players:  # signs up, and goes home
                     self.players.remove(self.no_show)
                     go_home()
-                organizer.send(tn.RunTournament("next", news.round))
+                organizer.send(RunTournament("next", news.round))
             await self._until(
                 lambda was=moment: (organizer.news.round, organizer.news.stage) != was
             )
@@ -240,7 +240,7 @@ def check(night, games):
 
 
 def run(folder, *, players, kills, rounds=4, hands=2, seed=1):
-    plan = tn.OpenTournament("basic", RULES, rounds, hands, final=True)
+    plan = OpenTournament("basic", RULES, rounds, hands, final=True)
     with RealServer(folder / "data") as server:
         night = Night(server, folder, players, kills, plan, random.Random(seed))
         asyncio.run(night.run())
@@ -264,8 +264,8 @@ def main():
     for flag, default in ("--players", 40), ("--kills", 20), ("--seed", 1):
         parser.add_argument(flag, type=int, default=default, help="default: %(default)s")
     options, began = vars(parser.parse_args()), time.monotonic()
-    if not 7 <= options["players"] <= tn.MAX_PLAYERS or options["kills"] < 0:
-        parser.error(f"it takes 7 to {tn.MAX_PLAYERS} players, and 0 or more kills")
+    if not 7 <= options["players"] <= MAX_PLAYERS or options["kills"] < 0:
+        parser.error(f"it takes 7 to {MAX_PLAYERS} players, and 0 or more kills")
     with tempfile.TemporaryDirectory() as folder:
         figures = run(Path(folder), **options)
     for what, count in figures.items():

@@ -16,8 +16,8 @@ from loba_client.net.link import Link
 from loba_client.texts import Texts
 from loba_client.web.html import Writer
 from loba_common.cards import DECK
-from loba_protocol import messages as ms
-from loba_protocol import requests as rq
+from loba_protocol.club import GetGame, PastGame
+from loba_protocol.people import Hello
 from tests.support.browser import LAPTOP, needs_browser, open_browser
 from tests.support.display import in_asyncio
 from tests.support.namespaces import Machine, output, printed_addresses
@@ -61,12 +61,12 @@ def cards_in(frames):
 
 
 async def finished_game(server):
-    hello = rq.Hello(1, "Reader")
+    hello = Hello(1, "Reader")
     link, _ = await Link.dial(Address("127.0.0.1", server.port), hello)
     moves = ()
     while True:
-        link.send(rq.GetGame(1, len(moves)))
-        while not isinstance(page := await link.receive(), ms.GameRecord):
+        link.send(GetGame(1, len(moves)))
+        while not isinstance(page := await link.receive(), PastGame):
             pass
         moves += page.moves
         if not page.more:

@@ -16,8 +16,8 @@ from loba_client.plain.commands import Commands
 from loba_client.plain.console import Console
 from loba_client.texts import catalogue
 from loba_common import Discard, EndTurn, MoveTop, Swap, apply, view_of
-from loba_protocol.messages import Left
-from loba_protocol.requests import Join, ListTables, Watch
+from loba_protocol.lobby import Join, ListTables, Watch
+from loba_protocol.tables import Left
 from tests.support.display import PATIENCE_SECONDS, in_asyncio, skip
 from tests.support.home import home  # noqa: F401
 from tests.support.piped_client import HINT_COMMANDS

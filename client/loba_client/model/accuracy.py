@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Chart, Section, Series
 from loba_client.texts import Phrase, Words
-from loba_protocol.requests import GetAccuracy
+from loba_protocol.club import GetAccuracy
 
 
 def ask_for(context: Context, name: str) -> None:

@@ -15,7 +15,8 @@ from loba_common.shuffle import commitment_to, seed_from
 from loba_common.state import Game
 from loba_common.view import View, view_of
 from loba_protocol.cast import CAST
-from loba_protocol.messages import GameRecord, TableInfo
+from loba_protocol.club import PastGame
+from loba_protocol.tables import TableInfo
 from loba_protocol.text import BOT_NAMES
 
 Verdict: TypeAlias = Literal["verified", "consistent", "unchecked", "failed"]
@@ -24,7 +25,7 @@ Verdict: TypeAlias = Literal["verified", "consistent", "unchecked", "failed"]
 LOSABLE_SECONDS = 10
 
 
-def replayed(record: GameRecord) -> list[Game]:
+def replayed(record: PastGame) -> list[Game]:
     """The game at its deal and after each move. Refuses a record that is no legal game."""
     seed = seed_from(record.secret, record.entropy)
     return list(replay(record.rules, len(record.entropy), seed, record.moves))
@@ -72,7 +73,7 @@ class Audit:
         del self._shown[len(self._shown) - len(self._losable) :]
         self._losable.clear()
 
-    def judge(self, record: GameRecord) -> Verdict:
+    def judge(self, record: PastGame) -> Verdict:
         try:
             games = replayed(record)
         except Refusal:
@@ -83,7 +84,7 @@ class Audit:
             return "verified"
         return "failed" if self._acknowledged else "consistent"
 
-    def _kept_its_word(self, record: GameRecord) -> bool:
+    def _kept_its_word(self, record: PastGame) -> bool:
         table = self.at_start
         # Seats that were added later bring no randomness.
         announced = [player.entropy for player in table.players] if table else []

@@ -16,9 +16,11 @@ from loba_client.model.session import Session, SessionListener
 from loba_client.model.settings import Preferences
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_common.refusal import Refusal
-from loba_protocol import messages as ms
-from loba_protocol.night import Overview
-from loba_protocol.requests import Back
+from loba_protocol.club import Accuracy, GameReview, Games, Reviewing
+from loba_protocol.messages import Message
+from loba_protocol.organizer import Overview
+from loba_protocol.people import MoveCode
+from loba_protocol.tables import Back
 
 
 class Client(Context, SessionListener):
@@ -77,26 +79,26 @@ class Client(Context, SessionListener):
         if self.question is question and not (question.chat and text.strip()):
             self.question = None
 
-    def heard(self, message: ms.Message) -> None:
+    def heard(self, message: Message) -> None:
         self.changed()
         self._real_place.heard(message)
         ladder = self._real_place.ladder if isinstance(self._real_place, Scores) else None
-        if isinstance(message, ms.Games) and ladder and ladder.takes(message):
+        if isinstance(message, Games) and ladder and ladder.takes(message):
             return
-        if isinstance(message, ms.Games) and message.games:
+        if isinstance(message, Games) and message.games:
             self.open(menus.history(self, message))
-        elif isinstance(message, ms.Games):
+        elif isinstance(message, Games):
             self.advice = Phrase("history.none")
-        elif isinstance(message, ms.Reviewing) and self.reviewing:
+        elif isinstance(message, Reviewing) and self.reviewing:
             self.advice = progress_phrase(message)
-        elif isinstance(message, ms.GameReview) and self.reviewing:
+        elif isinstance(message, GameReview) and self.reviewing:
             self.reviewing, self.advice = False, None
             if isinstance(self.dialog, Replay):
                 self.close(self.dialog)
             ReviewPage(self, message, self._visit).open()
-        elif isinstance(message, ms.Accuracy):
+        elif isinstance(message, Accuracy):
             self.accuracy = message
-        elif isinstance(message, ms.MoveCode):
+        elif isinstance(message, MoveCode):
             self.open(devices.move_code(self, message))
         elif isinstance(message, Overview):
             organizer.heard(self)

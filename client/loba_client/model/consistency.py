@@ -8,7 +8,7 @@ from loba_common.melds import Meld, kind_of
 from loba_common.refusal import Refusal
 from loba_common.rules import HAND_SIZE, MAX_SEATS, Rules
 from loba_common.view import View
-from loba_protocol.messages import Recap, TableInfo
+from loba_protocol.tables import Recap, TableInfo
 
 MOST_CARDS_IN_HAND = HAND_SIZE + 1
 

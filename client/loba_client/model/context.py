@@ -9,7 +9,7 @@ from loba_client.model.session import Session
 from loba_client.model.settings import Preferences
 from loba_client.texts import Words
 from loba_common.moves import Move
-from loba_protocol.messages import Accuracy
+from loba_protocol.club import Accuracy
 from loba_protocol.requests import Request
 
 Venue: TypeAlias = Literal["visiting", "hosting", "solo", "tutorial"]

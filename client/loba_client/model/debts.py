@@ -9,9 +9,7 @@ from loba_client.model.context import Context
 from loba_client.model.dialogs import Page, Section
 from loba_client.model.wording import dated_debt_phrase, debt_phrase
 from loba_client.texts import Phrase
-from loba_protocol.messages import Debt, Standings
-from loba_protocol.night import MarkPaid
-from loba_protocol.requests import GetStandings
+from loba_protocol.club import Debt, GetStandings, MarkPaid, Standings
 
 
 def sections(standings: Standings) -> Iterator[Section]:

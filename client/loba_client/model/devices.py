@@ -6,8 +6,7 @@ from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Page, Section
 from loba_client.texts import Phrase
-from loba_protocol.messages import MoveCode
-from loba_protocol.requests import GetMoveCode
+from loba_protocol.people import GetMoveCode, MoveCode
 
 
 def actions(context: Context) -> Iterator[Action]:

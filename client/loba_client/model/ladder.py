@@ -11,8 +11,8 @@ from loba_client.texts import Phrase
 from loba_common.advice import LEVELS, Level
 from loba_common.refusal import Refusal
 from loba_protocol.cast import CAST
-from loba_protocol.messages import Games, TableInfo
-from loba_protocol.requests import ListGames
+from loba_protocol.club import Games, ListGames
+from loba_protocol.tables import TableInfo
 
 WINS, OUT_OF = 3, 4
 

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from loba_protocol.messages import Presence, TableListed, TableRow, Tables, TableUnlisted
+from loba_protocol.lobby import Presence, TableListed, TableRow, Tables, TableUnlisted
 
 Change: TypeAlias = Tables | TableListed | TableUnlisted | Presence
 

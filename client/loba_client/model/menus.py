@@ -13,9 +13,10 @@ from loba_client.texts import LANGUAGES, Phrase, Words, refusal_phrase
 from loba_common.advice import LEVELS, Level
 from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS
-from loba_protocol import requests as rq
 from loba_protocol.cast import next_bot
-from loba_protocol.messages import GameRecord, Games
+from loba_protocol.club import Games, GetReview, ListGames, PastGame
+from loba_protocol.lobby import Leave
+from loba_protocol.tables import AddBot
 
 
 def ways_out(context: Context) -> Menu:
@@ -58,7 +59,7 @@ def _in_a_game(context: Context) -> bool:
 
 
 def _leaving(context: Context) -> Action:
-    table, leave = context.session.table, context.sender(rq.Leave())
+    table, leave = context.session.table, context.sender(Leave())
     if table is None or not _in_a_game(context):
         return Action("leave", leave, Phrase("leave.table"))
     if not table.hosted:
@@ -115,7 +116,7 @@ def bots(context: Context) -> Menu:
             label = Phrase("cast.new", level=label, name=name)
             for record in (row for row in session.standings.all_time if row.name == name):
                 label = Phrase("cast.record", bot=label, wins=record.wins, n=record.games)
-        return Action(level, context.sender(rq.AddBot(level)), label, about=Phrase(f"bots.{level}"))
+        return Action(level, context.sender(AddBot(level)), label, about=Phrase(f"bots.{level}"))
 
     items = list(map(item, LEVELS))
     return Menu("bots", Phrase("bots.title"), lambda: items, proposed=1, numbered=True)
@@ -127,21 +128,21 @@ def history(context: Context, games: Games) -> Menu:
         for row in games.games
     ]
     if games.more:
-        older = context.sender(rq.ListGames(games.games[-1].game))
+        older = context.sender(ListGames(games.games[-1].game))
         items.append(Action("older", older, Phrase("history.older")))
     return Menu("history", Phrase("history.title"), lambda: items, Phrase("history.about"))
 
 
 def review_action(context: Context, game: int, when: object = True) -> Action:
     def ask() -> None:
-        context.session.outbox.send(rq.GetReview(game))
+        context.session.outbox.send(GetReview(game))
         context.reviewing = True
 
     return action("review", ask, when)
 
 
 def open_replay(context: Context, game: int) -> None:
-    def show(record: GameRecord) -> None:
+    def show(record: PastGame) -> None:
         try:
             context.open(Replay(record, review_action(context, game)))
         except Refusal:

@@ -10,8 +10,8 @@ from loba_client.texts import Phrase, Words
 from loba_common import events as ev
 from loba_common.cards import Card
 from loba_common.view import View
-from loba_protocol.messages import Player, TableInfo
-from loba_protocol.night import Notice
+from loba_protocol.basics import Notice
+from loba_protocol.tables import Player, TableInfo
 
 _NOTICES = (
     *("announcement", "table_closed", "muted", "unmuted", "renamed", "readmitted", "paid"),

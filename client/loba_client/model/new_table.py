@@ -19,8 +19,8 @@ from loba_client.model.wording import rule_sentence, value_words
 from loba_client.texts import Phrase, Texts, Words
 from loba_common.refusal import Refusal
 from loba_common.rules import OPTIONS, PRESETS
-from loba_protocol.messages import TableInfo
-from loba_protocol.requests import Create, Rematch
+from loba_protocol.lobby import Create
+from loba_protocol.tables import Rematch, TableInfo
 
 _DIFFERENCES_TOLD = 3
 

@@ -11,9 +11,24 @@ from loba_client.model.context import Context
 from loba_client.model.dialogs import Menu, Page, Question, Section
 from loba_client.model.wording import names_a_bot
 from loba_client.texts import Phrase, Words, refusal_phrase
-from loba_protocol import night as rq
-from loba_protocol.messages import Error
-from loba_protocol.requests import GetStandings
+from loba_protocol.basics import Error
+from loba_protocol.club import GetStandings
+from loba_protocol.organizer import (
+    Announce,
+    CloseTable,
+    FreeName,
+    Guest,
+    LockDoor,
+    LoggedAct,
+    OrganizerRequest,
+    Oversee,
+    Overview,
+    Pardon,
+    Penalize,
+    Penalized,
+    Rename,
+    TableReport,
+)
 from loba_protocol.text import checked_chat, checked_name
 
 _ACTS = (
@@ -36,17 +51,17 @@ def heard(context: Context) -> None:
     dialog = context.dialog
     if context.overseeing and not (isinstance(dialog, Page) and dialog.name == "overview"):
         context.overseeing = False
-        context.session.outbox.send(rq.Oversee())
+        context.session.outbox.send(Oversee())
 
 
-def _looking(context: Context, then: Callable[[Context, rq.Overview], None]) -> Callable[[], None]:
+def _looking(context: Context, then: Callable[[Context, Overview], None]) -> Callable[[], None]:
     """Each menu is made from a fresh look at the room."""
 
     def show() -> None:
         if overview := context.session.overview:
             then(context, overview)
 
-    return partial(context.session.outbox.send, rq.Oversee(), show)
+    return partial(context.session.outbox.send, Oversee(), show)
 
 
 def _item(name: str, run: Callable[[], object], **data: object) -> Action:
@@ -54,16 +69,16 @@ def _item(name: str, run: Callable[[], object], **data: object) -> Action:
     return Action(name, run, Phrase(f"organizer.{name}", **data), about=about)
 
 
-def _doing(context: Context, request: rq.OrganizerRequest) -> Callable[[], None]:
+def _doing(context: Context, request: OrganizerRequest) -> Callable[[], None]:
     """Does it, and then says what was done."""
 
-    def tell(context: Context, overview: rq.Overview) -> None:
+    def tell(context: Context, overview: Overview) -> None:
         context.advice = next(map(_act_phrase, overview.acts), None)
 
     return partial(context.session.outbox.send, request, _looking(context, tell))
 
 
-def _main_menu(context: Context, overview: rq.Overview) -> None:
+def _main_menu(context: Context, overview: Overview) -> None:
     def items() -> Iterator[Action]:
         yield _item("tables", partial(_show_tables, context), n=len(overview.tables))
         yield _item("announce", partial(_ask_announcement, context))
@@ -74,7 +89,7 @@ def _main_menu(context: Context, overview: rq.Overview) -> None:
             yield _item("undo", _looking(context, _pardons))
         if overview.tables:
             yield _item("close", _looking(context, _tables_to_close))
-        door = _doing(context, rq.LockDoor(not overview.locked))
+        door = _doing(context, LockDoor(not overview.locked))
         yield _item("unlock" if overview.locked else "lock", door)
         yield _item("debts", partial(debts.open_page, context))
         records = partial(context.session.outbox.send, GetStandings(), partial(_records, context))
@@ -90,7 +105,7 @@ def _main_menu(context: Context, overview: rq.Overview) -> None:
 def _ask_announcement(context: Context) -> None:
     def answer(text: str) -> None:
         if text.strip():
-            context.session.outbox.send(rq.Announce(checked_chat(text)))
+            context.session.outbox.send(Announce(checked_chat(text)))
 
     context.question = Question(Phrase("organizer.say"), answer)
 
@@ -105,15 +120,15 @@ def _show_tables(context: Context) -> None:
         context.overseeing = True
         context.open(Page("overview", Phrase("panel.tables"), sections))
 
-    context.session.outbox.send(rq.Oversee(follow=True), show)
+    context.session.outbox.send(Oversee(follow=True), show)
 
 
-def _heading(table: rq.TableReport) -> Phrase:
+def _heading(table: TableReport) -> Phrase:
     status = table.status if table.status in _STATUSES else "playing"
     return Phrase(f"overview.{status}", table=table.table, n=table.hand_no)
 
 
-def _report(table: rq.TableReport) -> Iterator[Words]:
+def _report(table: TableReport) -> Iterator[Words]:
     totals = [f"{name} {total}" for name, total in zip(table.players, table.totals, strict=False)]
     key = "overview.staked" if table.stake else "overview.players"
     yield Phrase(key, names=totals or table.players, n=table.stake)
@@ -122,10 +137,10 @@ def _report(table: rq.TableReport) -> Iterator[Words]:
         yield Phrase("overview.awaited", names=table.awaited, time=f"{minutes}:{seconds:02}")
 
 
-def _tables_to_close(context: Context, overview: rq.Overview) -> None:
-    def ask(table: rq.TableReport) -> None:
+def _tables_to_close(context: Context, overview: Overview) -> None:
+    def ask(table: TableReport) -> None:
         def way(name: str, *, settle: bool) -> Action:
-            return _item(name, _doing(context, rq.CloseTable(table.table, settle)), n=table.table)
+            return _item(name, _doing(context, CloseTable(table.table, settle)), n=table.table)
 
         under_way = table.status in ("playing", "kept")
         ways = [way("settle", settle=True), confirmed(context, way("clear", settle=False))]
@@ -143,12 +158,12 @@ def _tables_to_close(context: Context, overview: rq.Overview) -> None:
     choose(context, Phrase("organizer.which_table"), items)
 
 
-def _people(context: Context, overview: rq.Overview) -> None:
-    def label(guest: rq.Guest) -> Words:
+def _people(context: Context, overview: Overview) -> None:
+    def label(guest: Guest) -> Words:
         where = "overview.at_table" if guest.address else "overview.away_from"
         return guest.name if guest.table is None else Phrase(where, name=guest.name, n=guest.table)
 
-    def ask(guest: rq.Guest) -> None:
+    def ask(guest: Guest) -> None:
         about = Phrase("overview.address", address=guest.address) if guest.address else ""
         choose(context, guest.name, _about_a_guest(context, guest, overview), about)
 
@@ -157,28 +172,28 @@ def _people(context: Context, overview: rq.Overview) -> None:
     choose(context, Phrase("organizer.who"), items)
 
 
-def _about_a_guest(context: Context, guest: rq.Guest, overview: rq.Overview) -> Iterator[Action]:
-    def item(what: str, request: rq.OrganizerRequest) -> Action:
+def _about_a_guest(context: Context, guest: Guest, overview: Overview) -> Iterator[Action]:
+    def item(what: str, request: OrganizerRequest) -> Action:
         return _item(what, _doing(context, request), who=name, n=guest.table or 0)
 
     name = guest.name
-    if rq.Penalized(name, "mute") in overview.penalized:
-        yield item("undo_mute", rq.Pardon(name, "mute"))
+    if Penalized(name, "mute") in overview.penalized:
+        yield item("undo_mute", Pardon(name, "mute"))
     else:
-        yield item("mute", rq.Penalize(name, "mute"))
+        yield item("mute", Penalize(name, "mute"))
     if guest.table is not None:
-        yield confirmed(context, item("remove", rq.Penalize(name, "remove")))
+        yield confirmed(context, item("remove", Penalize(name, "remove")))
     if not guest.shared:
-        yield confirmed(context, item("ban_address", rq.Penalize(name, "ban", address=True)))
-    yield confirmed(context, item("ban", rq.Penalize(name, "ban")))
-    yield confirmed(context, item("free", rq.FreeName(name)))
+        yield confirmed(context, item("ban_address", Penalize(name, "ban", address=True)))
+    yield confirmed(context, item("ban", Penalize(name, "ban")))
+    yield confirmed(context, item("free", FreeName(name)))
 
 
-def _pardons(context: Context, overview: rq.Overview) -> None:
+def _pardons(context: Context, overview: Overview) -> None:
     items = (
         _item(
             f"undo_{each.penalty}",
-            _doing(context, rq.Pardon(each.name, each.penalty)),
+            _doing(context, Pardon(each.name, each.penalty)),
             who=each.name,
         )
         for each in overview.penalized
@@ -204,7 +219,7 @@ def _rename(context: Context, name: str, typed: str) -> None:
         if error.reason != "record_exists":
             context.notice = refusal_phrase(error)
             return
-        merge = _item("merge", _doing(context, rq.Rename(name, to, merge=True)), who=name, to=to)
+        merge = _item("merge", _doing(context, Rename(name, to, merge=True)), who=name, to=to)
         confirmed(context, merge).run()
 
     def done() -> None:
@@ -212,11 +227,11 @@ def _rename(context: Context, name: str, typed: str) -> None:
 
     if typed.strip():
         to = checked_name(typed)
-        context.session.outbox.send(rq.Rename(name, to), done, refused)
+        context.session.outbox.send(Rename(name, to), done, refused)
 
 
-def _show_log(context: Context, overview: rq.Overview) -> None:
-    def line(act: rq.Act) -> Phrase:
+def _show_log(context: Context, overview: Overview) -> None:
+    def line(act: LoggedAct) -> Phrase:
         when = time.strftime("%m-%d %H:%M", time.localtime(act.at))
         return Phrase("act.line", when=when, name=act.by, act=_act_phrase(act))
 
@@ -224,7 +239,7 @@ def _show_log(context: Context, overview: rq.Overview) -> None:
     context.open(Page("acts", Phrase("organizer.log"), lambda: [section]))
 
 
-def _act_phrase(act: rq.Act) -> Phrase:
+def _act_phrase(act: LoggedAct) -> Phrase:
     if act.act not in _ACTS:
         return Phrase("act.other", act=act.act, subject=act.subject)
     key = "act.ban_address" if act.act == "ban" and act.detail else f"act.{act.act}"

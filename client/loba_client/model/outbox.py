@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple, Protocol, TypeAlias
 
 from loba_common.refusal import Refusal
-from loba_protocol.messages import Error
+from loba_protocol.basics import Error
 from loba_protocol.requests import Request
 
 OnOk: TypeAlias = Callable[[], None]

@@ -8,8 +8,7 @@ from loba_client.model.dialogs import Page, Section
 from loba_client.model.score_sheet import Row
 from loba_client.model.wording import how_to_play, rule_sentences
 from loba_client.texts import Phrase, Words
-from loba_protocol.messages import Standing
-from loba_protocol.requests import GetStandings
+from loba_protocol.club import GetStandings, Standing
 
 
 def rules(context: Context) -> Page:

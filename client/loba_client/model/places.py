@@ -29,9 +29,10 @@ from loba_client.texts import Phrase, Words
 from loba_common.moves import Ready, Reenter
 from loba_common.refusal import Refusal
 from loba_common.rules import MIN_SEATS
-from loba_protocol import requests as rq
-from loba_protocol.messages import Message, TableInfo, TableRow
-from loba_protocol.night import Resume
+from loba_protocol.club import ListGames
+from loba_protocol.lobby import Create, Join, Say, TableRow, Watch
+from loba_protocol.messages import Message
+from loba_protocol.tables import Rematch, Resume, Start, TableInfo
 from loba_protocol.text import checked_chat
 
 
@@ -75,7 +76,7 @@ class Room(Place):
         yield season.ratings_action(context, self.between_games)
         alone = self.between_games and context.venue == "solo"
         yield action("new_game", lambda: context.open(SoloSetup(context).menu), alone)
-        yield action("games", context.sender(rq.ListGames()), not self.session.table)
+        yield action("games", context.sender(ListGames()), not self.session.table)
         yield action("talk", self._talk, context.venue != "tutorial")
         yield action("manage", partial(seats.manage, context), any(seats.offers(context)))
         owing = self.between_games and debts.concern_me(context)
@@ -87,7 +88,7 @@ class Room(Place):
         yield action("quit", partial(menus.quit_if_sure, context))
 
     def say(self, text: str) -> None:
-        self.session.outbox.send(rq.Say(checked_chat(text)))
+        self.session.outbox.send(Say(checked_chat(text)))
 
     def _talk(self) -> None:
         def answer(text: str) -> None:
@@ -119,10 +120,8 @@ class InLobby(Room):
         context = self.context
         yield action("new", lambda: context.open(NewTable(context).menu))
         for number, row in self.session.listing.tables.items():
-            yield action(
-                f"join:{number}", context.sender(rq.Join(number)), self.may_sit(row), "join"
-            )
-            yield action(f"watch:{number}", context.sender(rq.Watch(number)), label="watch")
+            yield action(f"join:{number}", context.sender(Join(number)), self.may_sit(row), "join")
+            yield action(f"watch:{number}", context.sender(Watch(number)), label="watch")
         yield from super().actions()
 
     def refusal(self, name: str) -> Refusal:
@@ -146,7 +145,7 @@ class AtTable(Room):
         context, table, view = self.context, self.table, self.session.view
         hosting, seated = self.session.is_host, len(table.players)
         preparing = hosting and table.status == "waiting"
-        yield action("start", context.sender(rq.Start()), preparing and seated >= MIN_SEATS)
+        yield action("start", context.sender(Start()), preparing and seated >= MIN_SEATS)
         yield action("bot", context.opener(menus.bots), preparing and seated < table.seats)
         offered = view is not None and view.seat in view.offers
         awaited = view is not None and view.seat in view.waiting
@@ -154,14 +153,14 @@ class AtTable(Room):
         yield action("stay_out", partial(self.session.move, [Reenter(accept=False)]), offered)
         yield action("ready", partial(self.session.move, [Ready()]), awaited and not offered)
         over = view is not None and view.winner is not None and context.venue != "tutorial"
-        yield action("rematch", context.sender(rq.Rematch()), hosting and over)
+        yield action("rematch", context.sender(Rematch()), hosting and over)
         may_change = hosting and over and context.venue != "solo"
         yield action("new_rules", lambda: context.open(NewTable(context, table).menu), may_change)
         yield from sitting_down.actions(context)
         yield from stopping.actions(context)
         yield action("sheet", context.opener(pages.score_sheet), view)
         for preset in COURSES if context.venue == "tutorial" else ():
-            learn = context.sender(rq.Create(preset=preset))
+            learn = context.sender(Create(preset=preset))
             yield Action(
                 f"learn_{preset}", learn, Phrase(f"learn.{preset}"), preset != table.preset
             )

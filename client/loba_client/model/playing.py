@@ -19,8 +19,8 @@ from loba_common.legality import is_legal
 from loba_common.moves import Discard, Draw, Move, Play, Undo
 from loba_common.refusal import Refusal
 from loba_common.view import View
-from loba_protocol.messages import Hint, Message
-from loba_protocol.requests import AskHint
+from loba_protocol.messages import Message
+from loba_protocol.tables import AskHint, Hint
 
 
 class Playing(AtTable):

@@ -9,8 +9,9 @@ from loba_client.model.session import Session
 from loba_client.model.sitting_down import own_ask
 from loba_client.model.wording import stop_phrase
 from loba_client.texts import Phrase, Words
-from loba_protocol.night import AnswerAsk, Vote
-from loba_protocol.requests import AnswerClaim, Request
+from loba_protocol.people import AnswerClaim
+from loba_protocol.requests import Request
+from loba_protocol.tables import AnswerAsk, Vote
 
 
 class Prompt(NamedTuple):

@@ -11,14 +11,14 @@ from loba_client.texts import Phrase, Words
 from loba_common.cards import Cards
 from loba_common.refusal import Refusal
 from loba_common.state import Game
-from loba_protocol.messages import GameRecord
+from loba_protocol.club import PastGame
 
 PACES = {"slow": 2.0, "normal": 1.0, "fast": 0.35}  # seconds a step
 _STEPS_AT_A_RESULT = 4  # for which the end of a hand stays in sight
 
 
 class Replay:
-    def __init__(self, record: GameRecord, *further: Action) -> None:
+    def __init__(self, record: PastGame, *further: Action) -> None:
         self._further = further
         self.number = record.game
         self.names = record.players

@@ -16,7 +16,7 @@ from loba_common.refusal import Refusal
 from loba_common.review import Mistake, outcome
 from loba_common.state import Game
 from loba_common.view import view_of
-from loba_protocol.messages import Player, TableInfo
+from loba_protocol.tables import Player, TableInfo
 
 
 class Retry(Playing):

@@ -15,7 +15,7 @@ from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_common.refusal import Refusal
 from loba_common.review import Mistake, Performance
 from loba_protocol.cast import CAST
-from loba_protocol.messages import GameRecord, GameReview, Reviewing
+from loba_protocol.club import GameReview, PastGame, Reviewing
 from loba_protocol.text import BOT_NAMES
 
 
@@ -92,7 +92,7 @@ class ReviewPage:
     def _retry(self, mistake: Mistake) -> None:
         context = self._context
 
-        def show(record: GameRecord) -> None:
+        def show(record: PastGame) -> None:
             try:
                 stood = [game for game in replayed(record) if game.seq == mistake.seq]
                 if not stood:

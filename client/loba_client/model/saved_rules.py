@@ -8,8 +8,8 @@ from loba_client.model.dialogs import Menu, Question
 from loba_client.model.table_form import TableForm
 from loba_client.texts import Phrase
 from loba_common.refusal import Refusal
-from loba_protocol.messages import Welcome
-from loba_protocol.rule_sets import DeleteRules, SaveRules, preset_name
+from loba_protocol.lobby import DeleteRules, SaveRules, preset_name
+from loba_protocol.people import Welcome
 from loba_protocol.text import likeness
 
 

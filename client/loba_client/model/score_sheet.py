@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from loba_common.state import SheetRow
 from loba_common.view import View
-from loba_protocol.messages import Recap
+from loba_protocol.tables import Recap
 
 
 class Cell(NamedTuple):

@@ -13,7 +13,8 @@ from loba_client.model.tournament import status_lines
 from loba_client.model.wording import offer_phrase, tie_phrases, winner_phrase
 from loba_client.texts import Phrase, Words
 from loba_common.view import View
-from loba_protocol.requests import Leave, Rematch
+from loba_protocol.lobby import Leave
+from loba_protocol.tables import Rematch
 
 
 class Scores(AtTable):

@@ -9,8 +9,18 @@ from loba_client.model.actions import Action, action
 from loba_client.model.context import Context
 from loba_client.model.dialogs import Chart, Menu, Page, Section, Series
 from loba_client.texts import Phrase, Words, refusal_phrase
-from loba_protocol import season as sn
-from loba_protocol.messages import Error
+from loba_protocol.basics import Error
+from loba_protocol.club import (
+    SETTLED_AFTER_GAMES,
+    GetPlayer,
+    GetRatings,
+    PersonPage,
+    RatedGame,
+    Rating,
+    Ratings,
+    Rivalry,
+    Title,
+)
 
 
 def ratings_action(context: Context, when: bool) -> Action:
@@ -31,7 +41,7 @@ def open_ratings(context: Context) -> None:
         )
         context.open(page)
 
-    _ask(context, sn.GetRatings(), show)
+    _ask(context, GetRatings(), show)
 
 
 def open_player(context: Context, name: str) -> None:
@@ -40,10 +50,10 @@ def open_player(context: Context, name: str) -> None:
             context.open(Page("player", player.rating.name, partial(_career, context, player)))
 
     accuracy.ask_for(context, name)
-    _ask(context, sn.GetPlayer(name), show)
+    _ask(context, GetPlayer(name), show)
 
 
-def _ask(context: Context, request: sn.SeasonRequest, show: Callable[[], None]) -> None:
+def _ask(context: Context, request: GetRatings | GetPlayer, show: Callable[[], None]) -> None:
     def refused(error: Error) -> None:
         context.notice = refusal_phrase(error)
         if error.reason == "still_counting":
@@ -56,7 +66,7 @@ def _ask(context: Context, request: sn.SeasonRequest, show: Callable[[], None]) 
     context.session.outbox.send(request, show, refused)
 
 
-def _ways_on(context: Context, ratings: sn.Ratings) -> Iterator[Action]:
+def _ways_on(context: Context, ratings: Ratings) -> Iterator[Action]:
     names = sorted((each.name for each in ratings.ratings), key=str.casefold)
     players = [
         Action(f"player:{n}", partial(open_player, context, name), name)
@@ -68,11 +78,11 @@ def _ways_on(context: Context, ratings: sn.Ratings) -> Iterator[Action]:
     yield action("player_page", partial(context.open, menu), players)
 
 
-def _ladder(ratings: sn.Ratings) -> Iterator[Section]:
+def _ladder(ratings: Ratings) -> Iterator[Section]:
     rows = ratings.ratings
     notes = [] if rows else [Phrase("season.none")]
     if any(row.provisional for row in rows):
-        notes.append(Phrase("season.provisional", n=sn.SETTLED_AFTER_GAMES))
+        notes.append(Phrase("season.provisional", n=SETTLED_AFTER_GAMES))
     yield Section(
         Phrase("season.ratings"),
         notes,
@@ -85,7 +95,7 @@ def _ladder(ratings: sn.Ratings) -> Iterator[Section]:
         yield Section(Phrase("season.champions"), lines)
 
 
-def _career(context: Context, player: sn.PlayerPage) -> Iterator[Section]:
+def _career(context: Context, player: PersonPage) -> Iterator[Section]:
     rating, results = player.rating, player.results
     if not results:
         yield from accuracy.sections(context)
@@ -102,7 +112,7 @@ def _career(context: Context, player: sn.PlayerPage) -> Iterator[Section]:
         yield Section(Phrase("season.tournaments"), lines)
 
 
-def _trend(name: str, results: Sequence[sn.RatedGame]) -> Chart:
+def _trend(name: str, results: Sequence[RatedGame]) -> Chart:
     path = [results[0].rating - results[0].change, *(each.rating for each in results)]
     low, high = (min(path) - 1) // 50 * 50, (max(path) // 50 + 1) * 50
     series = Series(name, [100 * (rating - low) / (high - low) for rating in path])
@@ -111,7 +121,7 @@ def _trend(name: str, results: Sequence[sn.RatedGame]) -> Chart:
     return Chart([series], ticks, {}, Phrase("standings.games"), [in_words], (str(low), str(high)))
 
 
-def _results(results: Sequence[sn.RatedGame]) -> Section:
+def _results(results: Sequence[RatedGame]) -> Section:
     rows: list[Sequence[Words]] = []
     in_words = []
     for each in results:
@@ -125,7 +135,7 @@ def _results(results: Sequence[sn.RatedGame]) -> Section:
     return Section(Phrase("season.results"), (), columns, rows, in_words)
 
 
-def _rivals(rivals: Sequence[sn.Rivalry]) -> Section:
+def _rivals(rivals: Sequence[Rivalry]) -> Section:
     return Section(
         Phrase("season.rivals"),
         (),
@@ -138,16 +148,16 @@ def _rivals(rivals: Sequence[sn.Rivalry]) -> Section:
     )
 
 
-def _shown(rating: sn.Rating) -> str:
+def _shown(rating: Rating) -> str:
     return f"{rating.rating}{'?' * rating.provisional}"
 
 
-def _summary(rating: sn.Rating) -> Phrase:
+def _summary(rating: Rating) -> Phrase:
     key = "season.summary_provisional" if rating.provisional else "season.summary"
     return Phrase(key, rating=rating.rating, n=rating.games, wins=rating.wins)
 
 
-def _title(key: str, title: sn.Title) -> Phrase:
+def _title(key: str, title: Title) -> Phrase:
     return Phrase(key, day=_day(title.ended), name=title.name, place=title.place, n=title.players)
 
 

@@ -8,8 +8,8 @@ from loba_client.model.context import Context
 from loba_client.model.dialogs import Menu
 from loba_client.texts import Phrase, Words
 from loba_common.refusal import Refusal
-from loba_protocol import requests as rq
-from loba_protocol.night import Readmit, RemoveWatcher
+from loba_protocol.requests import Request
+from loba_protocol.tables import GiveSeat, Readmit, Remove, RemoveWatcher, StandIn
 
 
 def offers(context: Context) -> Iterator[Action]:
@@ -18,7 +18,7 @@ def offers(context: Context) -> Iterator[Action]:
     if table is None:
         return
 
-    def offer(label: Phrase, request: rq.Request, warning: Words = "") -> Action:
+    def offer(label: Phrase, request: Request, warning: Words = "") -> Action:
         item = Action("seat", context.sender(request), label, about=warning)
         return confirmed(context, item, lambda: session.names) if warning else item
 
@@ -27,18 +27,18 @@ def offers(context: Context) -> Iterator[Action]:
         if view and view.winner is None and not (player.bot or player.stand_in or table.kept):
             awaited = seat in view.waiting if view.result else seat == view.turn
             if awaited or (hosting and not player.connected):
-                yield offer(Phrase("host.stand_in", name=player.name), rq.StandIn(seat))
+                yield offer(Phrase("host.stand_in", name=player.name), StandIn(seat))
         for name in table.watchers if hosting and not player.connected else ():
             label = Phrase("host.give", name=player.name, to=name)
             warning = Phrase("host.give_about", name=player.name, to=name)
-            yield offer(label, rq.GiveSeat(seat, name), warning)
+            yield offer(label, GiveSeat(seat, name), warning)
     if not hosting:
         return
     for_good = Phrase("host.remove_about")
     for seat, player in others:
         if table.status == "waiting" or not player.bot:
             label = Phrase("host.remove", name=player.name)
-            yield offer(label, rq.Remove(seat), "" if player.bot else for_good)
+            yield offer(label, Remove(seat), "" if player.bot else for_good)
     for name in table.watchers:
         yield offer(Phrase("host.remove", name=name), RemoveWatcher(name), for_good)
     for name in table.removed:

@@ -23,14 +23,27 @@ from loba_common.legality import check
 from loba_common.moves import AnyMove, Move, TurnMove
 from loba_common.refusal import Refusal
 from loba_common.view import View
-from loba_protocol import messages as ms
-from loba_protocol import requests as rq
+from loba_protocol.basics import Error, Notice, Ok
+from loba_protocol.club import GetGame, GetStandings, PastGame, PersonPage, Ratings, Standings
 from loba_protocol.features import WEB
 from loba_protocol.limits import CHAT_CHARS
-from loba_protocol.night import Notice, Overview
-from loba_protocol.rule_sets import PresetsChanged
-from loba_protocol.season import PlayerPage, Ratings
-from loba_protocol.tournaments import Tournament
+from loba_protocol.lobby import (
+    Chat,
+    ChatHistory,
+    Join,
+    ListTables,
+    Presence,
+    PresetsChanged,
+    TableListed,
+    Tables,
+    TableUnlisted,
+    Watch,
+)
+from loba_protocol.messages import Message
+from loba_protocol.organizer import Overview
+from loba_protocol.people import Claim, Claims, Welcome
+from loba_protocol.tables import AddEntropy, Clock, Left, Recap, SeatGiven, TableInfo
+from loba_protocol.tournaments import TournamentInfo
 
 LOG_ENTRIES = 2000
 RECENT_CHAT = 60  # more than a server retells
@@ -39,7 +52,7 @@ RECENT_CHAT = 60  # more than a server retells
 class SessionListener:
     """Hears from a session, each time after the session has changed."""
 
-    def heard(self, message: ms.Message) -> None: ...
+    def heard(self, message: Message) -> None: ...
 
     def logged(self, entry: Entry) -> None: ...
 
@@ -54,33 +67,33 @@ class Session:
         self.listeners: list[SessionListener] = []
         self.outbox = RequestQueue()
         self.log: deque[Entry] = deque(maxlen=log_entries)
-        self.welcome: ms.Welcome | None = None
+        self.welcome: Welcome | None = None
         self.trouble: Phrase | None = None  # why the link is down
         self.friends_address = ""
 
         self.listing = Listing()
-        self.standings = ms.Standings((), (), ())
+        self.standings = Standings((), (), ())
         self.tournament: TournamentStatus | None = None
         self.ratings = Ratings(())
-        self.player: PlayerPage | None = None
+        self.player: PersonPage | None = None
 
-        self.table: ms.TableInfo | None = None
+        self.table: TableInfo | None = None
         self.view: View | None = None
         self.events: list[Event] = []  # of this hand
         self.sheet = ScoreSheet()
         self.turn_ends: float | None = None
         self.audit = Audit("")
         self.moving = False
-        self.claims: tuple[ms.Claim, ...] = ()
-        self.chat: deque[ms.Chat] = deque(maxlen=RECENT_CHAT)
+        self.claims: tuple[Claim, ...] = ()
+        self.chat: deque[Chat] = deque(maxlen=RECENT_CHAT)
 
         self.muted: Sequence[str] = ()
         self.overview: Overview | None = None
         self.announcement: tuple[Words, float] | None = None  # the latest, and when it came
 
-        self._reseated: ms.TableInfo | None = None  # held back until a view that fits it comes
-        self._recap: ms.Recap | None = None
-        self._page: ms.GameRecord | None = None
+        self._reseated: TableInfo | None = None  # held back until a view that fits it comes
+        self._recap: Recap | None = None
+        self._page: PastGame | None = None
         self._last_tournament: TournamentStatus | None = None
 
     @property
@@ -168,7 +181,7 @@ class Session:
                 with suppress(Refusal):  # the turn timer ran out between two steps
                     self.move(steps[1:])
 
-        def refused(error: ms.Error) -> None:
+        def refused(error: Error) -> None:
             self.moving = False
             self._refused(error)
 
@@ -179,8 +192,8 @@ class Session:
     def fetch_game(
         self,
         game: int,
-        on_record: Callable[[ms.GameRecord], None],
-        on_error: Callable[[ms.Error], None] | None = None,
+        on_record: Callable[[PastGame], None],
+        on_error: Callable[[Error], None] | None = None,
         moves: tuple[tuple[int, AnyMove], ...] = (),
     ) -> None:
         def got_page() -> None:
@@ -192,72 +205,72 @@ class Session:
             else:
                 on_record(replace(page, moves=moves + page.moves))
 
-        self.outbox.send(rq.GetGame(game, len(moves)), got_page, on_error)
+        self.outbox.send(GetGame(game, len(moves)), got_page, on_error)
 
-    def receive(self, message: ms.Message) -> None:
+    def receive(self, message: Message) -> None:
         """Raises `Refusal`, and keeps its state, if the message makes no sense."""
         match message:
-            case ms.Ok():
+            case Ok():
                 self.outbox.accepted(message.id)
-            case ms.Error():
+            case Error():
                 if not self.outbox.refused(message):
                     self._refused(message)
-            case ms.Welcome():
+            case Welcome():
                 self._welcomed(message)
             case PresetsChanged() if self.welcome:
                 self.welcome = replace(self.welcome, presets=message.presets, saved=message.saved)
-            case ms.Chat():
+            case Chat():
                 self._said(message)
-            case ms.ChatHistory():
+            case ChatHistory():
                 for line in message.lines:
                     if line not in self.chat:
                         self._said(line)
-            case ms.Claims():
+            case Claims():
                 self.claims = message.claims
-            case ms.Tables() | ms.TableListed() | ms.TableUnlisted() | ms.Presence():
+            case Tables() | TableListed() | TableUnlisted() | Presence():
                 self.listing.follow(message)
-                if isinstance(message, ms.TableListed) and message.row.status == "finished":
+                if isinstance(message, TableListed) and message.row.status == "finished":
                     self._ask_for_standings()
-            case ms.Standings():
+            case Standings():
                 self.standings = message
-            case Tournament():
+            case TournamentInfo():
                 self._tournament_changed(message)
             case Ratings():
                 self.ratings = message
-            case PlayerPage():
+            case PersonPage():
                 self.player = message
             case Overview():
                 self.overview = message
             case Notice():
                 self._noticed(message)
-            case ms.GameRecord():
+            case PastGame():
                 self._page = message
-            case ms.TableInfo() if self.view and self.table and _reseats(self.table, message):
+            case TableInfo() if self.view and self.table and _reseats(self.table, message):
                 self._reseated = message
-            case ms.TableInfo():
+            case TableInfo():
                 self._table_changed(message)
-            case ms.Left():
+            case Left():
                 self._to_lobby()
                 why = Phrase(f"left.{message.why}", fallback=Phrase("left.left"))
                 self.note(Entry(why, "news" if message.why == "left" else "notice"))
-            case ms.SeatGiven() if message.player == message.to:
+            case SeatGiven() if message.player == message.to:
                 self.note(Entry(Phrase("claim.granted", name=message.player)))
-            case ms.SeatGiven():
+            case SeatGiven():
                 self.note(Entry(Phrase("news.seat_given", name=message.player, to=message.to)))
-            case ms.Recap():
+            case Recap():
                 self._recap = message
             case View():
                 self._game_changed(message)
-            case ms.Clock():
+            case Clock():
                 self.turn_ends = time.monotonic() + message.seconds
         for listener in self.listeners:
             listener.heard(message)
 
-    def _refused(self, error: ms.Error) -> None:
+    def _refused(self, error: Error) -> None:
         for listener in self.listeners:
             listener.refused(refusal_phrase(error))
 
-    def _said(self, line: ms.Chat) -> None:
+    def _said(self, line: Chat) -> None:
         if line.name not in self.muted:
             self.chat.append(line)
             self.note(Entry(line.text[:CHAT_CHARS], "chat", line.name))
@@ -270,7 +283,7 @@ class Session:
         if notice.kind in ("paid", "result", "result_chips"):
             self._ask_for_standings()
 
-    def _welcomed(self, welcome: ms.Welcome) -> None:
+    def _welcomed(self, welcome: Welcome) -> None:
         self.welcome, self.claims = welcome, ()
         # The server tells of it again, if it is still there.
         self._last_tournament, self.tournament = self.tournament or self._last_tournament, None
@@ -278,14 +291,14 @@ class Session:
             return
         was_at = self.table
         if was_at and (was_at.you is None or was_at.kept):
-            way_back = (rq.Watch if was_at.you is None else rq.Join)(was_at.table)
+            way_back = (Watch if was_at.you is None else Join)(was_at.table)
             self.outbox.send(way_back, on_error=lambda _: self._to_lobby())
             return
         self._to_lobby()
         if was_at:
             self.note(Entry(Phrase("left.lost")))
 
-    def _tournament_changed(self, news: Tournament) -> None:
+    def _tournament_changed(self, news: TournamentInfo) -> None:
         name, organizer = (
             (self.welcome.name, self.welcome.organizer) if self.welcome else ("", False)
         )
@@ -305,7 +318,7 @@ class Session:
         self.table = self.view = self.turn_ends = self._reseated = None
         self.audit = Audit("")
         self.outbox.resume(None)
-        self.outbox.send(rq.ListTables(follow=True))
+        self.outbox.send(ListTables(follow=True))
         self._ask_for_standings()
 
     def _change_room(self) -> None:
@@ -316,9 +329,9 @@ class Session:
         self.log.extend(warnings)
 
     def _ask_for_standings(self) -> None:
-        self.outbox.send(rq.GetStandings(), on_error=lambda _: None)
+        self.outbox.send(GetStandings(), on_error=lambda _: None)
 
-    def _table_changed(self, table: ms.TableInfo) -> None:
+    def _table_changed(self, table: TableInfo) -> None:
         if self.table is None or self.table.table != table.table:
             self._change_room()
         before, self.table, self._reseated = self.table, table, None
@@ -338,12 +351,12 @@ class Session:
             self.audit = Audit(table.commitment)
         self._contribute_entropy(table, self.audit)
 
-    def _contribute_entropy(self, table: ms.TableInfo, audit: Audit) -> None:
+    def _contribute_entropy(self, table: TableInfo, audit: Audit) -> None:
         if table.you is None or table.status != "waiting" or not table.commitment:
             return
         if audit.offered_on is not self.outbox.wire:
             audit.offered_on = self.outbox.wire
-            request = rq.AddEntropy(table.commitment, audit.entropy)
+            request = AddEntropy(table.commitment, audit.entropy)
             self.outbox.send(request, audit.acknowledge, on_error=lambda _: None)
 
     def _game_changed(self, view: View) -> None:
@@ -374,14 +387,14 @@ class Session:
             self.turn_ends = None
             self._check_the_deals(table, self.audit)
 
-    def _take_back(self, recap: ms.Recap) -> None:
+    def _take_back(self, recap: Recap) -> None:
         """Forget what the server lost, and any move that was decided on it."""
         del self.events[_in_common(self.events, recap.events) :]
         self.sheet = ScoreSheet()
         self.outbox.resume(None)
         self.note(Entry(Phrase("link.went_back")))
 
-    def _check_the_deals(self, table: ms.TableInfo, audit: Audit) -> None:
+    def _check_the_deals(self, table: TableInfo, audit: Audit) -> None:
         def conclude(verdict: Verdict) -> None:
             audit.verdict = verdict
             sound = verdict not in ("unchecked", "failed")
@@ -409,11 +422,11 @@ def _in_common(seen: Sequence[Event], told: Sequence[Event]) -> int:
     return same.index(False) if False in same else len(same)
 
 
-def _game_at(table: ms.TableInfo) -> tuple[object, ...]:
+def _game_at(table: TableInfo) -> tuple[object, ...]:
     return table.table, table.game, table.rules
 
 
-def _reseats(before: ms.TableInfo, now: ms.TableInfo) -> bool:
+def _reseats(before: TableInfo, now: TableInfo) -> bool:
     """Whether it is the same game, but the last view no longer fits."""
     other_seats = (before.you, len(before.players)) != (now.you, len(now.players))
     return other_seats and _game_at(before) == _game_at(now)

@@ -9,7 +9,7 @@ from loba_client.model.context import Context
 from loba_client.model.session import Session
 from loba_client.texts import Phrase
 from loba_common.table_moves import has_room, late_total
-from loba_protocol.night import AnswerAsk, AskSeat, SeatAsk
+from loba_protocol.tables import AnswerAsk, AskSeat, SeatAsk
 
 
 def actions(context: Context) -> Iterator[Action]:

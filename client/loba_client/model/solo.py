@@ -13,7 +13,9 @@ from loba_client.model.table_form import TableForm
 from loba_client.texts import Phrase, Words
 from loba_common.advice import LEVELS, Level
 from loba_common.rules import MAX_SEATS
-from loba_protocol.requests import AddBot, Leave, Ping, Start
+from loba_protocol.basics import Ping
+from loba_protocol.lobby import Leave
+from loba_protocol.tables import AddBot, Start
 
 SOLO_BOTS = 2
 _GAMES = ("basic", "argentina")

@@ -8,7 +8,7 @@ from loba_client.model.choosing import choose
 from loba_client.model.context import Context
 from loba_client.model.wording import stop_phrase
 from loba_client.texts import Phrase
-from loba_protocol.night import Propose, Vote
+from loba_protocol.tables import Propose, Vote
 
 
 def actions(context: Context) -> Iterator[Action]:

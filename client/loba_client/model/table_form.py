@@ -13,8 +13,9 @@ from loba_common.rules import (
     contradiction,
     with_options,
 )
-from loba_protocol.messages import TableInfo, Welcome
-from loba_protocol.requests import Create, check_turn_seconds
+from loba_protocol.lobby import Create, check_turn_seconds
+from loba_protocol.people import Welcome
+from loba_protocol.tables import TableInfo
 
 # Where number cards are free, totals rise so slowly that a game to the limit may never end.
 PROPOSED_HANDS = 8

@@ -10,7 +10,7 @@ from loba_client.model.dialogs import Menu
 from loba_client.model.new_tournament import NewTournament
 from loba_client.model.tournament_status import TournamentStatus
 from loba_client.texts import Phrase
-from loba_protocol.night import Oversee
+from loba_protocol.organizer import Oversee
 from loba_protocol.tournaments import RunTournament, SignUp, Step, Withdraw
 
 

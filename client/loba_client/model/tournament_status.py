@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from loba_client.texts import Phrase
 from loba_protocol.text import likeness
-from loba_protocol.tournaments import MAX_PLAYERS, Placing, Tournament
+from loba_protocol.tournaments import MAX_PLAYERS, Placing, TournamentInfo
 
 _CLOCK_STEPS = {"playing": 60, "break": 5}  # in seconds
 
@@ -14,7 +14,7 @@ _CLOCK_STEPS = {"playing": 60, "break": 5}  # in seconds
 class TournamentStatus:
     """One message of the server, as seen by one player."""
 
-    def __init__(self, news: Tournament, name: str, *, organizer: bool = False) -> None:
+    def __init__(self, news: TournamentInfo, name: str, *, organizer: bool = False) -> None:
         self._organizer = organizer
         self.news = news
         self.running = news.stage != "finished"

@@ -12,7 +12,7 @@ from loba_common.cards import without
 from loba_common.melds import MIN_MELD
 from loba_common.moves import Discard, Draw, LayOff, Move, PutDown, cards_of
 from loba_common.view import View
-from loba_protocol.messages import TableInfo
+from loba_protocol.tables import TableInfo
 
 
 def turn_status(context: Context, table: TableInfo, selection: Selection) -> list[Words]:

@@ -13,7 +13,9 @@ from loba_common.scoring import is_full_length, reentry_total
 from loba_common.table_moves import lowest_in
 from loba_common.view import View
 from loba_protocol.cast import CAST
-from loba_protocol.messages import Debt, GameRow, Player, Standings, TableInfo, TableRow
+from loba_protocol.club import Debt, GameRow, Standings
+from loba_protocol.lobby import TableRow
+from loba_protocol.tables import Player, TableInfo
 from loba_protocol.text import BOT_NAMES
 
 _MEAN_NONE_AT_ZERO = ("max_hands", "stake", "turn_seconds", "max_reentries", "pierna_jokers")

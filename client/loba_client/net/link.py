@@ -15,9 +15,11 @@ from loba_client.net.address import Address
 from loba_client.tasks import in_thread
 from loba_client.texts import Phrase, ProblemError
 from loba_common.refusal import Refusal
+from loba_protocol.basics import Error, Ok
 from loba_protocol.framing import FrameReader, encode
 from loba_protocol.limits import CLIENT_FRAME_BYTES
-from loba_protocol.messages import Error, Message, Ok, Welcome, parse_message
+from loba_protocol.messages import Message, parse_message
+from loba_protocol.people import Welcome
 from loba_protocol.requests import Request
 
 ANSWER_SECONDS = 3.5

@@ -16,8 +16,8 @@ from loba_client.tasks import first_of
 from loba_client.texts import Phrase, ProblemError, Words, refusal_phrase
 from loba_common.refusal import Refusal
 from loba_protocol import PROTOCOL
-from loba_protocol.messages import Error, Ok, Welcome
-from loba_protocol.requests import Hello, Ping
+from loba_protocol.basics import Error, Ok, Ping
+from loba_protocol.people import Hello, Welcome
 from loba_protocol.text import checked_name, clean
 
 _PASSWORD_CHARS = 500

@@ -14,9 +14,10 @@ from loba_client.net.same_server import STRANGER, SameServer
 from loba_client.tasks import first_of
 from loba_client.texts import Phrase, ProblemError
 from loba_common.refusal import Refusal
+from loba_protocol.basics import Error, Ok, Ping
 from loba_protocol.limits import PING_SECONDS
-from loba_protocol.messages import Addresses, Error, Message, Ok, Welcome
-from loba_protocol.requests import Ping
+from loba_protocol.messages import Message
+from loba_protocol.people import Addresses, Welcome
 
 DEAD_LINK_SECONDS = 3 * PING_SECONDS
 RETRY_SECONDS = (0.1, 0.3, 1.0, 2.0)

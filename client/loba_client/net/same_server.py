@@ -9,8 +9,8 @@ from typing import Any
 from loba_client.net.address import Address, parse_address
 from loba_client.net.link import Link
 from loba_client.texts import Phrase, ProblemError, refusal_phrase
-from loba_protocol.messages import Error, Proof, Welcome
-from loba_protocol.requests import Ping, Prove
+from loba_protocol.basics import Error, Ping
+from loba_protocol.people import Proof, Prove, Welcome
 from loba_protocol.tokens import HINT_CHARS, fresh_proof, token_hash
 
 # Most breaks are over by then, and need no search.

@@ -17,8 +17,11 @@ from loba_common.shuffle import shuffled
 from loba_common.state import Game
 from loba_common.view import view_of
 from loba_protocol import PROTOCOL
-from loba_protocol import messages as ms
-from loba_protocol.requests import Create, Rematch, Request
+from loba_protocol.basics import Error, Ok
+from loba_protocol.lobby import Create
+from loba_protocol.people import Welcome
+from loba_protocol.requests import Request
+from loba_protocol.tables import Player, Rematch, TableInfo
 
 PACE_SECONDS = 1.2
 LEARNER = 0
@@ -50,7 +53,7 @@ class Tutor:
         """Returns when the learner, having finished, asks to play on."""
         session = self._session
         session.connected(self)
-        session.receive(ms.Welcome(PROTOCOL, "", "", table=1))
+        session.receive(Welcome(PROTOCOL, "", "", table=1))
         self._sit_down()
         while True:
             bot = next((seat for seat in self._game.awaited if seat != LEARNER), None)
@@ -77,11 +80,11 @@ class Tutor:
 
     def _sit_down(self) -> None:
         seats = len(self._game.hands)
-        bots = (ms.Player(f"Bot {seat}", True, True) for seat in range(1, seats))
-        players, rules = (ms.Player("", False, True), *bots), self._course.rules
+        bots = (Player(f"Bot {seat}", True, True) for seat in range(1, seats))
+        players, rules = (Player("", False, True), *bots), self._course.rules
         self._session.log.clear()
         self._session.receive(
-            ms.TableInfo(1, LEARNER, LEARNER, rules, players, seats, self.preset, "playing")
+            TableInfo(1, LEARNER, LEARNER, rules, players, seats, self.preset, "playing")
         )
         self._show()
 
@@ -92,19 +95,19 @@ class Tutor:
             return Lesson(self._course.watch, None)
         return self._lessons[0]
 
-    def _answer(self, request: Request, request_id: int) -> ms.Ok | ms.Error:
+    def _answer(self, request: Request, request_id: int) -> Ok | Error:
         if isinstance(request, Create) and request.preset in COURSES:
             self._begin(request.preset)
             self._sit_down()
-            return ms.Ok(request_id)
+            return Ok(request_id)
         if not isinstance(request, Move):
-            return ms.Error("not_allowed", "", request_id, "not_in_tutorial")
+            return Error("not_allowed", "", request_id, "not_in_tutorial")
         try:
             self._follow_the_lesson(request)
         except Refusal as refusal:
-            return ms.Error("not_allowed", "", request_id, refusal.reason)
+            return Error("not_allowed", "", request_id, refusal.reason)
         self._move(LEARNER, request)
-        return ms.Ok(request_id)
+        return Ok(request_id)
 
     def _follow_the_lesson(self, move: Move) -> None:
         if wanted := self._lessons[0].move:

@@ -22,8 +22,10 @@ from loba_client.texts import LANGUAGES, Phrase
 from loba_client.texts.charset import on_latin_layout
 from loba_common.refusal import Refusal
 from loba_common.view import View
-from loba_protocol import requests as rq
-from loba_protocol.messages import TableInfo
+from loba_protocol.club import ListGames
+from loba_protocol.lobby import Join, ListTables, Watch
+from loba_protocol.requests import Request
+from loba_protocol.tables import TableInfo
 
 T = TypeVar("T")
 
@@ -84,7 +86,7 @@ class Commands:
         settings = client.settings
         self._bare: dict[str, Callable[[], object]] = {
             "rules": partial(client.do, "help"),
-            "tables": lambda: self._send(rq.ListTables(follow=True)),
+            "tables": lambda: self._send(ListTables(follow=True)),
             "options": lambda: client.do("new"),
             "plays": self._plays,
             "flip": partial(card_commands.sheet_move, client, "draw"),
@@ -103,8 +105,8 @@ class Commands:
                 season.open_player(client, rest) if rest else client.do("ratings")
             ),
             # A number may be typed before the lobby's list has it, so the server decides.
-            "join": lambda rest: self._send(rq.Join(self._table_number(rest))),
-            "watch": lambda rest: self._send(rq.Watch(self._table_number(rest))),
+            "join": lambda rest: self._send(Join(self._table_number(rest))),
+            "watch": lambda rest: self._send(Watch(self._table_number(rest))),
             "bot": self._bot,
             "say": self._say,
             "draw": self._draw,
@@ -117,7 +119,7 @@ class Commands:
             "order": lambda rest: settings.remember(order=_one_of(ORDERS, rest)),
             "lang": lambda rest: settings.remember(language=_one_of(list(LANGUAGES), rest)),
             "bell": lambda rest: settings.remember(alerts=_yes(rest)),
-            "games": lambda rest: self._send(rq.ListGames(_number(rest) if rest else None)),
+            "games": lambda rest: self._send(ListGames(_number(rest) if rest else None)),
             "replay": lambda rest: menus.open_replay(client, _number(rest)),
             "review": self._review,
             "next": lambda rest: self._replay.step(_number(rest or "1")),
@@ -184,7 +186,7 @@ class Commands:
         for name in self._further_actions():
             self._tell(Phrase("plain.row", name=name, cells=actions[name].label))
 
-    def _send(self, request: rq.Request) -> None:
+    def _send(self, request: Request) -> None:
         self._session.outbox.send(request)
 
     def _game(self) -> tuple[TableInfo, View]:

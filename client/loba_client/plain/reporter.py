@@ -17,8 +17,10 @@ from loba_client.plain import reports
 from loba_client.texts import Phrase, Texts, Words
 from loba_client.texts.charset import in_ascii
 from loba_common.view import View
-from loba_protocol import messages as ms
-from loba_protocol.tournaments import Tournament
+from loba_protocol.lobby import TableListed, Tables
+from loba_protocol.messages import Message
+from loba_protocol.tables import Clock, TableInfo
+from loba_protocol.tournaments import TournamentInfo
 
 # Short enough that no terminal of 80 columns wraps a line of chat, even of wide characters.
 _CHAT_WIDTH = 38
@@ -51,25 +53,25 @@ class Reporter(SessionListener):
         menu, self._menu = self._menu, None
         return menu
 
-    def heard(self, message: ms.Message) -> None:
+    def heard(self, message: Message) -> None:
         match message:
-            case ms.Tables() | ms.TableListed() | ms.TableInfo() if self._client.sitting_down:
+            case Tables() | TableListed() | TableInfo() if self._client.sitting_down:
                 pass
-            case ms.Tables():
+            case Tables():
                 self.tell(*reports.lobby(self._session))
                 self._told["room"] = None
-            case ms.TableListed(row=row):
+            case TableListed(row=row):
                 self.tell(reports.listed(row))
-            case ms.TableInfo(status="waiting"):
+            case TableInfo(status="waiting"):
                 if self._is_new("room", (message.table, message.commitment, message.host)):
                     self.tell(*reports.waiting_room(self._session, message))
-            case Tournament(stage="sign_up" | "break" | "finished") if self._session.tournament:
+            case TournamentInfo(stage="sign_up" | "break" | "finished") if self._session.tournament:
                 if self._is_new("tournament", (message.number, message.round, message.stage)):
                     offered = "sign_up" in self._client.actions()
                     self.tell(reports.tournament(self._session.tournament, offered=offered))
             case View() if not isinstance(self._client.place, KeptGame):
                 self._report(message)
-            case ms.Clock() if self._session.awaited:
+            case Clock() if self._session.awaited:
                 self.tell(Phrase("plain.clock", n=round(message.seconds)))
         self.changed()
 

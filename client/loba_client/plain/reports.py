@@ -31,7 +31,8 @@ from loba_common.rules import Rules
 from loba_common.scoring import hand_points
 from loba_common.sheet_turn import may_discard
 from loba_common.view import View, view_of
-from loba_protocol.messages import TableInfo, TableRow
+from loba_protocol.lobby import TableRow
+from loba_protocol.tables import TableInfo
 
 _RECALLED_DISCARDS = 10
 

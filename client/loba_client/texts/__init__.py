@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 
 from loba_common.cards import JOKER
 from loba_common.refusal import Refusal
+from loba_protocol.basics import Error
 from loba_protocol.errors import SENTENCES
-from loba_protocol.messages import Error
 from loba_protocol.text import clean
 
 LANGUAGES = {"en": "English", "es": "Español", "ru": "Русский"}

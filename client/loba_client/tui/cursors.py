@@ -4,7 +4,7 @@ from weakref import WeakKeyDictionary
 
 from loba_client.model.dialogs import Menu, Page
 from loba_client.model.places import InLobby
-from loba_protocol.messages import TableRow
+from loba_protocol.lobby import TableRow
 
 
 class Cursors:

@@ -14,7 +14,8 @@ from loba_client.web.picture import Picture
 from loba_client.web.tab import Arrival, Tab
 from loba_client.web.wire import Flags, Tap
 from loba_common.refusal import Refusal
-from loba_protocol import requests as rq
+from loba_protocol.club import GetStandings
+from loba_protocol.lobby import Leave, Watch
 
 LOOK_SECONDS = 2
 LOOKS_AT_A_TABLE = 10
@@ -60,12 +61,12 @@ class BigScreen(Tab):
     def _look(self, *, move_on: bool) -> None:
         session, send = self.session, partial(self.session.outbox.send, on_error=lambda _: None)
         if move_on:
-            send(rq.GetStandings())
+            send(GetStandings())
         playing = [n for n, row in session.listing.tables.items() if row.status == "playing"]
         shown = session.table.table if session.table else 0
         following = next((n for n in playing if n > shown), playing[0] if playing else 0)
         if following != shown and (move_on or not shown):
             if shown:
-                send(rq.Leave())
+                send(Leave())
             if following:
-                send(rq.Watch(following))
+                send(Watch(following))

@@ -9,7 +9,7 @@ from loba_common import events as ev
 from loba_common.cards import Card
 from loba_common.melds import Meld
 from loba_common.view import View
-from loba_protocol.messages import Player
+from loba_protocol.tables import Player
 
 _SHAPES = {"2x3": 6, "2x4": 8, "3x3": 9, "3x4": 12}
 

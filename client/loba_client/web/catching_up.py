@@ -7,7 +7,7 @@ from loba_client.model.playing import Playing
 from loba_client.texts import Phrase
 from loba_client.web.kept import Bookmark, RecentChat
 from loba_common.events import Drew
-from loba_protocol.messages import ChatHistory
+from loba_protocol.lobby import ChatHistory
 
 KEPT_CHAT = 30
 

@@ -11,7 +11,7 @@ from loba_client.model.settings import Preferences, Settings
 from loba_client.texts import LANGUAGES
 from loba_common.cards import Cards
 from loba_common.moves import Move
-from loba_protocol.messages import Chat
+from loba_protocol.lobby import Chat
 
 T = TypeVar("T", bound=Struct)
 Short = Annotated[str, Meta(max_length=256)]

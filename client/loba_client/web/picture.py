@@ -21,7 +21,7 @@ from loba_client.texts import LANGUAGES, Phrase, Texts, Words
 from loba_client.web.board import Board
 from loba_client.web.keys import KEYS
 from loba_common.view import view_of
-from loba_protocol.messages import Player
+from loba_protocol.tables import Player
 
 T = TypeVar("T")
 

@@ -30,8 +30,11 @@ from loba_client.web.stamp import stamp_of
 from loba_client.web.tab import Arrival, Tab
 from loba_client.web.wire import Flags, Tap
 from loba_common.refusal import Refusal
-from loba_protocol import requests as rq
-from loba_protocol.messages import Chat, Hint, Message, Welcome
+from loba_protocol.basics import Ping
+from loba_protocol.lobby import Chat, Watch
+from loba_protocol.messages import Message
+from loba_protocol.people import Welcome
+from loba_protocol.tables import Hint
 
 # These change nothing at the table, so it does not matter what the player was looking at.
 _TIMELESS = ("say", "chat", "menu", "close", "language", "seen", "noted", "take_over", "order")
@@ -175,8 +178,8 @@ class PlayerTab(Tab):
     def _ask_where_we_are(self, welcome: Welcome) -> None:
         mark, outbox = self._bookmark, self.session.outbox
         if mark.watching and mark.table and not welcome.table:
-            outbox.send(rq.Watch(mark.table), on_error=lambda _: None)
-        outbox.send(rq.Ping(), self._settle)
+            outbox.send(Watch(mark.table), on_error=lambda _: None)
+        outbox.send(Ping(), self._settle)
 
     def _settle(self) -> None:
         """The server has by now told all about where the player is."""

@@ -8,8 +8,8 @@ from loba_common.refusal import Refusal
 from loba_protocol import PROTOCOL
 from loba_protocol.errors import error_for
 from loba_protocol.features import FEATURES, WEB
-from loba_protocol.messages import Addresses, Proof, SeatGiven, Welcome
-from loba_protocol.requests import Hello, Prove
+from loba_protocol.people import Addresses, Hello, Proof, Prove, Welcome
+from loba_protocol.tables import SeatGiven
 from loba_protocol.text import checked_name
 from loba_server import limits
 from loba_server.config import Config

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from itertools import count
 
 from loba_common.refusal import Refusal
-from loba_protocol.messages import Chat
-from loba_protocol.requests import Say
+from loba_protocol.lobby import Chat, Say
 from loba_protocol.text import checked_chat
 from loba_server import limits
 from loba_server.lobby.lobby import Lobby

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 import trio
 
 from loba_common.refusal import Refusal
-from loba_protocol import messages as ms
-from loba_protocol.requests import AnswerClaim
+from loba_protocol.people import AnswerClaim, Claim, Claims
 from loba_protocol.text import likeness
 from loba_server import limits
 from loba_server.lobby.whereabouts import Whereabouts
@@ -21,7 +20,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(eq=False)
 class Pending:
-    claim: ms.Claim
+    claim: Claim
     table: Table
     owner: str  # the player whose seat it is
     nonce: str  # tells its maker from anybody else who asks under that name
@@ -35,7 +34,7 @@ class PendingClaims:
         self._whereabouts = whereabouts
         self._nursery = nursery
         self._pending: dict[str, Pending] = {}  # by owner
-        self._told: dict[User, tuple[ms.Claim, ...]] = {}
+        self._told: dict[User, tuple[Claim, ...]] = {}
         # Both for a seat and an address together, so that a stranger uses up nobody else's tries.
         self._tries = RateLimit(limits.CLAIM_BURST, 1 / limits.CLAIM_EVERY_SECONDS)
         self._denials = RateLimit(1, 1 / limits.CLAIM_DENIED_SECONDS)
@@ -46,7 +45,7 @@ class PendingClaims:
             raise Refusal("claim_denied")
         if owner not in self._pending and self._tries.allows(owner + address):
             name = table.record.names[table.seat_of[owner]]
-            self._open(Pending(ms.Claim(name, table.number, address), table, owner, nonce))
+            self._open(Pending(Claim(name, table.number, address), table, owner, nonce))
         pending = self._pending.get(owner)
         if pending is None or pending.nonce != nonce:
             raise Refusal("claim_busy")
@@ -85,7 +84,7 @@ class PendingClaims:
         told = {user: tuple(each.claim for each in self._for(user)) for user in audience}
         for user in self._told | told:
             if told.get(user, ()) != self._told.get(user, ()):
-                user.send(ms.Claims(told.get(user, ())))
+                user.send(Claims(told.get(user, ())))
         self._told = {user: claims for user, claims in told.items() if claims}
 
     def _for(self, user: User) -> list[Pending]:

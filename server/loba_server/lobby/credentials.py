@@ -4,7 +4,7 @@ from contextlib import suppress
 from ipaddress import ip_address
 
 from loba_common.refusal import Refusal
-from loba_protocol.requests import Hello
+from loba_protocol.people import Hello
 from loba_protocol.text import clean
 from loba_server import limits
 from loba_server.config import Config

@@ -3,8 +3,7 @@
 import secrets
 
 from loba_common.refusal import Refusal
-from loba_protocol.messages import Proof
-from loba_protocol.requests import Prove
+from loba_protocol.people import Proof, Prove
 from loba_protocol.tokens import fresh_proof, token_hash, token_proof
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.storage.store import Store

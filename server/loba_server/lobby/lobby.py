@@ -1,6 +1,6 @@
 """The room of those who are at no table, and the list of tables that they see."""
 
-from loba_protocol.messages import Presence, TableListed, TableRow, Tables, TableUnlisted
+from loba_protocol.lobby import Presence, TableListed, TableRow, Tables, TableUnlisted
 from loba_server.lobby.news import News
 from loba_server.tables.table import Table
 from loba_server.tables.user import User

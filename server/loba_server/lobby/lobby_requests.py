@@ -3,7 +3,7 @@
 import logging
 
 from loba_common.refusal import Refusal
-from loba_protocol import requests as rq
+from loba_protocol.lobby import Create, Join, Leave, ListTables, Watch
 from loba_server import limits
 from loba_server.config import Presets
 from loba_server.lobby.lobby import Lobby
@@ -25,27 +25,27 @@ class LobbyRequests:
         self._tables = tables
         self._whereabouts = whereabouts
 
-    def list_tables(self, user: User, request: rq.ListTables) -> None:
+    def list_tables(self, user: User, request: ListTables) -> None:
         user.send(self._lobby.listing(user, follow=request.follow))
 
-    def create(self, user: User, request: rq.Create) -> None:
+    def create(self, user: User, request: Create) -> None:
         self._check_in_lobby(user)
         record = seating.opened(request, self._presets, user.player, user.name)
         table = self._whereabouts.open_table(record, user)
         log.info("%s opens table %d (%s)", user.name, table.number, record.preset)
 
-    def join(self, user: User, request: rq.Join) -> None:
+    def join(self, user: User, request: Join) -> None:
         table = self._table_to_enter(user, request.table)
         table.rearrange(seating.with_player(table.record, user.player, user.name), quietly=True)
         self._whereabouts.enter(user, table)
 
-    def watch(self, user: User, request: rq.Watch) -> None:
+    def watch(self, user: User, request: Watch) -> None:
         table = self._table_to_enter(user, request.table)
         if len(table.watchers) >= limits.WATCHERS and not user.screen:
             raise Refusal("too_many_watchers", most=limits.WATCHERS)
         self._whereabouts.enter(user, table)
 
-    def leave(self, user: User, _: rq.Leave) -> None:
+    def leave(self, user: User, _: Leave) -> None:
         if table := self._whereabouts.table_of.get(user):
             with self._tables.guarding(table):
                 if user.player in table.seat_of and not table.record.kept:

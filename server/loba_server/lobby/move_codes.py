@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import trio
 
 from loba_common.refusal import Refusal
-from loba_protocol.messages import MoveCode
-from loba_protocol.requests import GetMoveCode
+from loba_protocol.people import GetMoveCode, MoveCode
 from loba_server import limits
 from loba_server.lobby.guesses import Guesses
 from loba_server.tables.user import User

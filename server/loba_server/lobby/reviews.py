@@ -11,9 +11,16 @@ import trio
 from loba_common.refusal import Refusal
 from loba_common.review import Review
 from loba_common.shuffle import seed_from
+from loba_protocol.club import (
+    Accuracy,
+    GameReview,
+    GetAccuracy,
+    GetGame,
+    GetReview,
+    PastGame,
+    Reviewing,
+)
 from loba_protocol.errors import error_for
-from loba_protocol.messages import Accuracy, GameRecord, GameReview, Reviewing
-from loba_protocol.requests import GetAccuracy, GetGame, GetReview
 from loba_server.bots.coach.review import EDITION
 from loba_server.bots.workers.review_worker import PlayedGame
 from loba_server.lobby.whereabouts import Whereabouts
@@ -141,7 +148,7 @@ class Reviews:
     def _waiting_for(self, game: int) -> list[User]:
         return [user for user, wanted in self._wanted.items() if wanted == game]
 
-    async def _page(self, game: int, start: int = 0) -> GameRecord:
+    async def _page(self, game: int, start: int = 0) -> PastGame:
         record = await self._store.answer(GetGame(game, start))
-        assert isinstance(record, GameRecord)
+        assert isinstance(record, PastGame)
         return record

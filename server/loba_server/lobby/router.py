@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from loba_common.moves import Move, TurnMove
 from loba_common.refusal import Refusal
+from loba_protocol.basics import Ok, Ping
 from loba_protocol.errors import error_for
 from loba_protocol.framing import Frame, encode
-from loba_protocol.messages import Ok
-from loba_protocol.requests import Hello, Ping, Prove, Request, integer_field, parse_request
+from loba_protocol.people import Hello, Prove
+from loba_protocol.requests import Request, integer_field, parse_request
 from loba_server.lobby.admission import Admission
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.rate_limit import RateLimit

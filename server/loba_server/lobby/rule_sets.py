@@ -6,7 +6,7 @@ import msgspec
 
 from loba_common.refusal import Refusal
 from loba_common.rules import Rules, with_options
-from loba_protocol.rule_sets import DeleteRules, PresetsChanged, SaveRules, preset_name
+from loba_protocol.lobby import DeleteRules, PresetsChanged, SaveRules, preset_name
 from loba_protocol.text import likeness
 from loba_server import limits
 from loba_server.config import Presets

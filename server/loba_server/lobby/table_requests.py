@@ -6,8 +6,21 @@ import math
 from loba_common.moves import Move
 from loba_common.refusal import Refusal
 from loba_common.view import view_of
-from loba_protocol import requests as rq
-from loba_protocol.messages import Hint, SeatGiven
+from loba_protocol.lobby import Create
+from loba_protocol.requests import HostRequest, SeatRequest
+from loba_protocol.tables import (
+    AddBot,
+    AddEntropy,
+    AskHint,
+    Back,
+    GiveSeat,
+    Hint,
+    Rematch,
+    Remove,
+    SeatGiven,
+    StandIn,
+    Start,
+)
 from loba_protocol.text import likeness
 from loba_server.bots.workers.runner import BotRunner
 from loba_server.config import Config
@@ -51,15 +64,15 @@ class TableRequests:
             with self._tables.guarding(table, refusing=True):
                 raise
 
-    def as_player(self, user: User, request: rq.SeatRequest) -> None:
+    def as_player(self, user: User, request: SeatRequest) -> None:
         table, seat = self._seat(user)
         with self._tables.guarding(table, refusing=True):
             match request:
-                case rq.AddEntropy():
+                case AddEntropy():
                     table.rearrange(seating.with_entropy(table.record, seat, request))
-                case rq.Back():
+                case Back():
                     table.welcome_back(user.player)
-                case rq.StandIn():
+                case StandIn():
                     owner = _owner(table, request.seat)
                     host_may = user.player == table.host and owner not in table.users
                     if not (host_may or table.has_waited_for(request.seat, self._grace)):
@@ -67,30 +80,30 @@ class TableRequests:
                         raise Refusal("too_soon", name=name, seconds=math.ceil(self._grace))
                     table.stand_in_for(owner)
 
-    def as_host(self, user: User, request: rq.HostRequest) -> None:
+    def as_host(self, user: User, request: HostRequest) -> None:
         table = self._table(user)
         check_host(table, user)
         with self._tables.guarding(table, refusing=True):
             match request:
-                case rq.AddBot():
+                case AddBot():
                     table.rearrange(seating.with_bot(table.record, request.level))
-                case rq.Start():
+                case Start():
                     table.start()
-                case rq.Rematch(change=rq.Create() as change):
+                case Rematch(change=Create() as change):
                     table.rematch(lambda same: seating.with_choices(same, change, self._presets))
-                case rq.Rematch():
+                case Rematch():
                     table.rematch()
-                case rq.Remove():
+                case Remove():
                     seats = (
                         table.seat_of.values() if table.game else range(len(table.record.chairs))
                     )
                     if request.seat not in seats or request.seat == table.seat_of[user.player]:
                         raise Refusal("bad_seat")
                     self._whereabouts.unseat(table, request.seat, "removed")
-                case rq.GiveSeat():
+                case GiveSeat():
                     self._give_seat(table, request.seat, likeness(request.name))
 
-    async def hint(self, user: User, _: rq.AskHint) -> None:
+    async def hint(self, user: User, _: AskHint) -> None:
         table, seat = self._seat(user)
         game = table.game
         if not table.record.hints:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, MutableMapping
 
 from loba_common.refusal import Refusal
-from loba_protocol.messages import Left, WhyLeft
+from loba_protocol.tables import Left, WhyLeft
 from loba_server.lobby.lobby import Lobby
 from loba_server.storage.table_record import TableRecord
 from loba_server.tables import seating

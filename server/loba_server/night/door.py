@@ -4,7 +4,7 @@ import time
 from typing import Literal, NamedTuple
 
 from loba_common.refusal import Refusal
-from loba_protocol.night import Penalized
+from loba_protocol.organizer import Penalized
 from loba_protocol.text import likeness
 from loba_server import limits
 from loba_server.storage.disk import Disk

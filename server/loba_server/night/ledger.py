@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from loba_common.refusal import Refusal
-from loba_protocol.messages import Debt
-from loba_protocol.night import MarkPaid
+from loba_protocol.club import Debt, MarkPaid
 from loba_protocol.text import likeness
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.acts import Acts

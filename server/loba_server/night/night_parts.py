@@ -8,7 +8,9 @@ from typing import Any
 import trio
 
 from loba_common.refusal import Refusal
-from loba_protocol import night as rq
+from loba_protocol.club import MarkPaid
+from loba_protocol.organizer import OrganizerRequest
+from loba_protocol.tables import AnswerAsk, AskSeat, Propose, Readmit, RemoveWatcher, Resume, Vote
 from loba_server import limits
 from loba_server.lobby.router import Route
 from loba_server.lobby.whereabouts import Whereabouts
@@ -54,18 +56,18 @@ class NightParts:
         records.on_rename += [ledger.rename]
 
         at_table: dict[type, Callable[[Table, User, Any], None]] = {
-            rq.AskSeat: watchers.ask,
-            rq.AnswerAsk: watchers.answer,
-            rq.RemoveWatcher: watchers.remove,
-            rq.Readmit: watchers.readmit,
-            rq.Propose: proposals.propose,
-            rq.Vote: proposals.vote,
-            rq.Resume: proposals.resume,
+            AskSeat: watchers.ask,
+            AnswerAsk: watchers.answer,
+            RemoveWatcher: watchers.remove,
+            Readmit: watchers.readmit,
+            Propose: proposals.propose,
+            Vote: proposals.vote,
+            Resume: proposals.resume,
         }
         self.routes: dict[Any, Route] = {
             **{kind: Route(partial(self._at_table, each)) for kind, each in at_table.items()},
-            rq.MarkPaid: Route(ledger.mark_paid),
-            rq.OrganizerRequest: Route(organizer.act, limits.HEAVY_REQUEST_COST),
+            MarkPaid: Route(ledger.mark_paid),
+            OrganizerRequest: Route(organizer.act, limits.HEAVY_REQUEST_COST),
         }
 
     def _at_table(

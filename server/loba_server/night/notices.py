@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import trio
 
 from loba_common.refusal import Detail
-from loba_protocol.messages import WhyLeft
-from loba_protocol.night import Notice
+from loba_protocol.basics import Notice
+from loba_protocol.tables import WhyLeft
 from loba_server import limits
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.storage.results import Outcome, outcome_of

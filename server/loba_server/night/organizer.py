@@ -1,9 +1,20 @@
 """The organizer's powers over tables, names and people."""
 
 from loba_common.refusal import Refusal
-from loba_protocol import night as rq
 from loba_protocol.errors import error_for
-from loba_protocol.messages import WhyLeft
+from loba_protocol.organizer import (
+    Announce,
+    CloseTable,
+    FreeName,
+    LockDoor,
+    OrganizerRequest,
+    Oversee,
+    Pardon,
+    Penalize,
+    Penalty,
+    Rename,
+)
+from loba_protocol.tables import WhyLeft
 from loba_protocol.text import checked_chat, checked_name, likeness
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.acts import Acts
@@ -39,36 +50,36 @@ class Organizer:
         self._acts = acts
         self._overviews = overviews
 
-    async def act(self, user: User, request: rq.OrganizerRequest) -> None:
+    async def act(self, user: User, request: OrganizerRequest) -> None:
         if not user.organizer:
             raise Refusal("not_organizer")
         match request:
-            case rq.Oversee():
+            case Oversee():
                 self._overviews.oversee(user, request)
                 return
-            case rq.Announce():
+            case Announce():
                 text = checked_chat(request.text)
                 everyone = (*self._online.values(), *self._whereabouts.screens.values())
                 tell(everyone, "announcement", text=text)
                 self._acts.add(user, "announce", detail=text)
-            case rq.CloseTable():
+            case CloseTable():
                 self._close(request.table, settle=request.settle)
                 self._acts.add(user, "close" if request.settle else "clear", str(request.table))
-            case rq.LockDoor():
+            case LockDoor():
                 self._door.add("lock") if request.locked else self._door.lift("lock")
                 self._acts.add(user, "lock" if request.locked else "unlock")
-            case rq.FreeName():
+            case FreeName():
                 self._acts.add(user, "free", self._free(checked_name(request.name)))
-            case rq.Rename():
+            case Rename():
                 old, new = checked_name(request.name), checked_name(request.to)
                 spellings = await self._records.rename(old, new, merge=request.merge)
                 self._acts.add(user, "rename", old, new)
                 self._rename_tokens(old, spellings, new)
-            case rq.Penalize():
+            case Penalize():
                 name = checked_name(request.name)
                 address = self._penalize(name, request.penalty, by_address=request.address)
                 self._acts.add(user, request.penalty, name, address)
-            case rq.Pardon():
+            case Pardon():
                 self._pardon(name := checked_name(request.name), request.penalty)
                 self._acts.add(user, f"undo_{request.penalty}", name)
         self._overviews.refresh()
@@ -91,7 +102,7 @@ class Organizer:
             self._hang_up(user, Refusal("name_freed"))
         return name
 
-    def _penalize(self, name: str, penalty: rq.Penalty, *, by_address: bool) -> str:
+    def _penalize(self, name: str, penalty: Penalty, *, by_address: bool) -> str:
         """Gives the address, if one was banned."""
         user, address = self._guest(name), ""
         if penalty == "mute":
@@ -113,7 +124,7 @@ class Organizer:
                 self._hang_up(user, Refusal("banned"))
         return address
 
-    def _pardon(self, name: str, penalty: rq.Penalty) -> None:
+    def _pardon(self, name: str, penalty: Penalty) -> None:
         tables = [t for t in self._tables.by_number.values() if t.record.bar_on(name)]
         if not (tables if penalty == "remove" else self._door.lift(penalty, name)):
             raise Refusal("not_penalized", name=name)

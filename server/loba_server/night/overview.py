@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import trio
 
-from loba_protocol.night import Guest, Oversee, Overview, Penalized, TableReport
+from loba_protocol.organizer import Guest, Oversee, Overview, Penalized, TableReport
 from loba_server import limits
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.acts import Acts

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from loba_common.refusal import Refusal
-from loba_protocol.night import Ending, Proposal, Propose, Resume, Vote
+from loba_protocol.tables import Ending, Proposal, Propose, Resume, Vote
 from loba_server import limits
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.notices import tell

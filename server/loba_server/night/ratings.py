@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
-from loba_protocol.season import SETTLED_AFTER_GAMES, PlayerPage, RatedGame, Rating, Rivalry
+from loba_protocol.club import SETTLED_AFTER_GAMES, PersonPage, RatedGame, Rating, Rivalry
 from loba_server.night.places import finishes, place_of
 from loba_server.storage.results import FinishedGame
 
@@ -64,11 +64,11 @@ class Ladder:
         ratings = (career.rating for career in self._careers.values())
         return sorted(ratings, key=lambda each: (each.provisional, -each.rating, each.name))
 
-    def page(self, name: str) -> PlayerPage:
+    def page(self, name: str) -> PersonPage:
         career = self._careers.get(name.casefold()) or _Career(name)
         most_met = sorted(career.against.items(), key=lambda each: (-sum(each[1]), each[0].name))
         rivals = (Rivalry(rival.name, *counts) for rival, counts in most_met[:RIVALS_SHOWN])
-        return PlayerPage(career.rating, tuple(career.results), tuple(rivals))
+        return PersonPage(career.rating, tuple(career.results), tuple(rivals))
 
     def _career(self, name: str) -> _Career:
         if name.casefold() not in self._careers:

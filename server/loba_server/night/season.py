@@ -9,7 +9,7 @@ import trio
 from msgspec.structs import replace
 
 from loba_common.refusal import Refusal
-from loba_protocol.season import GetPlayer, GetRatings, Ratings, Title
+from loba_protocol.club import GetPlayer, GetRatings, Ratings, Title
 from loba_protocol.text import checked_name
 from loba_server import limits
 from loba_server.night.tournament import stored_tournaments

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import structs, to_builtins
 
-from loba_protocol.season import Rating
+from loba_protocol.club import Rating
 from loba_protocol.tournaments import Placing
 from loba_server.night.ratings import Ladder
 from loba_server.night.season import rate_all

@@ -4,7 +4,7 @@ import time
 
 from msgspec.structs import replace
 
-from loba_protocol.tournaments import Tournament
+from loba_protocol.tournaments import TournamentInfo
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.current_tournament import CurrentTournament
 from loba_server.storage.evenings import GAP_SECONDS
@@ -17,12 +17,12 @@ class TournamentNews:
         self._rooms = whereabouts.online, whereabouts.screens
         self._told: object = None
 
-    def now(self) -> Tournament | None:
+    def now(self) -> TournamentInfo | None:
         """A finished one is news for the rest of its evening."""
         record = self._current.record
         if record is None or (record.ended and abs(time.time() - record.ended) > GAP_SECONDS):
             return None
-        return Tournament(
+        return TournamentInfo(
             number=record.number,
             plan=record.plan,
             stage=record.stage,

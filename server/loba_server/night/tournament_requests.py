@@ -6,9 +6,19 @@ import math
 from msgspec.structs import replace
 
 from loba_common.refusal import Refusal
-from loba_protocol import tournaments as tn
-from loba_protocol.requests import Create
+from loba_protocol.lobby import Create
 from loba_protocol.text import checked_name, likeness
+from loba_protocol.tournaments import (
+    MAX_PLAYERS,
+    RANGES,
+    OpenTournament,
+    RunTournament,
+    SignUp,
+    TournamentPlan,
+    TournamentRequest,
+    Withdraw,
+    check_number,
+)
 from loba_server.config import Presets
 from loba_server.lobby.whereabouts import Whereabouts
 from loba_server.night.acts import Acts
@@ -36,33 +46,33 @@ class TournamentRequests:
         self._online = whereabouts.online
         self._acts = acts
 
-    def answer(self, user: User, request: tn.TournamentRequest) -> None:
+    def answer(self, user: User, request: TournamentRequest) -> None:
         match request:
-            case tn.OpenTournament():
+            case OpenTournament():
                 _check_organizer(user)
                 self._open(user, request)
-            case tn.RunTournament():
+            case RunTournament():
                 _check_organizer(user)
                 if request.round not in (None, len(self._current.running.rounds)):
                     raise Refusal("wrong_stage")
                 self._director.obey(request.step)
                 self._acts.add(user, f"tournament_{request.step}")
-            case tn.SignUp():
+            case SignUp():
                 self._sign_up(user, _whom(user, request.name))
-            case tn.Withdraw():
+            case Withdraw():
                 self._withdraw(user, _whom(user, request.name))
         self._director.advance()
         self._director.rearm()
 
-    def _open(self, user: User, request: tn.OpenTournament) -> None:
+    def _open(self, user: User, request: OpenTournament) -> None:
         if (last := self._current.record) and last.stage != "finished":
             raise Refusal("tournament_running")
-        for option in tn.RANGES:
-            tn.check_number(option, getattr(request, option))
+        for option in RANGES:
+            check_number(option, getattr(request, option))
         rules = (request.rules or {}) | {"max_hands": request.hands}
         create = Create(None, request.preset, rules, request.hints, request.turn_seconds)
         table = seating.opened(create, self._presets, user.player, user.name)
-        plan = tn.TournamentPlan(
+        plan = TournamentPlan(
             preset=table.preset,
             rules=table.rules,
             rounds=request.rounds,
@@ -83,8 +93,8 @@ class TournamentRequests:
         known = record.entrant(name)
         if known is None and len(record.rounds) >= record.plan.rounds:
             raise Refusal("sign_up_closed")
-        if known is None and len(record.entrants) >= tn.MAX_PLAYERS:
-            raise Refusal("tournament_full", most=tn.MAX_PLAYERS)
+        if known is None and len(record.entrants) >= MAX_PLAYERS:
+            raise Refusal("tournament_full", most=MAX_PLAYERS)
         entrant = Entrant((known or user).name, user.player)
         self._current.save(record.with_entrant(entrant))
         self._log(asker, "sign_up", entrant.name)

@@ -8,7 +8,7 @@ from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS
 from loba_common.state import Game
 from loba_common.table_moves import has_room
-from loba_protocol.night import AnswerAsk, AskSeat, Readmit, RemoveWatcher, SeatAsk
+from loba_protocol.tables import AnswerAsk, AskSeat, Readmit, RemoveWatcher, SeatAsk
 from loba_protocol.text import likeness
 from loba_server.lobby.table_requests import check_host
 from loba_server.lobby.whereabouts import Whereabouts

@@ -10,8 +10,17 @@ import msgspec
 
 from loba_common.moves import AnyMove
 from loba_common.refusal import Refusal
-from loba_protocol.messages import GameRecord, GameRow, Games, Standing, Standings
-from loba_protocol.requests import ArchiveRequest, GetGame, GetStandings, ListGames
+from loba_protocol.club import (
+    GameRow,
+    Games,
+    GetGame,
+    GetStandings,
+    ListGames,
+    PastGame,
+    Standing,
+    Standings,
+)
+from loba_protocol.requests import ArchiveRequest
 from loba_server import limits
 from loba_server.storage import debts
 from loba_server.storage.results import ALL_TIME, FinishedGame, Outcome
@@ -74,7 +83,7 @@ def moves_of(db: Connection, game: int, start: int = 0) -> Iterator[tuple[int, A
         yield seat, _read_move(move)
 
 
-def answer(db: Connection, request: ArchiveRequest, tonight: int) -> Standings | Games | GameRecord:
+def answer(db: Connection, request: ArchiveRequest, tonight: int) -> Standings | Games | PastGame:
     match request:
         case GetStandings():
             return standings(db, tonight)
@@ -102,7 +111,7 @@ def _row(finished: FinishedGame) -> GameRow:
     )
 
 
-def _record(db: Connection, request: GetGame) -> GameRecord:
+def _record(db: Connection, request: GetGame) -> PastGame:
     # The join is what keeps the secret of an unfinished game on the server.
     row = db.execute(
         "SELECT setup FROM games JOIN results ON game = id WHERE id = ?", (request.game,)
@@ -111,7 +120,7 @@ def _record(db: Connection, request: GetGame) -> GameRecord:
         raise Refusal("no_such_game")
     record = msgspec.json.decode(row[0], type=TableRecord)
     page = tuple(islice(moves_of(db, request.game, request.start), limits.MOVES_A_PAGE + 1))
-    return GameRecord(
+    return PastGame(
         game=request.game,
         rules=record.rules,
         players=record.names,

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from loba_common.scoring import shares
-from loba_protocol.messages import Debt
+from loba_protocol.club import Debt
 from loba_server.storage.journal import Statement
 from loba_server.storage.results import Outcome
 

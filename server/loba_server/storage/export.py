@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import structs, to_builtins
 
-from loba_protocol.messages import Standing
+from loba_protocol.club import Standing
 from loba_server.config import HostError
 from loba_server.storage import archive, debts
 from loba_server.storage.database import open_for_reading

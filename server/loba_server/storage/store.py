@@ -22,7 +22,7 @@ from loba_common.moves import AddSeat, AnyMove
 from loba_common.refusal import Refusal
 from loba_common.replay import replay_from
 from loba_common.state import Game
-from loba_protocol.messages import GameRecord, Games, Standings
+from loba_protocol.club import Games, PastGame, Standings
 from loba_protocol.requests import ArchiveRequest
 from loba_server.storage import archive, snapshots
 from loba_server.storage.database import FILE_NAME, damaged, open_for_serving
@@ -141,7 +141,7 @@ class Store:
         """The number of the evening to which a game that ended now would belong."""
         return self._evenings.at(int(time.time()))
 
-    async def answer(self, request: ArchiveRequest) -> Standings | Games | GameRecord:
+    async def answer(self, request: ArchiveRequest) -> Standings | Games | PastGame:
         return await self.disk.read(archive.answer, request, self.tonight())
 
     def _write(self, *statements: Statement) -> None:

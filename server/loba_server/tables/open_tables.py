@@ -10,7 +10,7 @@ import trio
 
 from loba_common.refusal import Refusal
 from loba_common.state import Game
-from loba_protocol.messages import WhyLeft
+from loba_protocol.tables import WhyLeft
 from loba_server import limits
 from loba_server.storage.store import Store
 from loba_server.storage.table_record import TableRecord

@@ -10,7 +10,8 @@ from loba_common.rules import MAX_SEATS, MIN_SEATS, with_options
 from loba_common.shuffle import commitment_to
 from loba_common.state import replaced
 from loba_protocol.cast import next_bot
-from loba_protocol.requests import AddEntropy, Create, check_turn_seconds
+from loba_protocol.lobby import Create, check_turn_seconds
+from loba_protocol.tables import AddEntropy
 from loba_protocol.text import likeness
 from loba_server import limits
 from loba_server.config import Presets

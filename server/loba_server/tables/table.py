@@ -19,17 +19,8 @@ from loba_common.shuffle import commitment_to
 from loba_common.state import Game
 from loba_common.view import public_view, seen_from, view_of
 from loba_protocol.framing import encode
-from loba_protocol.messages import (
-    Chat,
-    ChatHistory,
-    Clock,
-    Player,
-    Recap,
-    Status,
-    TableInfo,
-    TableRow,
-)
-from loba_protocol.night import Proposal, SeatAsk
+from loba_protocol.lobby import Chat, ChatHistory, Status, TableRow
+from loba_protocol.tables import Clock, Player, Proposal, Recap, SeatAsk, TableInfo
 from loba_server import limits
 from loba_server.storage.store import Store
 from loba_server.storage.table_record import Chair, TableRecord

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from loba_client.model.audit import Audit
 from loba_common import Rules, new_game, view_of
 from loba_common.shuffle import commitment_to, seed_from
-from loba_protocol.messages import GameRecord
-from loba_protocol.requests import AddEntropy, GetGame
+from loba_protocol.club import GetGame, PastGame
+from loba_protocol.tables import AddEntropy
 from tests.support.display import in_asyncio
 from tests.support.stage import Stage, played_out, table_for
 
@@ -85,7 +85,7 @@ async def play(
     await stage.hear(table, deal, later, *rest)
     assert stage.requests[-1] == GetGame(1)
     if reveals:
-        await stage.hear(GameRecord(1, rules, NAMES, secret, entropy, 0, moves, False))
+        await stage.hear(PastGame(1, rules, NAMES, secret, entropy, 0, moves, False))
     else:
         await stage.refuse_last("no_such_game")
     await stage.catch_up()

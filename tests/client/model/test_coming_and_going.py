@@ -4,9 +4,10 @@ from msgspec.structs import replace
 
 from loba_client.texts import Texts
 from loba_common import AddSeat, Rules, apply, view_of
-from loba_protocol import messages as ms
-from loba_protocol import night
+from loba_protocol.basics import Notice
 from loba_protocol.features import FEATURES
+from loba_protocol.lobby import Chat
+from loba_protocol.tables import Left, Proposal, RemoveWatcher, Vote
 from tests.support.display import in_asyncio
 from tests.support.positions import gone_out
 from tests.support.stage import WELCOME, Stage, position, table_for
@@ -51,9 +52,9 @@ async def test_a_player_who_is_out_is_not_told_that_a_bot_takes_their_seat():
 @in_asyncio
 async def test_the_log_stays_with_its_table():
     async with Stage(position(HAND)) as stage:
-        await stage.hear(ms.Chat("Beto", "hola"), ms.Left("left"))
+        await stage.hear(Chat("Beto", "hola"), Left("left"))
         assert log(stage) == ["You left the table."]
-        await stage.hear(ms.Chat("Caro", "anyone?"), replace(stage.table, table=2))
+        await stage.hear(Chat("Caro", "anyone?"), replace(stage.table, table=2))
         assert log(stage) == []
 
 
@@ -75,38 +76,38 @@ async def test_removing_a_watcher_takes_a_confirmation():
         await stage.hear(TODAYS)
         await stage.type("m")
         stage.client.choose(menu := stage.client.dialog, menu.items()[-1])
-        assert night.RemoveWatcher("Eva") not in stage.requests
+        assert RemoveWatcher("Eva") not in stage.requests
         stage.client.choose(menu := stage.client.dialog, menu.items()[-1])
-        assert stage.requests[-1] == night.RemoveWatcher("Eva")
+        assert stage.requests[-1] == RemoveWatcher("Eva")
 
 
 @in_asyncio
 async def test_a_mute_hides_what_was_said_and_what_will_be_and_is_remembered():
     async with Stage(position(HAND)) as stage:
-        await stage.hear(ms.Chat("Beto", "boo"), ms.Chat("Caro", "hola"))
+        await stage.hear(Chat("Beto", "boo"), Chat("Caro", "hola"))
         stage.client.do("mute")
         menu = stage.client.dialog
         stage.client.choose(menu, next(item for item in menu.items() if item.name == "Beto"))
-        await stage.hear(ms.Chat("Beto", "boo again"))
+        await stage.hear(Chat("Beto", "boo again"))
         assert (log(stage), stage.client.settings.now.muted) == (["hola"], ("Beto",))
 
 
 @in_asyncio
 async def test_a_proposal_is_answered_by_one_key_and_hides_no_announcement():
     async with Stage(position(HAND)) as stage:
-        await stage.hear(replace(stage.table, proposal=night.Proposal("keep", "Beto", ("Ana",))))
+        await stage.hear(replace(stage.table, proposal=Proposal("keep", "Beto", ("Ana",))))
         assert "Beto proposes to keep" in stage.status
-        await stage.hear(night.Notice("announcement", {"text": "Pizza"}), night.Notice("later"))
+        await stage.hear(Notice("announcement", {"text": "Pizza"}), Notice("later"))
         assert "The organizer says: Pizza" in stage.status and "Your turn" in stage.status
         await stage.type("=")
-        assert stage.requests[-1] == night.Vote("keep", agree=True)
+        assert stage.requests[-1] == Vote("keep", agree=True)
 
 
 @in_asyncio
 async def test_an_earlier_refusal_hides_neither_a_question_nor_an_announcement():
     async with Stage(position(HAND)) as stage:
-        proposal = replace(stage.table, proposal=night.Proposal("keep", "Beto", ("Ana",)))
-        pizza = night.Notice("announcement", {"text": "Pizza"})
+        proposal = replace(stage.table, proposal=Proposal("keep", "Beto", ("Ana",)))
+        pizza = Notice("announcement", {"text": "Pizza"})
         for message, words in ((proposal, "Beto proposes to keep"), (pizza, "Pizza")):
             await stage.type("x")
             assert stage.client.notice

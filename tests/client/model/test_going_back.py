@@ -9,7 +9,8 @@ from loba_client.model.audit import LOSABLE_SECONDS, Audit
 from loba_client.texts import Phrase
 from loba_common import Discard, Draw, Rules, apply, new_game, view_of
 from loba_common.shuffle import commitment_to, seed_from
-from loba_protocol.messages import GameRecord, Recap
+from loba_protocol.club import PastGame
+from loba_protocol.tables import Recap
 from tests.support.display import in_asyncio
 from tests.support.stage import WELCOME, Stage, played_out, table_for
 
@@ -89,5 +90,5 @@ def test_only_what_came_just_before_a_break_may_differ(monkeypatch, breaks, seco
         audit.link_broke()
     for game in games:
         audit.saw(table, view_of(game, 0))
-    record = GameRecord(1, rules, ("Ana", "Beto"), SECRET, ENTROPY, 0, moves, False)
+    record = PastGame(1, rules, ("Ana", "Beto"), SECRET, ENTROPY, 0, moves, False)
     assert audit.judge(record) == verdict

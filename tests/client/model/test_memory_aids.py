@@ -6,7 +6,7 @@ from loba_client.model.memory_aids import memory_aids
 from loba_client.model.table_form import TableForm
 from loba_common import Discard, Draw, apply, view_of
 from loba_common import events as ev
-from loba_protocol.messages import Chat
+from loba_protocol.lobby import Chat
 from tests.support.random_games import any_game, play, some_games
 from tests.support.stage import WELCOME, Deaf, offline_client, position, table_for
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from loba_client.model.score_sheet import Cell, ScoreSheet, sheet_rows
 from loba_common import view_of
 from loba_common.state import SheetRow
-from loba_protocol.messages import Recap
+from loba_protocol.tables import Recap
 from tests.support.random_games import any_game, play, some_games
 
 

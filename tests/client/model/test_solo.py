@@ -3,7 +3,8 @@
 import pytest
 
 from loba_client.model.solo import SoloWishes, play_solo
-from loba_protocol.requests import AddBot, Create
+from loba_protocol.lobby import Create
+from loba_protocol.tables import AddBot
 from tests.support.display import in_asyncio
 from tests.support.stage import Stage
 

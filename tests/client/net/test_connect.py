@@ -12,9 +12,8 @@ from loba_client.net import discovery
 from loba_client.net.address import Address, parse_address
 from loba_client.net.link import Link
 from loba_client.texts import ProblemError
+from loba_protocol.basics import Ok, Ping
 from loba_protocol.framing import encode
-from loba_protocol.messages import Ok
-from loba_protocol.requests import Ping
 from tests.support.display import in_asyncio
 
 LOOP = asyncio.ProactorEventLoop if sys.platform == "win32" else asyncio.SelectorEventLoop

@@ -13,9 +13,10 @@ from loba_client.net.reconnect import DEAD_LINK_SECONDS
 from loba_client.texts import ProblemError, Texts
 from loba_common import Rules, new_game, view_of
 from loba_common.shuffle import commitment_to, seed_from
+from loba_protocol.basics import Error, Ok
+from loba_protocol.club import PastGame
 from loba_protocol.framing import FrameReader, encode
 from loba_protocol.limits import PING_SECONDS
-from loba_protocol.messages import Error, GameRecord, Ok
 from tests.support.display import PATIENCE_SECONDS, in_asyncio, skip
 from tests.support.stage import WELCOME, played_out, position, table_for
 from tests.support.window import Window
@@ -223,7 +224,7 @@ async def test_randomness_that_another_window_replaced_during_a_break_is_no_chea
         second.say(replace(WELCOME, table=1), replace(table, players=players))
         second.say(view_of(games[-1], 0))
         asked = await second.hear("get_game")
-        second.say(GameRecord(1, rules, ("Ana", "Beto"), secret, entropy, 0, moves, False))
+        second.say(PastGame(1, rules, ("Ana", "Beto"), secret, entropy, 0, moves, False))
         second.say(Ok(asked["id"]))
         await window.until(lambda: window.session.audit.verdict)
         assert window.session.audit.verdict == "consistent"

@@ -2,9 +2,8 @@ import pytest
 from msgspec.structs import replace
 
 from loba_common import view_of
-from loba_protocol import messages as ms
-from loba_protocol import requests as rq
-from loba_protocol.season import PlayerPage, Rating
+from loba_protocol.club import Accuracy, GameRow, Games, PersonPage, Rating
+from loba_protocol.tables import AddBot
 from tests.support.blunders import lost_on_purpose
 from tests.support.display import in_asyncio
 from tests.support.stage import WELCOME, Stage, table_for
@@ -17,12 +16,12 @@ async def win_in_solo(stage, bot, history):
     stage.table = table_for(game, ("Ana", bot), status="finished")
     await stage.hear(replace(WELCOME, table=1), stage.table)
     await stage.hear(view_of(game, 0))
-    rows = (ms.GameRow(9, 0, "basic", ("Ana", other), won, 8, 0) for won, other in history)
-    await stage.hear(ms.Games(tuple(rows), False))
+    rows = (GameRow(9, 0, "basic", ("Ana", other), won, 8, 0) for won, other in history)
+    await stage.hear(Games(tuple(rows), False))
     await stage.catch_up()
 
 
-PAGE = PlayerPage(Rating("Ana", 1000, 0, 0, True), (), ())
+PAGE = PersonPage(Rating("Ana", 1000, 0, 0, True), (), ())
 WON, LOST = ("Ana", "Tero·bot"), ("Tero·bot", "Tero·bot")
 
 
@@ -34,7 +33,7 @@ async def test_three_wins_in_four_bring_the_next_level():
         assert "won 3 of your last 4" in stage.status
         stage.client.do("step_up")
         await stage.answered()
-        assert rq.AddBot("sharp") in stage.requests
+        assert AddBot("sharp") in stage.requests
         assert stage.client.settings.now.solo_level == "sharp"
 
 
@@ -59,9 +58,9 @@ async def test_in_solo_play_the_players_page_shows_accuracy_as_it_comes():
         await win_in_solo(stage, "Tero·bot", [WON])
         stage.lagging = True
         stage.client.do("my_page")
-        await stage.hear(ms.Accuracy("Ana", (), 3), PAGE)
+        await stage.hear(Accuracy("Ana", (), 3), PAGE)
         await stage.catch_up()
         assert "3 more games are being reviewed" in stage.text
-        await stage.hear(ms.Accuracy("Ana", ((7, 64.0), (8, 71.0), (9, 90.0))))
+        await stage.hear(Accuracy("Ana", ((7, 64.0), (8, 71.0), (9, 90.0))))
         assert "90% in the latest game, and 75% over 3 games" in stage.text
         assert "█" in stage.text and stage.cut_off == []

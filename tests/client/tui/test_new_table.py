@@ -4,8 +4,7 @@ from loba_client.model.table_form import MAIN_FIELDS, MORE_FIELDS
 from loba_common import PRESETS, Rules
 from loba_common.rules import OPTIONS
 from loba_protocol.features import FEATURES
-from loba_protocol.requests import Create
-from loba_protocol.rule_sets import DeleteRules, PresetsChanged, SaveRules
+from loba_protocol.lobby import Create, DeleteRules, PresetsChanged, SaveRules
 from tests.support.display import in_asyncio
 from tests.support.stage import WELCOME, Stage
 

@@ -10,8 +10,8 @@ from loba_client.texts import LANGUAGES, Phrase, Texts, catalogue
 from loba_common import Discard, Draw, PutDown
 from loba_common.advice import Advice, Fact
 from loba_common.review import outcome
-from loba_protocol import messages as ms
-from loba_protocol import requests as rq
+from loba_protocol.club import GameReview, GetReview, Reviewing
+from loba_protocol.tables import Hint
 from loba_server.bots.coach.review import review
 from tests.support import blunders
 from tests.support.display import in_asyncio
@@ -23,7 +23,7 @@ from tests.support.stage import WELCOME, Stage, cards, position, table_for
 def lost():
     games, record, _ = blunders.lost_on_purpose()
     found = review(games, (move for _, move in record.moves))
-    return games, record, ms.GameReview(1, record.players, found)
+    return games, record, GameReview(1, record.players, found)
 
 
 async def ask_for_review(stage):
@@ -55,8 +55,8 @@ def numbered(kind):
 async def test_the_review_shows_its_progress_and_then_keeps_the_answers_back():
     async with at_the_end() as stage:
         await ask_for_review(stage)
-        assert rq.GetReview(1) in stage.requests
-        await stage.hear(ms.Reviewing(1, 2, 3))
+        assert GetReview(1) in stage.requests
+        await stage.hear(Reviewing(1, 2, 3))
         assert "hand 2 of 3" in stage.status
         await stage.hear(lost()[2])
         for shown in ("Chance to win", "█", "Accuracy", "% luck", "1. Hand"):
@@ -143,7 +143,7 @@ async def test_the_longest_hint_fits(language):
     game = position("10d 10h Jh Qh Kh", phase="play")
     async with Stage(game, "--lang", language, table=table_for(game, LONG_NAMES)) as stage:
         advice = Advice(Discard("10d"), facts=facts, runner_up=PutDown(run))
-        await stage.hear(ms.Hint(game.seq, advice))
+        await stage.hear(Hint(game.seq, advice))
         assert stage.cut_off == [], stage.text
 
 
@@ -159,5 +159,5 @@ async def test_a_hint_gives_the_facts_that_it_knows(kind, said):
     game = position("2s 9h")
     advice = Advice(Draw("stock"), (Fact(kind, "Kd"),), Draw("discard"), True)
     async with Stage(game) as stage:
-        await stage.hear(ms.Hint(game.seq, advice))
+        await stage.hear(Hint(game.seq, advice))
         assert said in " ".join(stage.text.split())

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from loba_client.tui.slips import UNSEEN_SECONDS
 from loba_common import Discard, Draw, PutDown, Ready, Reenter
-from loba_protocol.messages import Chat, Player
-from loba_protocol.requests import AskHint, Say
+from loba_protocol.lobby import Chat, Say
+from loba_protocol.tables import AskHint, Player
 from tests.support.display import in_asyncio, skip
 from tests.support.stage import Stage, cards, position, table_for
 

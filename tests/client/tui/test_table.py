@@ -11,8 +11,9 @@ from loba_common import Discard, Draw, LayOff, PutDown, view_of
 from loba_common.melds import Meld
 from loba_common.state import SheetRow
 from loba_protocol.features import FEATURES
-from loba_protocol.messages import Chat, Claim, Claims, Recap
-from loba_protocol.requests import AnswerClaim
+from loba_protocol.lobby import Chat
+from loba_protocol.people import AnswerClaim, Claim, Claims
+from loba_protocol.tables import Recap
 from tests.support.display import in_asyncio, skip
 from tests.support.scenes import SCENES
 from tests.support.stage import WELCOME, Stage, cards, position, table_for

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from loba_client.tui.screens.theme import THEME
 from loba_common import Discard, Draw
-from loba_protocol.messages import Chat, Clock
+from loba_protocol.lobby import Chat
+from loba_protocol.tables import Clock
 from tests.support.display import in_asyncio
 from tests.support.stage import Stage, position, table_for
 

@@ -4,8 +4,8 @@ import time
 
 from msgspec.structs import replace
 
-from loba_protocol import night
-from loba_protocol import requests as rq
+from loba_protocol.lobby import Leave
+from loba_protocol.organizer import Guest, Overview
 from loba_protocol.tournaments import OpenTournament, RunTournament, SignUp
 from tests.support import cup_samples
 from tests.support.display import in_asyncio
@@ -60,8 +60,8 @@ async def test_what_cannot_be_undone_is_asked_about_and_never_hits_a_later_stage
 @in_asyncio
 async def test_the_organizer_signs_up_whoever_is_connected_and_not_in_it():
     guests = ("Ana", "::1"), ("Zoe", "::1"), ("Away", "")
-    overview = night.Overview(
-        (), tuple(night.Guest(n, None, a, False, False) for n, a in guests), (), False, ()
+    overview = Overview(
+        (), tuple(Guest(n, None, a, False, False) for n, a in guests), (), False, ()
     )
     async with Stage(None) as stage:
         await organize(stage, news("sign_up"), overview)
@@ -81,7 +81,7 @@ async def test_being_taken_to_a_seat_closes_what_was_open_and_leaving_it_is_aske
         assert (stage.client.dialog, "you play at table 111" in stage.text) == (None, True)
         await stage.press("q")
         await stage.hear()
-        assert ("for 0 points" in stage.text, sent(stage, rq.Leave)) == (True, [])
+        assert ("for 0 points" in stage.text, sent(stage, Leave)) == (True, [])
 
 
 @in_asyncio

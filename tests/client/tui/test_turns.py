@@ -4,8 +4,7 @@ import pytest
 
 from loba_common import Discard, Draw, LayOff, PutDown, view_of
 from loba_common.advice import Advice, Fact
-from loba_protocol.messages import Hint
-from loba_protocol.requests import AskHint
+from loba_protocol.tables import AskHint, Hint
 from tests.support.display import in_asyncio
 from tests.support.stage import Stage, cards, position, table_for
 

@@ -7,8 +7,7 @@ from prompt_toolkit.key_binding import KeyPress
 from loba_client.tui.screens import log
 from loba_client.tui.whole_keys import WholeKeys
 from loba_common import Discard, Draw, Reenter
-from loba_protocol.messages import Chat
-from loba_protocol.requests import Say
+from loba_protocol.lobby import Chat, Say
 from tests.support.display import in_asyncio
 from tests.support.stage import Stage, cards, position
 

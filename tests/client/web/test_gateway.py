@@ -10,8 +10,8 @@ import pytest
 
 from loba_client.web import limits
 from loba_common import Discard, Draw
-from loba_protocol import messages as ms
-from loba_protocol.requests import Hello
+from loba_protocol.lobby import Chat
+from loba_protocol.people import Claim, Claims, Hello
 from tests.support.display import in_asyncio, skip
 from tests.support.stage import cards, position, table_for
 from tests.support.web_socket import open_page
@@ -155,7 +155,7 @@ async def test_names_and_chat_stay_text():
         stage.set_table(game, table_for(game, (nasty, nasty), preset=nasty))
         ana = await page()
         await ana.shows("Your turn")
-        stage.say(ms.Chat(nasty, nasty), ms.Claims((ms.Claim(nasty, 1, nasty),)))
+        stage.say(Chat(nasty, nasty), Claims((Claim(nasty, 1, nasty),)))
         await ana.tap("help")
         await ana.shows('data-do="allow"')
         shown = "".join(ana.regions.values())

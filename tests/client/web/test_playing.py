@@ -6,8 +6,7 @@ from contextlib import asynccontextmanager
 from msgspec.structs import replace
 
 from loba_common import Discard, Draw, EndTurn, LayOff, MoveTop, PutDown, Swap
-from loba_protocol import messages as ms
-from loba_protocol.requests import Create, Say
+from loba_protocol.lobby import Chat, Create, Say
 from tests.support.browser import needs_browser, open_browser
 from tests.support.display import in_asyncio
 from tests.support.stage import cards, position
@@ -126,7 +125,7 @@ async def test_a_double_tap_on_the_pile_does_not_throw_the_chosen_card():
 async def test_talk_and_stray_sentences_make_no_move_and_typing_survives_others_moves():
     async with at_the_table(position(HAND)) as (stage, phone):
         await phone.page.keyboard.type("tsd 1x")
-        stage.say(ms.Chat("Beto", "your go"))
+        stage.say(Chat("Beto", "your go"))
         await phone.until("your go", "#log")
         await phone.page.keyboard.type(" ok\n")
         await phone.page.keyboard.press("Escape")

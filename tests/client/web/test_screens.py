@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from loba_protocol import messages as ms
-from loba_protocol import requests as rq
+from loba_protocol.lobby import ListTables, TableRow, Tables
 from tests.support.browser import LAPTOP, SIDEWAYS, SMALL_PHONE, needs_browser, open_browser
 from tests.support.display import in_asyncio
 from tests.support.real_server import ROOT
@@ -58,9 +57,9 @@ async def test_nothing_is_cut_off_or_too_small_to_touch(language):
 
 @in_asyncio
 async def test_every_meld_keeps_to_its_place_on_the_big_screen():
-    row = ms.TableRow(1, LONG_NAMES, 5, "basic", "playing", (9,) * 5, 2)
+    row = TableRow(1, LONG_NAMES, 5, "basic", "playing", (9,) * 5, 2)
     async with open_browser() as browser, open_web_stage() as stage:
-        stage.answers[rq.ListTables] = ms.Tables((row,))
+        stage.answers[ListTables] = Tables((row,))
         tv = await browser.phone(stage.address, "/tv", size=LAPTOP, reduced_motion="reduce")
         await tv.until("table 1")
         for melds in (WITH_THE_LONGEST[3:6], WITH_THE_LONGEST, FIFTEEN_MELDS):

@@ -1,6 +1,5 @@
 from loba_client.web import big_screen
-from loba_protocol import messages as ms
-from loba_protocol import requests as rq
+from loba_protocol.lobby import ListTables, TableRow, Tables
 from tests.support import cup_samples
 from tests.support.browser import LAPTOP, needs_browser, open_browser
 from tests.support.display import in_asyncio
@@ -15,9 +14,9 @@ _FITS = "room => room.scrollHeight <= room.clientHeight"
 async def test_standings_take_turns_with_the_tables_and_then_the_champion_stays(monkeypatch):
     monkeypatch.setattr(big_screen, "LOOK_SECONDS", 0.2)
     monkeypatch.setattr(big_screen, "LOOKS_AT_A_TABLE", 1)
-    rows = (ms.TableRow(n, LONG_NAMES, 5, "basic", "playing", (9,) * 5, 2) for n in range(101, 116))
+    rows = (TableRow(n, LONG_NAMES, 5, "basic", "playing", (9,) * 5, 2) for n in range(101, 116))
     async with open_browser() as browser, open_web_stage() as stage:
-        stage.answers[rq.ListTables] = ms.Tables(tuple(rows))
+        stage.answers[ListTables] = Tables(tuple(rows))
         tv = await browser.phone(stage.address, "/tv", size=LAPTOP)
         await tv.until_scene("tv")
         stage.say(cup_samples.tournament(LONG_NAMES, "playing", me=False, seconds=600))

@@ -3,7 +3,6 @@
 import pytest
 import trio
 
-from loba_protocol import tournaments
 from loba_server.night.director import BREAK_SECONDS, SEATED_SECONDS
 from tests.support.cup import NAMES, Cup
 
@@ -53,7 +52,7 @@ async def test_refusals_name_the_cause(club, clock, monkeypatch):
     assert await refusal("run_tournament", step="time") == "wrong_stage"
     assert await refusal("sign_up", name="Nobody") == "not_connected"
     assert await refusal("withdraw", name="Nobody") == "not_signed_up"
-    monkeypatch.setattr(tournaments, "MAX_PLAYERS", 4)
+    monkeypatch.setattr("loba_server.night.tournament_requests.MAX_PLAYERS", 4)
     await (await cup.enter("Dani")).do("sign_up")
     assert await (eva := await cup.enter("Eva")).refusal("sign_up") == "tournament_full"
     await cup.step("next")

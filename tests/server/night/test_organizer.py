@@ -8,7 +8,7 @@ import msgspec
 import pytest
 import trio
 
-from loba_protocol.night import OrganizerRequest
+from loba_protocol.organizer import OrganizerRequest
 from loba_server import limits
 from tests.support.club import play
 from tests.support.night import (

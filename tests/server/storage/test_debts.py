@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loba_protocol.messages import Debt, Standing
+from loba_protocol.club import Debt, Standing
 from loba_server.storage.debts import settle
 
 

@@ -10,7 +10,7 @@ import pytest
 import trio
 from trio.testing import wait_all_tasks_blocked
 
-from loba_protocol.requests import GetStandings
+from loba_protocol.club import GetStandings
 from loba_server.storage import disk, journal
 from loba_server.storage.database import FILE_NAME
 from loba_server.storage.store import open_store

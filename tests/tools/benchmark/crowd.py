@@ -4,8 +4,10 @@ import time
 from contextlib import closing
 
 from loba_protocol import PROTOCOL
-from loba_protocol import requests as rq
+from loba_protocol.basics import Ping
 from loba_protocol.limits import SILENCE_SECONDS
+from loba_protocol.lobby import ListTables
+from loba_protocol.people import Hello
 from tests.tools.benchmark.load import Load, Player, Table, Tally
 from tests.tools.benchmark.processes import loba
 
@@ -43,15 +45,15 @@ def _gather(port, load):
         batch = [Player(port, None) for _ in range(_AT_A_GO)]
         for number, player in enumerate(batch, len(crowd)):
             name = f"{number:b}".replace("0", "a").replace("1", "z")
-            player.send(rq.Hello(PROTOCOL, name), id=1)
+            player.send(Hello(PROTOCOL, name), id=1)
         _await_answers(batch, crowd, load)
         crowd += batch
     for first in range(0, CROWD, _AT_A_GO):
         for player in (batch := crowd[first : first + _AT_A_GO]):
-            player.send(rq.ListTables(follow=True), id=1)
+            player.send(ListTables(follow=True), id=1)
         _await_answers(batch, crowd, load)
     for player in crowd:
-        player.send(rq.Ping())
+        player.send(Ping())
     return crowd
 
 
@@ -60,7 +62,7 @@ def _await_answers(batch, crowd, load):
         player.until("ok")
     for player in crowd:
         if time.perf_counter() - player.spoke_at > SILENCE_SECONDS / 2:
-            player.send(rq.Ping())
+            player.send(Ping())
     load.rest(0.001)
 
 

@@ -4,7 +4,7 @@ import asyncio
 
 from loba_client.tui.terminal import Terminal
 from loba_common import view_of
-from loba_protocol.messages import Chat
+from loba_protocol.lobby import Chat
 from tests.support.scenes import FIFTEEN_MELDS, LONG_NAMES, full_table
 from tests.support.stage import WELCOME, Deaf, offline_client, table_for
 

@@ -12,8 +12,11 @@ from loba_common import Discard, Draw, Ready, Rules, View
 from loba_common.cards import JOKER
 from loba_common.plays import legal_plays
 from loba_protocol import PROTOCOL
-from loba_protocol import requests as rq
+from loba_protocol.basics import Ping
 from loba_protocol.framing import encode
+from loba_protocol.lobby import Create, Join
+from loba_protocol.people import Hello
+from loba_protocol.tables import Start
 
 SEATS = 4
 _RULES = Rules()
@@ -94,17 +97,17 @@ class Table:
     def sit_at_loba(self, number, rules=LONG_GAME):
         host, *guests = self.players
         for seat, player in enumerate(self.players):
-            player.ask(rq.Hello(PROTOCOL, f"{number:b} {'ABCD'[seat]}".replace("1", "x")))
-        (table,) = (head.table for head in host.ask(rq.Create(rules=rules)) if head.table)
+            player.ask(Hello(PROTOCOL, f"{number:b} {'ABCD'[seat]}".replace("1", "x")))
+        (table,) = (head.table for head in host.ask(Create(rules=rules)) if head.table)
         for guest in guests:
-            guest.ask(rq.Join(table))
-        self._deal(rq.Start())
+            guest.ask(Join(table))
+        self._deal(Start())
 
     def sit_at_the_floor(self, number):
         for player in self.players:
             player.sock.send(number.to_bytes(4))
             player.until("ok")
-        self._deal(rq.Start())
+        self._deal(Start())
 
     def _deal(self, request):
         self.players[0].send(request)
@@ -196,4 +199,4 @@ class Load:
             self._next_round_of_pings = now + 0.05
             for key in self._selector.get_map().values():
                 if now - key.data.spoke_at > _PING_AFTER_SECONDS and not key.data.table.states_due:
-                    key.data.send(rq.Ping(), id=0)
+                    key.data.send(Ping(), id=0)

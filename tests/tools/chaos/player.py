@@ -10,8 +10,9 @@ from loba_client.model.settings import Preferences
 from loba_common.moves import Draw, TurnMove, Undo
 from loba_common.plays import legal_moves
 from loba_common.view import View
-from loba_protocol import requests as rq
-from loba_protocol.messages import Welcome
+from loba_protocol.lobby import Create, Join
+from loba_protocol.people import Welcome
+from loba_protocol.tables import AddBot, Rematch, Start
 from loba_server.bots import choose
 
 RULES = {"max_hands": 2, "limit": 30, "number_cards": "face", "stake": 5}
@@ -96,16 +97,16 @@ class Player(SessionListener):
         session, table, hosting = self.session, self.session.table, self.name == self._host_name
         if table is None:
             if hosting:
-                self._send(rq.Create(seats=3, rules=RULES))
+                self._send(Create(seats=3, rules=RULES))
             for row in session.listing.tables.values():
                 if not hosting and row.players[0] == self._host_name:
-                    self._send(rq.Join(row.table))
+                    self._send(Join(row.table))
         elif session.awaited:
             self._move(table, session.view)
         elif hosting and table.status == "waiting" and len(table.players) > 1:
-            self._send(rq.AddBot("easy") if len(table.players) == 2 else rq.Start())
+            self._send(AddBot("easy") if len(table.players) == 2 else Start())
         elif hosting and self.finished and self._proxy.plan:
-            self._send(rq.Rematch())
+            self._send(Rematch())
 
     def _move(self, table, view):
         # A take and its undo come back to the same position, where a repeat would be legal.

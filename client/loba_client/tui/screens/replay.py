@@ -9,7 +9,7 @@ from loba_client.tui.screens.scene import Scene
 from loba_client.tui.screens.table import draw_table
 from loba_common.view import view_of
 from loba_protocol.limits import NAME_CELLS
-from loba_protocol.messages import Player
+from loba_protocol.tables import Player
 
 
 def replay_facts(replay: Replay) -> list[Words]:

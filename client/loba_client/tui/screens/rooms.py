@@ -10,8 +10,9 @@ from loba_client.tui.screens.canvas import Area, Canvas, cells, wrap
 from loba_client.tui.screens.log import draw_log
 from loba_client.tui.screens.tournament import draw_tournament
 from loba_common.rules import MAX_SEATS
+from loba_protocol.club import Standing
 from loba_protocol.limits import NAME_CELLS
-from loba_protocol.messages import Standing, TableRow
+from loba_protocol.lobby import TableRow
 
 _LOGO = (
     "╭───╮╭───╮╭───╮╭───╮",

@@ -9,7 +9,7 @@ from loba_client.model.score_sheet import Row
 from loba_client.texts import Phrase, Words
 from loba_common.events import Event
 from loba_common.view import View
-from loba_protocol.messages import Player
+from loba_protocol.tables import Player
 
 
 class Scene(NamedTuple):

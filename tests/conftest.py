@@ -1,6 +1,6 @@
 from hypothesis import HealthCheck, settings
 
-from tests.support.release import release  # noqa: F401
+from tests.support.release import release, unpacked  # noqa: F401
 
 # The same examples on every run and machine, and no example database.
 settings.register_profile(

@@ -90,3 +90,4 @@ class Overview(MessageBase, frozen=True, tag="overview"):
     penalized: tuple[Penalized, ...]
     locked: bool
     acts: tuple[LoggedAct, ...]
+    look_alikes: tuple[tuple[str, str], ...] = ()  # records that may be one person's, oldest first

@@ -43,9 +43,6 @@ from loba_protocol.tables import (
 )
 from loba_protocol.tournaments import TournamentRequest
 
-HostRequest: TypeAlias = AddBot | Start | Rematch | Remove | GiveSeat
-SeatRequest: TypeAlias = AddEntropy | StandIn | Back
-ArchiveRequest: TypeAlias = GetStandings | ListGames | GetGame
 Request: TypeAlias = (
     Ping
     | Move

@@ -146,10 +146,10 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     try:
         if args.command == "export":
-            from loba_server.night import season_export
-            from loba_server.storage.export import export
+            from loba_server.club.export import export
+            from loba_server.tournaments.export import write_tournaments
 
-            print(*export(args.data, args.out, season_export.write), sep="\n")
+            print(*export(args.data, args.out, write_tournaments), sep="\n")
         else:
             # The client that runs a child needs its terminal for the game.
             with logging_to(args.data if args.child else None):

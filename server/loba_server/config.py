@@ -15,7 +15,6 @@ DEFAULT_GRACE = 60.0
 class Presets(Struct, frozen=True):
     by_name: dict[str, Rules] = field(default_factory=lambda: dict(PRESETS))
     default: str = "basic"
-    saved: dict[str, str] = field(default_factory=dict)  # by a preset's name, who saved it
 
 
 class Config(Struct, frozen=True, kw_only=True):

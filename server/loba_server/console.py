@@ -25,7 +25,7 @@ async def confirm_claims(claims: PendingClaims, terminal: int) -> None:
         log.info("If that is %s, type %s and Enter to give the seat", pending.claim.name, number)
         first.set()
 
-    claims.on_new.append(ask)
+    claims.on_new = ask
     await first.wait()
     if sys.platform != "win32":
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or a read stops a server in the background

@@ -6,6 +6,9 @@ HELLO_SECONDS = 10
 BACKLOG_BYTES = 1024 * 1024
 GUESS_SECONDS = 1
 SCREENS = 50
+DEVICES_EACH = 8
+# People with nothing to their name: how long they are remembered once gone, and how many.
+PASSER_BY_SECONDS, PASSERS_BY = 24 * 3600, 5000
 
 BROWSERS_AN_ADDRESS = 512  # connections, of which a page that is loading has up to 7
 BROWSER_BURST, BROWSERS_A_SECOND = 1000, 100

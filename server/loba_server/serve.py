@@ -5,7 +5,6 @@ import logging
 import os
 import signal
 import socket
-import sqlite3
 import sys
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -13,21 +12,25 @@ from functools import partial
 import trio
 from msgspec.structs import replace
 
+from loba_common.refusal import Refusal
 from loba_protocol import CHILD_READY
 from loba_protocol.gateway import GatewayConfig
 from loba_server.bots.workers.runner import open_bot_runner
-from loba_server.config import Config
+from loba_server.chores import Chores
+from loba_server.club.past_games import all_standings
+from loba_server.config import Config, HostError
 from loba_server.console import confirm_claims
 from loba_server.greeting import greet, tell_of_move
-from loba_server.lobby.organizer_code import stored_code
 from loba_server.net import discovery
 from loba_server.net.gateway import Gateway
 from loba_server.net.listener import Listener, connection_capacity, listen
 from loba_server.net.networks import Networks
-from loba_server.parts import Parts
+from loba_server.people.organizer_code import stored_code
 from loba_server.running_clock import RunningClock
-from loba_server.storage import archive
-from loba_server.storage.store import Store, open_store
+from loba_server.server import Server
+from loba_server.storage.database import Database
+from loba_server.storage.errors import explained
+from loba_server.storage.opening import FILE_NAME, check_in_the_background, open_for_serving
 
 log = logging.getLogger(__name__)
 
@@ -42,40 +45,48 @@ _STOP_SIGNALS = [
 def serve(config: Config) -> None:
     with ExitStack() as stack:
         sockets = [stack.enter_context(sock) for sock in listen(config.host, config.port)]
-        store = stack.enter_context(open_store(config.data))
+        db = stack.enter_context(open_for_serving(config.data))
         if not config.child:
             config = replace(config, organizer_code=stored_code(config.data))
         # Moves make next to no cycles, and what is loaded by now lasts to the end.
         gc.freeze()
         gc.set_threshold(10_000)
-        trio.run(_serve, config, store, sockets, clock=RunningClock())
-        _log_debts(store)
+        try:
+            trio.run(_serve, config, db, sockets, clock=RunningClock())
+        except* HostError as errors:
+            cause: Exception = errors
+            while isinstance(cause, ExceptionGroup):
+                cause = cause.exceptions[0]
+            raise cause from None
         log.info("Stopped. The games are saved in %s", config.data)
 
 
-async def _serve(config: Config, store: Store, sockets: list[socket.socket]) -> None:
+async def _serve(config: Config, db: Database, sockets: list[socket.socket]) -> None:
     bound_ip, port = sockets[0].getsockname()[:2]
     networks = Networks(bound_ip, port)
-    addresses = networks.addresses
     with trio.open_signal_receiver(*_STOP_SIGNALS) as signals:
         async with open_bot_runner() as bot_runner, trio.open_nursery() as nursery:
-            parts = Parts(config, addresses, store, bot_runner, nursery)
-            parts.tables.restore(store.open_tables())
-            gateway = _gateway(config, bound_ip, port, nursery)
-            listener = Listener(parts.new_router, gateway, connection_capacity())
+            with explained(config.data / FILE_NAME):
+                server, chores = Server(config, db, bot_runner, nursery), Chores(nursery)
+            server.entrance.set_addresses(networks.addresses)
+            gateway = _gateway(config, bound_ip, port, chores)
+            listener = Listener(server.new_router, gateway, connection_capacity())
             for sock in sockets:
                 nursery.start_soon(listener.accept_from, sock)
+            nursery.start_soon(check_in_the_background, config.data)
             if config.discovery:
-                online = parts.whereabouts.online.values()
-                nursery.start_soon(discovery.answer_probes, config, online, networks)
-            nursery.start_soon(networks.watch, partial(_moved, config, parts))
+                chores.start(
+                    discovery.answer_probes, config, server.online.people.values(), networks
+                )
+            chores.start(networks.watch, partial(_moved, config, server))
             if config.child:
                 nursery.start_soon(_stop_with_parent)
             elif os.isatty(0):
-                nursery.start_soon(confirm_claims, parts.claims, 0)
+                chores.start(confirm_claims, server.claims, 0)
             with suppress(OSError):  # nobody is reading the output
-                _announce(config, addresses, port, len(parts.tables.by_number))
+                _announce(config, networks.addresses, port, len(server.tables.by_number))
             await anext(signals)
+            await _log_debts(db, server)
             listener.say_goodbye()
             nursery.cancel_scope.cancel()
 
@@ -88,15 +99,15 @@ def _announce(config: Config, addresses: tuple[str, ...], port: int, tables: int
         log.info("Games are kept in %s (open tables: %d)", config.data, tables)
 
 
-def _moved(config: Config, parts: Parts, addresses: tuple[str, ...]) -> None:
-    parts.admission.announce(addresses)
+def _moved(config: Config, server: Server, addresses: tuple[str, ...]) -> None:
+    server.entrance.set_addresses(addresses)
     tell_of_move(config, addresses)
 
 
-def _gateway(config: Config, bound_ip: str, port: int, nursery: trio.Nursery) -> Gateway | None:
+def _gateway(config: Config, bound_ip: str, port: int, chores: Chores) -> Gateway | None:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound_ip, bound_ip)
     settings = GatewayConfig(host, port, config.gateway_key, config.web_names)
-    return Gateway(settings, nursery) if config.web else None
+    return Gateway(settings, chores) if config.web else None
 
 
 async def _stop_with_parent() -> None:
@@ -110,8 +121,7 @@ async def _stop_with_parent() -> None:
     signal.raise_signal(signal.SIGTERM)
 
 
-def _log_debts(store: Store) -> None:
-    with suppress(OSError, sqlite3.Error):
-        store.disk.file_now()
-        for debt in archive.standings(store.disk.db, store.tonight()).debts:
+async def _log_debts(db: Database, server: Server) -> None:
+    with suppress(Refusal):
+        for debt in (await db.read(all_standings, server.results.tonight())).debts:
             log.info("Tonight's chips: %s owes %s %d", debt.payer, debt.payee, debt.chips)

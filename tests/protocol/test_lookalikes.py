@@ -10,6 +10,7 @@ import pytest
 from loba_protocol.lookalikes import likeness, name_keys
 from loba_protocol.text import checked_name
 from tests.support.real_server import environment
+from tests.support.release import FIRST
 
 
 @pytest.mark.parametrize(
@@ -62,8 +63,8 @@ def test_case_never_parts_a_russian_name():
     assert likeness(letters) == likeness(letters.upper())
 
 
-def test_what_the_first_release_took_for_a_latin_letter_still_passes_for_it(release):
-    old = runpy.run_path(str(release / "protocol/loba_protocol/text.py"))
+def test_what_the_first_release_took_for_a_latin_letter_still_passes_for_it(unpacked):
+    old = runpy.run_path(str(unpacked(FIRST) / "protocol/loba_protocol/text.py"))
     table = old["_LOOKALIKES"] | old["_SAME_SHAPE"]
     shapes = {chr(code): chr(letter) for code, letter in table.items()}
     del shapes["i"], shapes["ı"], shapes["і"], shapes["ι"], shapes["ӏ"]  # these are no `l`

@@ -1,4 +1,4 @@
-"""Programs and scripts that were written against the first release keep working."""
+"""Programs and scripts that were written against a release keep working."""
 
 import re
 import runpy
@@ -56,7 +56,7 @@ def flags_in(text):
 def test_the_server_takes_every_flag(release, tmp_path):
     rules = release / "docs/house-rules.toml"
     flags = f"--host 127.0.0.1 --port 0 --data {tmp_path} --name Club --password x --rules {rules}"
-    flags += " --bot-delay 0.1 --grace 5 --no-discovery --child"
+    flags += " --bot-delay 0.1 --grace 5 --no-discovery --no-web --web-name club.lan --child"
     old = flags_in(text_of(release / "server/loba_server/cli.py"))
     assert old - flags_in(f" {flags}") == {"--version", "--out"}
     assert python("-m", "loba_server", "--version").startswith("loba-server ")
@@ -80,8 +80,8 @@ def test_the_client_takes_every_flag(release, tmp_path):
         "--host-game --port 0 --password x --lang en": (["quit", "2"], "lobby"),
         "--tutorial": (["hand"], "Your hand"),
     }
-    old = flags_in(text_of(release / "client/loba_client/options.py"))
-    assert old - flags_in(" ".join(("", *runs))) == {"--version"}
+    old = flags_in(text_of(next(release.glob("client/**/options.py"))))
+    assert old <= flags_in(python("-m", "loba_client", "--help"))
     assert python("-m", "loba_client", "--version").startswith("loba-client ")
     for flags, (typed, expected) in runs.items():
         with PipedClient(tmp_path, *flags.split()) as client:

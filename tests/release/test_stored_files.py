@@ -1,18 +1,15 @@
-"""What the first release wrote on people's disks opens whole, and keeps its field names."""
+"""What a release wrote on a player's disk opens whole."""
 
-import csv
 import json
 import shutil
-import sqlite3
-import subprocess
 import sys
-from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
 
 from tests.support.piped_client import PipedClient
-from tests.support.real_server import COMMAND, ROOT, RealServer, environment
+from tests.support.real_server import ROOT, RealServer
+from tests.support.release import FIRST, exported
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the folders are Linux's")
 NAME = "Ilia Peña"
@@ -68,16 +65,6 @@ def test_a_solo_game_goes_on(release, tmp_path):
         assert new.hand() == hand
 
 
-def exported(root, data, out):
-    command = [*COMMAND, "export", f"--data={data}", f"--out={out}"]
-    subprocess.run(command, env=environment(root), check=True)
-    files = {path.name: path.read_text(encoding="utf-8-sig") for path in out.iterdir()}
-    return {
-        name: json.loads(text) if name.endswith("json") else list(csv.reader(text.splitlines()))
-        for name, text in files.items()
-    }
-
-
 def leaves(value, path=()):
     """Each plain value with the way to it, so that added fields and columns do not matter."""
     if not isinstance(value, dict | list):
@@ -91,27 +78,6 @@ def test_the_export_says_all_that_it_said(release, copy, tmp_path):
     assert len(old["games.json"]) == 1
     with RealServer(copy / "server"):
         gone = leaves(old) - leaves(exported(ROOT, copy / "server", tmp_path / "new"))
-    # But for the one debt, which was a bot's.
-    assert {path[:-1] for path, _ in gone} == {("standings.json", "evenings", 0, "debts", 0)}
-    assert "Bot 1" in {value for _, value in gone}
-
-
-def field_names(folder):
-    """Of the settings, the database's columns, and the JSON in them."""
-    stored = {"settings": json.loads((folder / "config/loba/settings.json").read_text())}
-    with closing(sqlite3.connect(folder / "server/loba.db")) as db:
-        db.row_factory = lambda cursor, row: {
-            column[0]: json.loads(cell) if str(cell).startswith("{") else cell
-            for column, cell in zip(cursor.description, row, strict=True)
-        }
-        for table in ("players", "tables", "games", "moves", "results", "standings"):
-            stored[table] = db.execute(f"SELECT * FROM {table}").fetchall()
-    names = {tuple(key for key in path if isinstance(key, str)) for path, _ in leaves(stored)}
-    # Which moves were made depends on the deal. Their fields are pinned as public classes.
-    return {name for name in names if name[:2] != ("moves", "move")}
-
-
-def test_the_same_night_is_stored_under_the_same_field_names(copy, house_rules, tmp_path):
-    old = field_names(copy)
-    assert ("games", "setup", "rules", "stake") in old
-    assert old - field_names(game_night(ROOT, tmp_path / "new", house_rules).folder) == set()
+    # But for the one debt that the first release listed, which was a bot's.
+    debt = {("standings.json", "evenings", 0, "debts", 0)} if release.name == FIRST else set()
+    assert {path[:-1] for path, _ in gone} == debt

@@ -24,7 +24,7 @@ async def club(tmp_path, clock):
 def fixed_deals(monkeypatch):
     numbers = count(1)
     secrets = SimpleNamespace(token_hex=lambda size: f"{next(numbers):0{2 * size}x}")
-    monkeypatch.setattr("loba_server.storage.table_record.secrets", secrets)
+    monkeypatch.setattr("loba_server.tables.setup.secrets", secrets)
 
 
 @pytest.fixture(autouse=True)

@@ -13,17 +13,17 @@ async def test_a_bug_closes_its_table_and_no_other(club, clock, plant_bug, monke
     table = club.tables[2]
     match where:
         case "a move":
-            plant_bug(table, "_announce_game")
+            plant_bug(table, "_on_position")
             assert await to_move([ana, beto]).refusal("draw", source="stock") == "internal"
         case "a bot":
             plant_bug(club.bot_runner, "move")
             beto.drop()
             await play([ana], until=lambda _: ana.all("left"))
         case "a departure":
-            plant_bug(table, "announce")
+            plant_bug(table.attendance, "call_roll")
             beto.drop()
         case "an arrival":
-            plant_bug(table, "announce")
+            plant_bug(table.attendance, "call_roll")
             await club.watcher("Eva", ana)
     await club.synced()
     assert ana.last("left")["why"] == "broken"
@@ -38,7 +38,7 @@ async def test_a_bug_closes_its_table_and_no_other(club, clock, plant_bug, monke
 @pytest.mark.parametrize(
     ("request_type", "target"),
     [
-        ("get_standings", "loba_server.storage.archive.standings"),
+        ("get_standings", "loba_server.club.past_games.standings_of"),
         ("hint", "loba_server.bots.coach.hints.explain"),
         ("chat", "loba_server.lobby.chat.checked_chat"),
     ],

@@ -43,6 +43,11 @@ def test_the_docs_state_every_limit_as_the_code_has_it():
         "Browsers' connections": of(limits, "BROWSERS_AN_ADDRESS"),
         "New ones from an address": of(limits, "BROWSER_BURST", "BROWSERS_A_SECOND"),
         "One that carries nothing": of(limits, "BROWSER_IDLE_SECONDS"),
+        "A person's devices": of(limits, "DEVICES_EACH"),
+        "People who have gone with nothing to their name": [
+            *of(limits, "PASSER_BY_SECONDS", unit=3600),
+            *of(limits, "PASSERS_BY"),
+        ],
         "Big screens": of(limits, "SCREENS"),
         "A move code": of(limits, "MOVE_CODE_SECONDS", "MOVE_CODE_GUESSES", "MOVE_CODES"),
         "A claim that is not repeated": of(limits, "CLAIM_LAPSE_SECONDS"),

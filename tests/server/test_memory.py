@@ -13,10 +13,10 @@ WATCHED = r"loba_server\.(?!bots)|loba_common\.state|loba_protocol"
 
 
 async def an_evening(club, number):
-    """Every way of coming and going, under names that are never used again."""
-    host, guest = await club.game(f"A{number}", f"B{number}", bots=["easy"], rules=ONE_HAND)
-    watcher = await club.watcher(f"C{number}", host)
-    follower = await club.enter(f"D{number}")
+    """Every way of coming and going, by the same people."""
+    host, guest = await club.game("Ana", "Beto", bots=["easy"], rules=ONE_HAND)
+    watcher = await club.watcher("Caro", host)
+    follower = await club.enter("Dani")
     await follower.do("list_tables", follow=True)
     guest = await club.come_back(guest)
     await play([host, guest])
@@ -43,7 +43,8 @@ async def footprint(club):
     return ours, sizes, trio.lowlevel.current_statistics().tasks_living
 
 
-async def test_memory_does_not_grow_with_games_finished_or_clients_gone(club, clock):
+async def test_memory_does_not_grow_with_games_finished_or_clients_gone(club, clock, monkeypatch):
+    monkeypatch.setattr(limits, "DEVICES_EACH", 1)
     for number in range(2):
         await an_evening(club, number)
     before = await footprint(club)

@@ -15,7 +15,7 @@ import trio
 from loba_protocol import CHILD_READY
 from loba_protocol.framing import encode
 from loba_protocol.limits import PING_SECONDS
-from loba_server.storage.database import open_for_reading
+from loba_server.storage.opening import open_for_reading
 from tests.support.real_server import COMMAND, PATIENCE_SECONDS, RealServer, environment
 from tests.support.wire import guest, two_at_a_game
 
@@ -139,19 +139,21 @@ async def test_a_full_disk_confirms_nothing_and_play_goes_on_when_there_is_room(
         with pytest.raises(OSError) as full:
             filler.write_bytes(bytes(2**21))
         assert full.value.errno == errno.ENOSPC
-        # The journal has room until its last page is full.
-        for move in itertools.cycle([("draw", {"source": "discard"}), ("undo", {})]):
+        # The write-ahead log has room until its last page is full.
+        for move in itertools.cycle([{"type": "draw", "source": "discard"}, {"type": "undo"}]):
             seq = mover.last("state")["seq"]
-            if (answer := await mover.ask(move[0], **move[1]))["type"] == "error":
+            await mover.stream.send_all(encode(move))
+            if (await mover.receive())["type"] == "notice":
                 break
-        assert answer["code"] == "storage"
         await other.do("chat", text="the disk is full")
-        assert other.last("state")["seq"] == seq
-
+        assert (other.last("notice")["kind"], other.last("state")["seq"]) == ("disk_stalled", seq)
+        assert (await mover.ask("undo"))["code"] == "storage"
         filler.unlink()
-        await mover.do(move[0], **move[1], seq=seq)
+        while (await other.receive()).get("kind") != "disk_back":
+            pass
+        assert other.last("state")["seq"] == seq + 1
         server.process.send_signal(signal.SIGSTOP)
         with open_for_reading(shutil.copytree(filler.parent, tmp_path / "copy")) as db:
             server.kill()
             assert db.execute("SELECT count(*) FROM moves").fetchone() == (seq,)
-    assert "No space left on device. Games wait" in server.output
+    assert "disk is full. Games wait" in server.output

@@ -15,6 +15,7 @@ from loba_common.cards import DECK
 from loba_common.plays import legal_moves
 from loba_common.view import view_of
 from loba_protocol.requests import _BY_TYPE
+from loba_server.storage.database import RETRY_SECONDS
 from tests.support.club import ONE_HAND, SUDDEN_DEATH, Peer, open_club, play
 from tests.support.night import CODE
 
@@ -90,31 +91,24 @@ async def reach(club, state):
 
 
 def snapshot(club):
-    return {number: (table.record, table.game) for number, table in club.tables.items()}
+    return {number: (table.setup, table.game) for number, table in club.tables.items()}
 
 
 def check_everyone_is_in_one_place_and_sees_what_they_may(club, peers):
-    table_of = club.parts.whereabouts.table_of
-    seated = [
-        table.record.names[seat]
-        for table in club.tables.values()
-        for player, seat in table.seat_of.items()
-        if player in table.users or not table.record.kept
-    ]
-    assert sorted(seated) == sorted(club.parts.tables.seats)
-    present = [user for table in club.tables.values() for user in table.users.values()]
+    tables = club.tables.values()
+    seated = [person for table in tables if not table.setup.kept for person in table.seat_of]
+    assert len(seated) == len(set(seated))
+    present = [(user, t.number) for t in tables for user in t.attendance.users.values()]
     assert len(present) == len(set(present))
-    assert set(present) == {user for user in club.online.values() if user in table_of}
+    assert set(present) == {(user, user.table) for user in club.online.values() if user.table}
     for user in club.online.values():
-        assert user.channel.link in peers and not user.channel.link.hung_up
-        if table := table_of.get(user):
-            seat = table.seat_of.get(user.player)
-            assert (user.channel.link.seat, user.channel.link.names) == (
-                seat,
-                list(table.record.names),
-            )
+        peer = user.outbox.link
+        assert peer in peers and not peer.hung_up
+        if (table := club.tables.get(user.table)) and not club.database.stalled:
+            seat = table.seat_of.get(user.id)
+            assert (peer.seat, peer.names) == (seat, list(table.names))
             if table.game:
-                assert user.channel.link.state["hand"] == list(view_of(table.game, seat).hand)
+                assert peer.state["hand"] == list(view_of(table.game, seat).hand)
 
 
 async def act(club, peers, tokens, who, action):
@@ -125,6 +119,9 @@ async def act(club, peers, tokens, who, action):
         case float():
             await trio.sleep(action)
         case "restart":
+            club.let_disk_work(True)
+            await trio.sleep(RETRY_SECONDS if club.database.stalled else 0)
+            await club.synced()
             before = snapshot(club)
             await club.restart()
             assert snapshot(club) == before
@@ -144,19 +141,28 @@ async def act(club, peers, tokens, who, action):
         case int():
             for table in club.tables.values():
                 for player, seat in table.seat_of.items():
-                    if table.game and seat in table.game.awaited and player in table.users:
+                    if (
+                        table.game
+                        and seat in table.game.awaited
+                        and player in table.attendance.users
+                    ):
                         moves = legal_moves(table.game.rules, view_of(table.game, seat))
                         move = msgspec.to_builtins(moves[action % len(moves)])
-                        assert await table.users[player].channel.link.refusal(**move) in (
+                        assert await table.attendance.users[player].outbox.link.refusal(**move) in (
                             None,
                             "storage",
+                            "no answer yet",
                             "game_kept",
                         )
         case dict():
             before, began = snapshot(club), trio.current_time()
             reason = await peer.refusal(**action)
             assert reason != "internal"
-            assert not reason or snapshot(club) == before or trio.current_time() > began
+            assert (
+                reason in (None, "no answer yet")
+                or snapshot(club) == before
+                or trio.current_time() > began
+            )
 
 
 @pytest.mark.parametrize("state", ["waiting", "playing", "hand_over", "finished"])
@@ -176,6 +182,6 @@ def test_any_sequence_of_requests(state, steps, caplog):
     caplog.clear()
     with (
         tempfile.TemporaryDirectory() as folder,
-        patch("loba_server.storage.table_record.secrets.token_hex", lambda size: "ab" * size),
+        patch("loba_server.tables.setup.secrets.token_hex", lambda size: "ab" * size),
     ):
         trio.run(run, Path(folder), clock=MockClock(autojump_threshold=0))

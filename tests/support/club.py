@@ -1,6 +1,7 @@
 """The server's lobby, tables and database in this process, with peers in place of sockets."""
 
-from contextlib import ExitStack, asynccontextmanager
+import sqlite3
+from contextlib import ExitStack, asynccontextmanager, closing
 from itertools import count
 
 import msgspec
@@ -16,10 +17,9 @@ from loba_server.bots import choose
 from loba_server.bots.coach import hints
 from loba_server.bots.coach.review import review
 from loba_server.config import Config
-from loba_server.parts import Parts
-from loba_server.storage.database import open_for_serving
-from loba_server.storage.store import Store
-from tests.support.disk import InlineDisk
+from loba_server.server import Server
+from loba_server.storage.opening import FILE_NAME, open_for_serving
+from tests.support.disk import FakeDisk
 
 # One hand puts most losers out, and they may buy back in once.
 SUDDEN_DEATH = {"limit": 10, "number_cards": "face", "reentry": "always", "max_reentries": 1}
@@ -59,8 +59,8 @@ class Peer:
         self.hung_up = False
         self._frames = FrameReader()
         self._ids = count(1)
-        self._club, self._parts = club, club.parts
-        self._router = club.parts.new_router(self)
+        self._club, self._server = club, club.server
+        self._router = club.server.new_router(self)
 
     def send(self, data):
         if not self.hung_up:
@@ -74,15 +74,17 @@ class Peer:
 
     def drop(self):
         self.hang_up()
-        if self._club.parts is self._parts:  # a server that was killed hears nothing
+        if self._club.server is self._server:  # a server that was killed hears nothing
             self._router.end()
 
     async def ask(self, type, **fields):
         """The `ok` or `error` that answers a request."""
         frame = encode({"type": type}, id=(request_id := next(self._ids)), **fields)
         await self._router.answer(decode(frame[4:]))
+        await self._router.flush()
         # While the answer waited for the disk, more may have been sent behind it.
-        return next(each for each in reversed(self.heard) if each.get("id") == request_id)
+        answers = (each for each in reversed(self.heard) if each.get("id") == request_id)
+        return next(answers, {"type": "no answer", "reason": "no answer yet"})
 
     async def do(self, type, **fields):
         answer = await self.ask(type, **fields)
@@ -142,14 +144,15 @@ class Club:
     async def start(self, **settings):
         self._settings |= settings
         self._files = ExitStack()
-        self.disk = InlineDisk(self._files.enter_context(open_for_serving(self.data)), self.data)
-        self._files.callback(self.disk.close, tidily=False)
+        self.database = self._files.enter_context(open_for_serving(self.data))
+        self.disk = FakeDisk(self.database)
+        own = sqlite3.connect(self.data / FILE_NAME, isolation_level=None)
+        self.db = self._files.enter_context(closing(own))
         self._scope = await self._nursery.start(self._run)
 
     def kill(self):
         """Nothing is said to anyone, and nothing more is stored."""
         self._scope.cancel()
-        self.disk.full = True
         self._files.close()
 
     async def restart(self, **settings):
@@ -159,22 +162,21 @@ class Club:
 
     async def _run(self, task_status):
         async with trio.open_nursery() as nursery:
-            store = self.store = Store(self.disk)
             self.bot_runner = InlineBotRunner()
-            self.parts = Parts(Config(**self._settings), (), store, self.bot_runner, nursery)
-            self.parts.tables.restore(store.open_tables())
-            self.tables, self.online = self.parts.tables.by_number, self.parts.whereabouts.online
+            self.server = Server(Config(**self._settings), self.database, self.bot_runner, nursery)
+            self.tables, self.online = self.server.tables.by_number, self.server.online.people
             task_status.started(nursery.cancel_scope)
             await trio.sleep_forever()
 
-    @property
-    def db(self):
-        """With all that has been stored so far."""
-        self.disk.file_now()
-        return self.disk.db
+    def id_of(self, name):
+        return self.server.people.find(name).id
+
+    def user(self, name):
+        return self.online[self.id_of(name)]
 
     async def synced(self):
         """Call it after changing something directly, for the peers to have heard of it."""
+        self.server.follow_up()
         await wait_all_tasks_blocked()
 
     def let_disk_work(self, works):

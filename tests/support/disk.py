@@ -1,37 +1,27 @@
-"""The server's disk without its threads, which would race the mock clock, and with faults."""
+"""The server's database without its threads, which would race the mock clock, and with faults."""
 
-import errno
-import os
+import sqlite3
 
 import trio
 
-from loba_server.storage import journal
-from loba_server.storage.disk import Disk
 
-
-class InlineDisk(Disk):
-    def __init__(self, db, folder):
-        db.execute("PRAGMA synchronous = OFF")  # no power is cut here, and tests must be quick
-        super().__init__(db, folder, self._inline)
+class FakeDisk:
+    def __init__(self, db):
         self.full = False
-        self.sync_seconds = 0
-        self.sync_error = None
-        self.syncs = []  # when each began
-        append = self._journal.append
-
-        def append_if_there_is_room(statements):
-            if self.full:
-                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-            append(statements)
-
-        self._journal.append = append_if_there_is_room
+        self.commit_seconds = 0
+        self.commits = 0
+        self._commit = db._commit
+        db._in_thread = self._inline
+        # No power is cut here, and tests must be quick.
+        db._writer.executescript("PRAGMA synchronous = OFF; PRAGMA busy_timeout = 0")
 
     async def _inline(self, job, *arguments):
         await trio.lowlevel.checkpoint()
-        if job is not journal.sync:
+        if job != self._commit:
             return job(*arguments)
-        self.syncs.append(trio.current_time())
-        await trio.sleep(self.sync_seconds)
-        if self.sync_error:
-            raise self.sync_error
-        return None
+        await trio.sleep(self.commit_seconds)
+        if self.full:
+            return sqlite3.OperationalError("database or disk is full")
+        trouble = job(*arguments)
+        self.commits += trouble is None
+        return trouble

@@ -1,36 +1,53 @@
-"""The first release, out of git's history, to run beside today's code.
+"""Released versions, out of git's history, to store data with and to take examples from."""
 
-def test_an_old_client_still_plays(release, tmp_path):
-    with RealServer(tmp_path / "data") as server:  # an old server: root=release
-        with PipedClient(tmp_path, server.address, "--name=Ana", root=release) as old:
-            old.type("new max_hands=1", "bot", "start")
-            old.play_to_the_end()
-"""
-
+import csv
 import io
+import json
 import os
 import subprocess
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-COMMIT = "a6ca002"
+from tests.support.real_server import COMMAND, environment
+
+FIRST, SECOND = "a6ca002", "57031d6"  # with schema 1, and with schema 2
 
 
-def unpack(folder):
-    command = ["git", "archive", "--format=zip", COMMIT]
+def unpack(commit, folder):
+    command = ["git", "archive", "--format=zip", commit]
     archive = subprocess.check_output(command, cwd=Path(__file__).parents[2])
     zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
 
 
 @pytest.fixture(scope="session")
-def release(tmp_path_factory):
-    """The folder that holds its files."""
-    folder = tmp_path_factory.mktemp("release")
-    try:
-        unpack(folder)
-    except (OSError, subprocess.CalledProcessError) as error:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up(f"The first release needs git and a full clone, with commit {COMMIT}: {error}")
-    return folder
+def unpacked(tmp_path_factory):
+    """Gives the folder that holds a commit's files."""
+
+    @cache
+    def unpacked(commit):
+        try:
+            unpack(commit, folder := tmp_path_factory.mktemp(commit, numbered=False))
+        except (OSError, subprocess.CalledProcessError) as error:
+            give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+            give_up(f"This needs git and a full clone, with commit {commit}: {error}")
+        return folder
+
+    return unpacked
+
+
+@pytest.fixture(scope="session", params=[FIRST, SECOND])
+def release(request, unpacked):
+    return unpacked(request.param)
+
+
+def exported(root, data, out):
+    command = [*COMMAND, "export", f"--data={data}", f"--out={out}"]
+    subprocess.run(command, env=environment(root), check=True)
+    files = {path.name: path.read_text(encoding="utf-8-sig") for path in out.iterdir()}
+    return {
+        name: json.loads(text) if name.endswith("json") else list(csv.reader(text.splitlines()))
+        for name, text in files.items()
+    }

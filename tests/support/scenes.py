@@ -17,7 +17,7 @@ from loba_protocol.club import Debt, GameRow, Games, PastGame, Standing, Standin
 from loba_protocol.features import FEATURES
 from loba_protocol.lobby import TableRow, Tables
 from loba_protocol.tables import Clock, Player
-from tests.support import cup_samples
+from tests.support import tournament_samples
 from tests.support.stage import cards, played_out, position, table_for
 
 LONG_NAMES = (
@@ -318,7 +318,7 @@ async def new_tournament(stage):
 
 @scene
 async def sign_up(stage):
-    await organize(stage, cup_samples.tournament(LONG_NAMES, "sign_up", me=False))
+    await organize(stage, tournament_samples.tournament(LONG_NAMES, "sign_up", me=False))
     labels = [Phrase(f"action.{name}") for name in ("sign_up", "first_round", "tournament")]
     return [Phrase("cup.signing_up", n=59), Phrase("cup.invitation"), *labels]
 
@@ -326,33 +326,33 @@ async def sign_up(stage):
 @scene
 async def break_between_rounds(stage):
     await lobby(stage)
-    await organize(stage, cup_samples.tournament(LONG_NAMES, "break", held=True))
+    await organize(stage, tournament_samples.tournament(LONG_NAMES, "break", held=True))
     return [f" 1 {LONG_NAMES[0]}", "41 Ana", Phrase("cup.held"), Phrase("action.next_round")]
 
 
 @scene
 async def tournament_page(stage):
-    await organize(stage, cup_samples.tournament(LONG_NAMES, "playing", seconds=600))
+    await organize(stage, tournament_samples.tournament(LONG_NAMES, "playing", seconds=600))
     await stage.press("e")
     return [f"5. {LONG_NAMES[4]}", "-9000", Phrase("cup.a_hand")]
 
 
 @scene
 async def tournament_table(stage):
-    await organize(stage, cup_samples.tournament(LONG_NAMES, "playing", time_up=True))
+    await organize(stage, tournament_samples.tournament(LONG_NAMES, "playing", time_up=True))
     await sit(stage, position(TEN_CARDS, seats=5, options={"max_hands": 4}), hosted=False)
     return [Phrase("cup.last_hand")]
 
 
 @scene
 async def champion(stage):
-    await stage.hear(cup_samples.tournament(LONG_NAMES, "finished", champion=LONG_NAMES[0]))
+    await stage.hear(tournament_samples.tournament(LONG_NAMES, "finished", champion=LONG_NAMES[0]))
     return [Phrase("cup.champion", name=LONG_NAMES[0])]
 
 
 @scene
 async def ratings(stage):
-    await organize(stage, cup_samples.ratings(LONG_NAMES))
+    await organize(stage, tournament_samples.ratings(LONG_NAMES))
     stage.client.do("ratings")
     await stage.catch_up()
     return ["1710", "1530?", LONG_NAMES[4]]
@@ -360,7 +360,7 @@ async def ratings(stage):
 
 @scene
 async def players_page(stage):
-    await organize(stage, cup_samples.player(LONG_NAMES))
+    await organize(stage, tournament_samples.player(LONG_NAMES))
     open_player(stage.client, LONG_NAMES[0])
     await stage.catch_up()
     return ["1616", "1700│", "#1019", "-48"]

@@ -24,7 +24,7 @@ from loba_protocol.organizer import Guest, Oversee, Overview, TableReport
 from loba_protocol.people import Claim, Claims
 from loba_protocol.tables import Clock, Player, Proposal
 from loba_server.bots.coach.review import review as reviewed
-from tests.support import cup_samples
+from tests.support import tournament_samples
 from tests.support.blunders import lost_on_purpose
 from tests.support.scenes import (
     FIFTEEN_MELDS,
@@ -320,39 +320,39 @@ async def new_tournament(stage, phone):
 
 @scene
 async def sign_up(stage, phone):
-    organize(stage, cup_samples.tournament(LONG_NAMES, "sign_up", me=False))
+    organize(stage, tournament_samples.tournament(LONG_NAMES, "sign_up", me=False))
     await phone.find("sign_up").wait_for()
 
 
 @scene
 async def break_between_rounds(stage, phone):
-    organize(stage, cup_samples.tournament(LONG_NAMES, "break", held=True))
+    organize(stage, tournament_samples.tournament(LONG_NAMES, "break", held=True))
     await phone.find("next_round").wait_for()
 
 
 @scene
 async def tournament_page(stage, phone):
-    organize(stage, cup_samples.tournament(LONG_NAMES, "playing", seconds=600))
+    organize(stage, tournament_samples.tournament(LONG_NAMES, "playing", seconds=600))
     await phone.tap("tournament")
     await dialog(phone, "page-tournament")
 
 
 @scene
 async def champion(stage, phone):
-    stage.say(cup_samples.tournament(LONG_NAMES, "finished", champion=LONG_NAMES[0]))
+    stage.say(tournament_samples.tournament(LONG_NAMES, "finished", champion=LONG_NAMES[0]))
     await phone.page.wait_for_selector(".cup .winner")
 
 
 @scene
 async def ratings(stage, phone):
-    stage.answers[GetRatings] = cup_samples.ratings(LONG_NAMES)
+    stage.answers[GetRatings] = tournament_samples.ratings(LONG_NAMES)
     await from_the_menu(phone, "ratings")
     await dialog(phone, "page-ratings")
 
 
 @scene
 async def players_page(stage, phone):
-    stage.answers[GetPlayer] = cup_samples.player(LONG_NAMES)
+    stage.answers[GetPlayer] = tournament_samples.player(LONG_NAMES)
     await ratings(stage, phone)
     await phone.tap("my_page")
     await dialog(phone, "page-player")

@@ -15,12 +15,13 @@ from pathlib import Path
 import trio
 from trio.testing import MockClock
 
-from loba_server.storage.database import FILE_NAME, MIGRATIONS
+from loba_server.storage.opening import FILE_NAME
+from loba_server.storage.schema import MIGRATIONS
 from tests.support import night
 from tests.support.club import SUDDEN_DEATH, open_club, play, to_move
-from tests.support.cup import CODE, Cup
+from tests.support.tournament import CODE, TournamentRoom
 
-CUP_NAMES = ("Karen", "Lucas", "Mora", "Nico", "Olga", "Pablo", "Quique")
+ENTRANTS = ("Karen", "Lucas", "Mora", "Nico", "Olga", "Pablo", "Quique")
 
 
 async def fill(folder):
@@ -50,11 +51,13 @@ async def fill(folder):
 
         waiting = await club.table("Juan", bots=["normal"], turn_seconds=30, hints=False)
 
-        cup = await Cup.opened(club, 7, names=CUP_NAMES, rounds=2, final=True, minutes=20)
-        await cup.step("next")
-        await cup.play(until="break")
-        await cup.peers[CUP_NAMES[-1]].do("withdraw")
-        await cup.step("next", "next")
+        room = await TournamentRoom.opened(
+            club, 7, names=ENTRANTS, rounds=2, final=True, minutes=20
+        )
+        await room.step("next")
+        await room.play(until="break")
+        await room.peers[ENTRANTS[-1]].do("withdraw")
+        await room.step("next", "next")
 
         late = await night.game(club, "Rita", "Saúl")
         late.append(await night.watcher(club, "Tito", late[0]))
@@ -69,21 +72,20 @@ async def fill(folder):
         await kept[0].do("remove_watcher", name="Walter")
         await night.agree_to("keep", *kept)
 
-        await cup.organizer.do("mark_paid", **{k: v for k, v in owed[0].items() if k != "since"})
-        await cup.organizer.do("penalize", name="Walter", penalty="ban", address=True)
-        await cup.organizer.do("penalize", name="Vero", penalty="mute")
+        await room.organizer.do("mark_paid", **{k: v for k, v in owed[0].items() if k != "since"})
+        await room.organizer.do("penalize", name="Walter", penalty="ban", address=True)
+        await room.organizer.do("penalize", name="Vero", penalty="mute")
         overview, standings = (
-            await cup.organizer.fetch("oversee"),
+            await room.organizer.fetch("oversee"),
             await late[0].fetch("get_standings"),
         )
 
         peers = [*finished, *mid_turn, *restocked, *offer, *waiting, *late]
-        club.disk.file_now()
         return {
             "players": [{"token": p.token, "table": p.table, "state": p.state} for p in peers],
             "all_time": (await peers[0].fetch("get_standings"))["all_time"],
             "games": (await peers[0].fetch("list_games"))["games"],
-            "tournament": {key: cup.news[key] for key in ("plan", "round", "standings")},
+            "tournament": {key: room.news[key] for key in ("plan", "round", "standings")},
             "debts": standings["debts"],
             "organizer": {key: overview[key] for key in ("penalized", "acts")},
             "kept": kept[0].state,

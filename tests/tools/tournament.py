@@ -17,8 +17,6 @@ from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
 
-import msgspec
-
 from loba_client.model.context import Context
 from loba_client.model.session import Session, SessionListener
 from loba_client.model.settings import Preferences
@@ -28,13 +26,13 @@ from loba_client.net.reconnect import Reconnector
 from loba_client.net.tokens import Tokens
 from loba_common.moves import TurnMove
 from loba_common.replay import replay
+from loba_common.shuffle import seed_from
 from loba_common.view import View
 from loba_protocol.tournaments import MAX_PLAYERS, OpenTournament, RunTournament, SignUp, Withdraw
 from loba_server.bots import choose
-from loba_server.lobby.organizer_code import stored_code
-from loba_server.storage import archive
-from loba_server.storage.database import open_for_reading
-from loba_server.storage.table_record import TableRecord
+from loba_server.club import past_games
+from loba_server.people.organizer_code import stored_code
+from loba_server.storage.opening import open_for_reading
 from tests.support.real_server import RealServer
 
 STAKE = 5
@@ -181,13 +179,11 @@ class Night:
 def stored_games(data):
     """Each game's names and last position, in the order of dealing."""
     with open_for_reading(data) as db:
-        for number, setup in db.execute("SELECT id, setup FROM games ORDER BY id").fetchall():
-            setup = msgspec.json.decode(setup, type=TableRecord)
-            *_, game = replay(
-                setup.rules, len(setup.chairs), setup.seed, archive.moves_of(db, number)
-            )
-            assert game.winner is not None, f"game {number} never ended"
-            yield setup.names, game
+        for (number,) in db.execute("SELECT id FROM games ORDER BY id").fetchall():
+            past = past_games.past_game(db, number)  # refuses one that never ended
+            seed = seed_from(past.secret, past.entropy)
+            *_, game = replay(past.rules, len(past.players), seed, past.moves)
+            yield past.players, game
 
 
 def recount(games, no_show):

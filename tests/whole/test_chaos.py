@@ -11,7 +11,7 @@ def test_no_confirmed_move_is_lost_or_doubled_and_every_game_ends(tmp_path):
     assert figures["confirmed_moves"] > 25
 
 
-def test_power_cuts_take_no_token_start_or_result_and_alarm_nobody(tmp_path):
+def test_power_cuts_take_nothing_that_was_shown_and_alarm_nobody(tmp_path):
     try:
         figures = run(tmp_path, faults=10, kills=0, power_cuts=3, tables=2)
     except NoDrive as error:

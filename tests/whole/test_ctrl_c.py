@@ -43,15 +43,15 @@ asyncio.run(main())
 """
 THE_SERVERS_HELPER = """
 import trio
-from loba_server.children import start_child
+from loba_server.children import Child
 
 async def main():
-    child = await start_child([sys.executable, "-uc", "print(end='>'); print(end=input())"])
-    assert await child.stdout.receive_some() == b">"
+    child = await Child.start("Echo", [sys.executable, "-uc", "print('>'); print('>', input())"])
+    await child.answer(b">")
     press_ctrl_c()
-    await child.stdin.send_all(b"alive\\n")
-    assert await child.stdout.receive_some() == b"alive"
-    assert await child.wait() == 0
+    await child.send("alive")
+    assert b"alive" in await child.answer(b">")
+    assert await child.process.wait() == 0
 
 trio.run(main)
 """

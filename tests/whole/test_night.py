@@ -1,4 +1,4 @@
-"""A night at a real server, with plain clients of today and of the first release."""
+"""A night at a real server, with plain clients."""
 
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.piped_client import PipedClient
-from tests.support.real_server import ROOT, RealServer
+from tests.support.real_server import RealServer
 
 NEW = "new argentina stake=10 limit=1000 max_hands=0"
 
@@ -20,10 +20,8 @@ def guest(tmp_path):
     clients = []
     with RealServer(tmp_path / "data") as server, ExitStack() as stack:
 
-        def guest(name, *flags, root=ROOT):
-            client = PipedClient(
-                tmp_path / name, server.address, f"--name={name}", *flags, root=root
-            )
+        def guest(name, *flags):
+            client = PipedClient(tmp_path / name, server.address, f"--name={name}", *flags)
             clients.append(stack.enter_context(client))
             client.until("lobby")
             return client
@@ -46,16 +44,13 @@ def finish_the_hand(*players):
         list(threads.map(lambda player: player.play_until("^Score, "), players))
 
 
-def test_a_latecomer_a_stop_and_a_debt_paid(guest, release):
+def test_a_latecomer_a_stop_and_a_debt_paid(guest):
     olga, beto, eva = guest("Olga", "--organizer=our-own-code"), guest("Beto"), guest("Eva")
-    old = guest("Old", root=release)
     start(olga, beto)
     beto.until("Everyone puts 10 chips in the pot")
-    for watcher in (old, eva):
-        watcher.until("Table 1.* playing")
-        watcher.type("watch 1")
+    eva.until("Table 1.* playing")
+    eva.type("watch 1")
     eva.until("Type 'sit'")
-    old.until("dealt")
     eva.type("sit new")
     eva.until("You have asked Olga")
     olga.type("allow")
@@ -63,7 +58,6 @@ def test_a_latecomer_a_stop_and_a_debt_paid(guest, release):
     finish_the_hand(olga, beto)
     eva.until("you join the game")
     eva.until("Type 'ready'")
-    old.until("server: Your Loba is too old")
 
     eva.type("stop settle")
     for player in (olga, beto):
@@ -84,17 +78,15 @@ def test_a_latecomer_a_stop_and_a_debt_paid(guest, release):
     eva.until("other rules. Everyone puts 25 chips")
 
 
-def test_a_table_with_an_old_client_is_told_why_it_cannot_stop_and_can_be_closed(guest, release):
-    olga, old = guest("Olga", "--organizer=our-own-code"), guest("Old", root=release)
-    start(olga, old)
-    finish_the_hand(olga, old)
-    olga.type("stop settle")
-    olga.until("Old's Loba is too old")
+def test_the_organizer_announces_the_end_and_closes_a_table(guest):
+    olga, beto = guest("Olga", "--organizer=our-own-code"), guest("Beto")
+    start(olga, beto)
+    finish_the_hand(olga, beto)
     olga.type("announce Last orders")
-    old.until("server: The organizer says: Last orders")
+    beto.until("Last orders")
     olga.type("organize", "5", "1", "1")
-    old.until("The table was closed")
-    old.until("server: The game at table 1 is over. Won by")
+    beto.until("The table was closed")
+    beto.until("Your game at table 1 is over")
 
 
 def test_a_game_is_kept_and_taken_up_and_a_heckler_is_muted_and_removed(guest):

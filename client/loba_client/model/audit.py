@@ -1,8 +1,6 @@
 """Check a finished game against what the server promised, and what it showed along the way."""
 
 import os
-import time
-from collections import deque
 from hashlib import blake2b
 from itertools import zip_longest
 from typing import Literal, NamedTuple, TypeAlias
@@ -20,9 +18,6 @@ from loba_protocol.tables import TableInfo
 from loba_protocol.text import BOT_NAMES
 
 Verdict: TypeAlias = Literal["verified", "consistent", "unchecked", "failed"]
-
-# A power cut can take back a second of moves. This allows for a slow disk and a slow link too.
-LOSABLE_SECONDS = 10
 
 
 def replayed(record: PastGame) -> list[Game]:
@@ -50,7 +45,6 @@ class Audit:
         self.verdict: Verdict | None = None
         self.at_start: TableInfo | None = None
         self._shown: list[_Glimpse] = []
-        self._losable: deque[float] = deque()  # when each of the latest of them came
 
     def acknowledge(self) -> None:
         self._acknowledged = True
@@ -62,16 +56,6 @@ class Audit:
     def saw(self, table: TableInfo, view: View) -> None:
         self.at_start = self.at_start or table
         self._shown.append(_glimpse(view))
-        self._losable.append(now := time.monotonic())
-        while self._losable[0] < now - LOSABLE_SECONDS:
-            self._losable.popleft()
-        if view.seq == 1 or view.winner is not None:  # these are told only once they are safe
-            self._losable.clear()
-
-    def link_broke(self) -> None:
-        """What came last is not held against the server, which may have lost it."""
-        del self._shown[len(self._shown) - len(self._losable) :]
-        self._losable.clear()
 
     def judge(self, record: PastGame) -> Verdict:
         try:

@@ -16,7 +16,7 @@ from loba_protocol.tables import Player, TableInfo
 _NOTICES = (
     *("announcement", "table_closed", "muted", "unmuted", "renamed", "readmitted", "paid"),
     *("result", "result_chips", "stakes_back", "called_off", "plays_on", "proposal_lapsed"),
-    *("resumed", "seat_denied", "seat_gone"),
+    *("resumed", "seat_denied", "seat_gone", "disk_stalled", "disk_back"),
 )
 
 

@@ -158,7 +158,6 @@ class Session:
 
     def disconnected(self, why: Phrase) -> None:
         self.outbox.disconnect()
-        self.audit.link_broke()
         self.trouble, self.moving, self.turn_ends = why, False, None
         self.note(Entry(why))
         self.announce_change()
@@ -367,8 +366,6 @@ class Session:
         news: Iterable[Event] = view.events
         if recap:
             check_recap(table, recap)
-            if self.view and _went_back(self.view, self.events, view, recap.events):
-                self._take_back(recap)
             self.sheet.recall(recap)
             if self.view is None or self.view.hand_no != recap.hand_no:
                 self.events = []
@@ -387,13 +384,6 @@ class Session:
             self.turn_ends = None
             self._check_the_deals(table, self.audit)
 
-    def _take_back(self, recap: Recap) -> None:
-        """Forget what the server lost, and any move that was decided on it."""
-        del self.events[_in_common(self.events, recap.events) :]
-        self.sheet = ScoreSheet()
-        self.outbox.resume(None)
-        self.note(Entry(Phrase("link.went_back")))
-
     def _check_the_deals(self, table: TableInfo, audit: Audit) -> None:
         def conclude(verdict: Verdict) -> None:
             audit.verdict = verdict
@@ -407,19 +397,6 @@ class Session:
                 lambda game: conclude(audit.judge(game)),
                 lambda _: conclude("unchecked"),
             )
-
-
-def _went_back(before: View, seen: Sequence[Event], now: View, told: Sequence[Event]) -> bool:
-    """After a power cut, the others may have played on from an earlier move, and passed us."""
-    whole_hands = all(events and isinstance(events[0], Dealt) for events in (seen, told))
-    if before.hand_no == now.hand_no and whole_hands and _in_common(seen, told) < len(seen):
-        return True
-    return now.seq < before.seq
-
-
-def _in_common(seen: Sequence[Event], told: Sequence[Event]) -> int:
-    same = [mine == theirs for mine, theirs in zip(seen, told, strict=False)]
-    return same.index(False) if False in same else len(same)
 
 
 def _game_at(table: TableInfo) -> tuple[object, ...]:

@@ -15,7 +15,7 @@ from loba_client.net.address import Address
 from loba_client.tasks import in_thread
 from loba_client.texts import Phrase, ProblemError
 from loba_common.refusal import Refusal
-from loba_protocol.basics import Error, Ok
+from loba_protocol.basics import Error, Notice, Ok
 from loba_protocol.framing import FrameReader, encode
 from loba_protocol.limits import CLIENT_FRAME_BYTES
 from loba_protocol.messages import Message, parse_message
@@ -51,7 +51,8 @@ class Link:
                     if vet:
                         await vet(link, address)
                     link.send(request, id=0)
-                    answer = await link.receive()
+                    while isinstance(answer := await link.receive(), Notice):
+                        pass  # of a stalled disk, for which the answer waits
                 if isinstance(answer, Welcome | Error | Ok):
                     unless_answered.pop_all()
                     return link, answer

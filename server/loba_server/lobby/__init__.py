@@ -1,1 +1,1 @@
-"""Who is who and where, who may ask for what, and where each request goes."""
+"""Coming in, going to a table, chat, and where each request goes."""

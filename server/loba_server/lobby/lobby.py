@@ -2,38 +2,37 @@
 
 from loba_protocol.lobby import Presence, TableListed, TableRow, Tables, TableUnlisted
 from loba_server.lobby.news import News
-from loba_server.tables.table import Table
-from loba_server.tables.user import User
+from loba_server.people.user import Online, User
 
 
 class Lobby:
-    def __init__(self, news: News) -> None:
-        self.users: dict[User, None] = {}  # in order of arrival
-        self.news = news
+    def __init__(self, online: Online, news: News) -> None:
+        self.users: dict[User, str] = {}  # in order of arrival, with the name that was told
+        self._online, self._news = online, news
         self._rows: dict[int, TableRow] = {}
 
-    def admit(self, user: User) -> None:
-        if not user.screen:
-            self.users[user] = None
-            self.news.tell(Presence(user.name, here=True))
-
-    def release(self, user: User) -> None:
-        """A screen is never in the room, and so goes on following from a table."""
-        if user in self.users:
-            del self.users[user]
-            self.news.forget(user)
-            self.news.tell(Presence(user.name, here=False))
+    def follow_move(self, user: User) -> None:
+        """A screen is never in the room, and so goes on following the list from a table."""
+        here = user in self._online and user.table is None and not user.screen
+        if here and user not in self.users:
+            self.users[user] = user.name
+            self._news.tell(Presence(user.name, here=True))
+        elif not here and user in self.users:
+            self._news.forget(user)
+            self._news.tell(Presence(self.users.pop(user), here=False))
+        elif user not in self._online:
+            self._news.forget(user)
 
     def listing(self, user: User, *, follow: bool) -> Tables:
         if follow and (user in self.users or user.screen):
-            self.news.follow(user)
-        return Tables(tuple(self._rows.values()), tuple(other.name for other in self.users))
+            self._news.follow(user)
+        return Tables(tuple(self._rows.values()), tuple(self.users.values()))
 
-    def list(self, table: Table) -> None:
-        if (row := table.row) != self._rows.get(table.number):
-            self._rows[table.number] = row
-            self.news.tell(TableListed(row))
+    def list(self, row: TableRow) -> None:
+        if row != self._rows.get(row.table):
+            self._rows[row.table] = row
+            self._news.tell(TableListed(row))
 
-    def unlist(self, table: Table, _why: object) -> None:
-        del self._rows[table.number]
-        self.news.tell(TableUnlisted(table.number))
+    def unlist(self, table: int) -> None:
+        if self._rows.pop(table, None):
+            self._news.tell(TableUnlisted(table))

@@ -3,8 +3,9 @@
 import trio
 
 from loba_protocol.framing import encode
+from loba_server.chores import Chores
+from loba_server.people.user import User
 from loba_server.rate_limit import RateLimit
-from loba_server.tables.user import User
 
 _SEND_BURST, _SENDS_A_SECOND = 1000, 2000
 _GATHER_SECONDS = 0.25
@@ -14,8 +15,8 @@ _SENDS_AT_A_GO = 20
 class News:
     """Each item goes out at once, until that is too much: then they are gathered into batches."""
 
-    def __init__(self, nursery: trio.Nursery) -> None:
-        self._nursery = nursery
+    def __init__(self, chores: Chores) -> None:
+        self._chores = chores
         self._sends = RateLimit(_SEND_BURST, _SENDS_A_SECOND)
         self._gathered = bytearray()
         self._start = 0  # of `_gathered`, among all the bytes ever gathered
@@ -33,10 +34,10 @@ class News:
         frame = encode(message)
         if not self._gathered and self._sends.allows(cost=len(self._followers)):
             for user in self._followers:
-                user.channel.send(frame)
+                user.outbox.send(frame)
             return
         if not self._gathered:
-            self._nursery.start_soon(self._send_batches)
+            self._chores.start(self._send_batches)
         self._gathered += frame
 
     async def _send_batches(self) -> None:
@@ -48,7 +49,7 @@ class News:
                     await trio.lowlevel.checkpoint()
                 if user in self._followers:
                     if unsent := self._gathered[self._followers[user] - self._start :]:
-                        user.channel.send(bytes(unsent))
+                        user.outbox.send(bytes(unsent))
                     self.follow(user)
             del self._gathered[:sent_to_all]
             self._start += sent_to_all

@@ -1,92 +1,106 @@
-"""One connection's requests: pass each to its handler, and answer."""
+"""One connection's requests: pass each to its handler, follow it up, and answer."""
 
 import logging
-from collections.abc import Awaitable, Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 from loba_common.moves import Move, TurnMove
 from loba_common.refusal import Refusal
 from loba_protocol.basics import Ok, Ping
 from loba_protocol.errors import error_for
 from loba_protocol.framing import Frame, encode
+from loba_protocol.lobby import Say
 from loba_protocol.people import Hello, Prove
 from loba_protocol.requests import Request, integer_field, parse_request
-from loba_server.lobby.admission import Admission
-from loba_server.lobby.whereabouts import Whereabouts
+from loba_server import limits
+from loba_server.lobby.entrance import Entrance
+from loba_server.people.outbox import Channel, Outbox
+from loba_server.people.user import Online, User
 from loba_server.rate_limit import RateLimit
-from loba_server.tables.outbox import Outbox
-from loba_server.tables.user import User
+from loba_server.routes import Routes
+from loba_server.storage.database import Database
 
 log = logging.getLogger(__name__)
 
-_QUICK = Move | Ping
+_NEED_NO_DISK = Ping | Say
 
 
-class Route(NamedTuple):
-    handler: Callable[[User, Any], Awaitable[None] | None]
-    cost: int = 1  # a flood of requests, which would cost the disk or other clients, is slowed
-    for_screens: bool = False
+class Handlers(NamedTuple):
+    """What all routers share."""
+
+    db: Database
+    online: Online
+    entrance: Entrance
+    play: Callable[[User, Move, int | None], None]
+    routes: Routes
+    follow_up: Callable[[], None]
+    pace: RateLimit
 
 
 class Router:
-    def __init__(
-        self,
-        channel: Outbox,
-        admission: Admission,
-        whereabouts: Whereabouts,
-        play: Callable[[User, Move, int | None], None],
-        routes: Mapping[type, Route],
-        pace: RateLimit,
-    ) -> None:
+    __slots__ = ("_outbox", "_with", "user")
+
+    def __init__(self, channel: Channel, handlers: Handlers) -> None:
         self.user: User | None = None
-        self._channel = channel
-        self._admission = admission
-        self._whereabouts = whereabouts
-        self._play = play
-        self._routes = routes
-        self._pace = pace
+        self._outbox, self._with = Outbox(channel, handlers.db), handlers
 
     async def answer(self, frame: Frame) -> None:
-        request_id = None
+        if self._outbox.closed:
+            return
+        request_id, urgent = None, True
         try:
             request_id = integer_field(frame, "id")
             request = parse_request(frame)
+            if self._with.db.stalled and not isinstance(request, _NEED_NO_DISK):
+                raise Refusal("storage")
             await self._handle(request, frame)
+            answer: object = None if request_id is None else Ok(request_id)
+            urgent = isinstance(request, _NEED_NO_DISK)
         except Refusal as refusal:
-            self._channel.send(encode(error_for(refusal, request_id)), at_once=True)
+            answer = error_for(refusal, request_id)
         except Exception:
             log.exception("A request hit a bug")
-            self._channel.send(encode(error_for(Refusal("internal"), request_id)))
-        else:
-            if request_id is not None:
-                self._channel.send(encode(Ok(request_id)), at_once=isinstance(request, _QUICK))
-        if self._channel.held:
-            await self._channel.wait_until_empty()
+            answer = error_for(Refusal("internal"), request_id)
+        self._with.follow_up()
+        if answer:
+            self._outbox.send(encode(answer), urgent=urgent)
 
     def end(self) -> None:
-        if self.user and self._whereabouts.is_here(self.user):
+        if self.user and self.user in self._with.online:
             log.info("%s is gone", self.user.name or "A screen")
-            self._whereabouts.depart(self.user)
+            self._with.entrance.depart(self.user)
+            self._with.follow_up()
+
+    async def flush(self) -> None:
+        """Until what waits for the disk has gone to the connection."""
+        await self._with.db.committed()
 
     async def _handle(self, request: Request, frame: Frame) -> None:
-        user = self.user
+        user, handlers = self.user, self._with
         if isinstance(request, Prove):
-            self._channel.send(encode(await self._admission.prove(self._channel, request)))
+            self._outbox.send(encode(handlers.entrance.prove(self._outbox, request)))
         elif user is None:
             if not isinstance(request, Hello):
                 raise Refusal("hello_first")
-            self.user = await self._admission.admit(self._channel, request)
+            self.user = await handlers.entrance.admit(self._outbox, request)
         elif isinstance(request, Move):
             seq = integer_field(frame, "seq") if isinstance(request, TurnMove) else None
-            self._play(user, request, seq)
+            handlers.play(user, request, seq)
         elif isinstance(request, Hello):
             raise Refusal("hello_twice")
         elif not isinstance(request, Ping):
-            if (route := self._routes.get(type(request))) is None:
-                raise Refusal("unknown_type")
-            if user.screen and not route.for_screens:
-                raise Refusal("only_a_screen")
-            await self._pace.wait(user.likeness, route.cost)
-            self._pace.spend(user.likeness, route.cost)
-            if pending := route.handler(user, request):
-                await pending
+            await self._route(user, request)
+
+    async def _route(self, user: User, request: Request) -> None:
+        route, pace = self._with.routes[type(request)], self._with.pace
+        if user.screen and not route.for_screens:
+            raise Refusal("only_a_screen")
+        if route.for_organizer and not user.organizer:
+            raise Refusal("not_organizer")
+        cost = limits.HEAVY_REQUEST_COST if route.heavy else 1
+        await pace.wait(user.id, cost)
+        pace.spend(user.id, cost)
+        if self._outbox.closed:  # while it waited
+            raise Refusal("replaced")
+        if pending := route.handler(user, request):
+            await pending

@@ -14,8 +14,8 @@ from loba_protocol import discovery
 from loba_server import limits
 from loba_server.config import Config
 from loba_server.net.networks import Networks
+from loba_server.people.user import User
 from loba_server.rate_limit import RateLimit
-from loba_server.tables.user import User
 
 log = logging.getLogger(__name__)
 

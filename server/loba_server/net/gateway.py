@@ -11,6 +11,7 @@ import trio
 from loba_protocol import CHILD_READY
 from loba_protocol.gateway import GatewayConfig
 from loba_server.children import Child
+from loba_server.chores import Chores
 
 log = logging.getLogger(__name__)
 
@@ -22,10 +23,10 @@ _STOP_SECONDS = 2
 
 class Gateway:
     def __init__(
-        self, config: GatewayConfig, nursery: trio.Nursery, command: Sequence[str] = COMMAND
+        self, config: GatewayConfig, chores: Chores, command: Sequence[str] = COMMAND
     ) -> None:
         self._config = config
-        self._nursery = nursery
+        self._chores = chores
         self._command = command
         self._port: int | None = None
         self._starting: trio.Event | None = None
@@ -37,7 +38,7 @@ class Gateway:
             if self._port is None:
                 if self._starting is None:
                     self._starting = trio.Event()
-                    self._nursery.start_soon(self._run, self._starting)
+                    self._chores.start(self._run, self._starting)
                 await self._starting.wait()
             if self._port is None:
                 break

@@ -155,6 +155,7 @@ async def _converse(
             await router.answer(frame)
             if router.user:
                 silences.heard(connection)
+        await router.flush()  # a client that has only closed its own half is still listening
     if lifetime.cancelled_caught and router.user is None:
         raise Refusal("hello_late", seconds=limits.HELLO_SECONDS)
 

@@ -6,6 +6,7 @@ from collections import OrderedDict
 import trio
 
 from loba_protocol.limits import SILENCE_SECONDS
+from loba_server.alarm import Alarm
 from loba_server.net.connection import Connection
 
 
@@ -14,7 +15,7 @@ class Silences:
 
     def __init__(self) -> None:
         self._heard_at: OrderedDict[Connection, float] = OrderedDict()  # the longest ago first
-        self._alarm = trio.CancelScope()
+        self._alarm = Alarm()
 
     def heard(self, connection: Connection) -> None:
         heard_at = self._heard_at
@@ -24,15 +25,15 @@ class Silences:
         heard_at[connection] = trio.current_time()
         heard_at.move_to_end(connection)
         if was_first:
-            self._alarm.deadline = self._next_due()
+            self._alarm.set(self._next_due())
 
     def forget(self, connection: Connection) -> None:
         self._heard_at.pop(connection, None)
 
     async def run(self) -> None:
         while True:
-            with trio.CancelScope(deadline=self._next_due()) as self._alarm:
-                await trio.sleep_forever()
+            self._alarm.set(self._next_due())
+            await self._alarm.wait()
             while self._next_due() <= trio.current_time():
                 self._heard_at.popitem(last=False)[0].lifetime.cancel()
 

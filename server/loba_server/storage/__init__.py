@@ -1,1 +1,1 @@
-"""The database: open tables and their moves, finished games, and the export."""
+"""The database: opening it, its schema, and its one writer."""

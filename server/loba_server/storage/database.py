@@ -1,141 +1,164 @@
-"""Open the SQLite file: lock the folder, take in what the journal holds, and migrate."""
+"""The open database. The event loop never waits for it, and nobody hears of a change before it is
+committed.
 
-import os
+A change is made in memory, queued with `write`, and told through `after_commit`. One thread commits
+all that has queued up, so what is written with no `await` in between is one transaction.
+"""
+
+import logging
+import math
 import sqlite3
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Awaitable, Callable
 from pathlib import Path
+from sqlite3 import Connection
+from typing import Any, TypeVar
 
-from loba_server.config import HostError
-from loba_server.storage import journal
-from loba_server.storage.schema import MIGRATIONS
+import msgspec
+import trio
 
-FILE_NAME = "loba.db"
-APPLICATION_ID = int.from_bytes(b"LOBA")
+from loba_common.refusal import Refusal
+from loba_server.alarm import Alarm
+from loba_server.storage.errors import damaged
 
-# Checking reads the whole file. In a larger one, damage is reported when a query meets it.
-_CHECK_UP_TO_BYTES = 8 * 1024 * 1024
-_FIRST_SCHEMA_WITH_JOURNAL = 2
+log = logging.getLogger(__name__)
 
+T = TypeVar("T")
 
-@contextmanager
-def open_for_serving(folder: Path) -> Iterator[sqlite3.Connection]:
-    path = folder / FILE_NAME
-    with ExitStack() as stack:
-        with _explained(path):
-            # Private, because whoever reads a running game's secret knows every card.
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            _take_lock(stack.enter_context(_connect(folder / "server.lock", timeout=0)), folder)
-            if not path.exists():
-                path.touch(mode=0o600)
-            db = stack.enter_context(_connect(path, timeout=0.1))
-            version = _version(db, path)
-            _check_pages(db, path)
-            db.execute("PRAGMA journal_mode = WAL")
-            # The journal is emptied after a commit, so a commit must outlive a power cut.
-            db.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
-            db.execute("PRAGMA wal_autocheckpoint = 500")
-            filed = 0
-            if version >= _FIRST_SCHEMA_WITH_JOURNAL:
-                filed = journal.file_away(db, folder)
-            _migrate(db, version)
-            journal.start_anew(folder, filed)
-        yield db
+STALL_SECONDS = 2  # a commit that takes longer counts as failing, until it is through
+RETRY_SECONDS = 1
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_encode = msgspec.json.Encoder().encode
 
 
-@contextmanager
-def open_for_reading(folder: Path) -> Iterator[sqlite3.Connection]:
-    """One consistent look at all the data, whether its server is running, stopped or killed."""
-    path = folder / FILE_NAME
-    if not os.path.isfile(path):  # unlike Path.is_file, it never raises
-        raise HostError(f"There is no {FILE_NAME} in {folder}. Name the folder with --data.")
-    with _explained(path), _connect(path, timeout=5) as db, _connect("", timeout=0) as copy:
-        # The journal first: what leaves it meanwhile is then found in the database.
-        entries = journal.read(folder)
-        db.execute("PRAGMA query_only = ON")
-        db.execute("BEGIN")
-        version = _version(db, path)
-        if version == len(MIGRATIONS) and not entries:
-            yield db
-            return
-        # A reader changes nothing, so it brings a temporary copy up to date.
-        db.backup(copy)
-        db.close()
-        if version >= _FIRST_SCHEMA_WITH_JOURNAL:
-            copy.execute("BEGIN")
-            journal.carry_out(copy, entries)
-            copy.commit()
-        _migrate(copy, version)
-        yield copy
+def to_json(document: object) -> str:
+    return _encode(document).decode()
 
 
-def _migrate(db: sqlite3.Connection, version: int) -> None:
-    # One transaction, which also proves that the file can be written.
-    with db:
-        db.execute("BEGIN IMMEDIATE")
-        for step in MIGRATIONS[version:]:
-            if isinstance(step, str):
-                for statement in step.split(";"):  # `executescript` would commit
-                    db.execute(statement)
+class _Transaction:
+    def __init__(self) -> None:
+        self.steps: list[tuple[Callable[..., object], tuple[object, ...]]] = []
+        self.afterwards: list[tuple[Callable[..., object], tuple[object, ...]]] = []
+
+
+class Database:
+    def __init__(
+        self,
+        path: Path,
+        writer: Connection,
+        reader: Connection,
+        in_thread: Callable[..., Awaitable[Any]] = trio.to_thread.run_sync,
+    ) -> None:
+        self.at_rest = reader  # it waits for the disk, so it is for the start and the stop only
+        self.stalled = False  # the disk is full, locked or hanging: make no change that can wait
+        self._path, self._writer, self._in_thread = path, writer, in_thread
+        self._queued: _Transaction | None = None
+        self._newest: _Transaction | None = None  # queued or on its way to the disk
+        self._work, self._progress = trio.lowlevel.ParkingLot(), trio.lowlevel.ParkingLot()
+        self._reading = trio.Lock()
+        self._slow = Alarm()
+        self._on_stall: Callable[[bool], None] = lambda _: None
+
+    def write(self, sql: str, *values: object) -> None:
+        self.write_with(Connection.execute, sql, values)
+
+    def write_with(self, step: Callable[..., object], *arguments: object) -> None:
+        """`step(db, *arguments)` runs in a thread, and again if its transaction fails."""
+        if self._queued is None:
+            self._queued = self._newest = _Transaction()
+            self._work.unpark()
+        self._queued.steps.append((step, arguments))
+
+    def after_commit(self, call: Callable[..., object], *arguments: object) -> None:
+        """Once all that has been written so far is safe. Calls keep their order."""
+        if self._newest:
+            self._newest.afterwards.append((call, arguments))
+        else:
+            call(*arguments)
+
+    async def committed(self) -> bool:
+        """Waits for all that has been written so far. False if that has stalled."""
+        done: list[bool] = []
+        self.after_commit(done.append, True)
+        while not (done or self.stalled):
+            await self._progress.park()
+        return bool(done)
+
+    async def read(self, query: Callable[..., T], *arguments: object) -> T:
+        """What `query(db, *arguments)` gives. It runs in a thread, so it may touch nothing else."""
+        if not await self.committed():
+            raise Refusal("storage")
+        async with self._reading:
+            try:
+                answer: T = await self._in_thread(self._query, query, arguments)
+            except sqlite3.Error as error:
+                log.error("Cannot read the database: %s", error)
+                raise Refusal("storage") from None
+        return answer
+
+    def last_id(self, table: str) -> int:
+        """The highest that the table has ever had."""
+        query = "SELECT max(seq) FROM sqlite_sequence WHERE name = ?"
+        return int(self.at_rest.execute(query, (table,)).fetchone()[0] or 0)
+
+    async def run(self, on_stall: Callable[[bool], None]) -> None:
+        """A change that can never be stored ends it: a server must not go on from such a one."""
+        self._on_stall = on_stall
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._watch_for_a_hang)
+            while True:
+                if self._queued is None:
+                    await self._work.park()
+                await self._commit_all_queued()
+
+    async def _commit_all_queued(self) -> None:
+        transaction, self._queued = self._queued, None
+        assert transaction
+        self._slow.set(trio.current_time() + STALL_SECONDS)
+        while trouble := await self._in_thread(self._commit, transaction):
+            self._set_stalled(trouble)
+            await trio.sleep(RETRY_SECONDS)
+        self._slow.set(math.inf)
+        if self._newest is transaction:
+            self._newest = None
+        for call, arguments in transaction.afterwards:
+            call(*arguments)
+        self._progress.unpark_all()
+        self._set_stalled(None)
+
+    async def _watch_for_a_hang(self) -> None:
+        while True:
+            await self._slow.wait()
+            self._set_stalled("it does not answer")
+
+    def _set_stalled(self, cause: object) -> None:
+        if self.stalled != bool(cause):
+            self.stalled = bool(cause)
+            if cause:
+                log.error("Cannot write to the disk: %s. Games wait for that.", cause)
             else:
-                step(db)
-        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+                log.info("The disk works again")
+            self._progress.unpark_all()
+            self._on_stall(self.stalled)
 
+    # The rest runs in a thread.
 
-def _connect(path: Path | str, timeout: float) -> closing[sqlite3.Connection]:
-    return closing(
-        sqlite3.connect(path, timeout=timeout, isolation_level=None, check_same_thread=False)
-    )
-
-
-def _take_lock(lock: sqlite3.Connection, folder: Path) -> None:
-    # SQLite's own lock works on every system, and is let go however the process ends.
-    try:
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+    def _commit(self, transaction: _Transaction) -> sqlite3.Error | None:
+        """Gives what went wrong, if trying again may mend it."""
+        try:
+            with self._writer as db:
+                db.execute("BEGIN IMMEDIATE")
+                for step, arguments in transaction.steps:
+                    step(db, *arguments)
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+            if code in _DAMAGE:
+                raise damaged(self._path) from None
+            if isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR:
+                return error
             raise
-        raise HostError(
-            f"Another Loba server is using {folder}. Stop it, or choose a folder with --data."
-        ) from None
+        return None
 
-
-def _version(db: sqlite3.Connection, path: Path) -> int:
-    version: int = db.execute("PRAGMA user_version").fetchone()[0]
-    ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
-    if not ours and (version or db.execute("SELECT 1 FROM sqlite_master").fetchone()):
-        raise HostError(f"{path} is some other program's database. Choose a folder with --data.")
-    if version > len(MIGRATIONS):
-        raise HostError(
-            f"{path} was written by a newer Loba (schema {version}; this one knows "
-            f"{len(MIGRATIONS)}). Upgrade Loba, or choose another folder with --data."
-        )
-    return version
-
-
-def _check_pages(db: sqlite3.Connection, path: Path) -> None:
-    small = path.stat().st_size <= _CHECK_UP_TO_BYTES
-    if small and db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-        raise damaged(path)
-
-
-def damaged(path: Path) -> HostError:
-    return HostError(
-        f"{path} is damaged, and was left as it is. Restore a copy, or move it away to start anew."
-    )
-
-
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, sqlite3.OperationalError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise HostError(
-            f"Cannot use {path.parent}: {cause}. It must be a writable folder on a disk with "
-            "free space; choose another with --data."
-        ) from None
-    except sqlite3.DatabaseError:
-        raise damaged(path) from None
+    def _query(self, query: Callable[..., T], arguments: tuple[object, ...]) -> T:
+        with self.at_rest as db:
+            db.execute("BEGIN")
+            return query(db, *arguments)

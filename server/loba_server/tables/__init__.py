@@ -1,1 +1,1 @@
-"""A table and its game: seats, stand-ins and timers. It does not ask who is asking."""
+"""A table and its game: seats, attendance, votes, stand-ins and timers."""

@@ -1,85 +1,147 @@
-"""Every open table: opening, finding and closing them, and who holds a seat at which."""
+"""Every open table: opening, finding and closing them, and taking people out of their seats."""
 
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
+from contextlib import contextmanager
+from typing import NamedTuple
 
 import trio
+from msgspec.structs import replace
 
 from loba_common.refusal import Refusal
 from loba_common.state import Game
+from loba_protocol.lobby import Chat
 from loba_protocol.tables import WhyLeft
 from loba_server import limits
-from loba_server.storage.store import Store
-from loba_server.storage.table_record import TableRecord
+from loba_server.chores import Chores
+from loba_server.people.directory import People
+from loba_server.people.user import Online, User
+from loba_server.tables import seating
+from loba_server.tables.announcer import Announcer
 from loba_server.tables.autopilot import Autopilot
-from loba_server.tables.by_name import ByName
+from loba_server.tables.changes import Changes, EndedGame
+from loba_server.tables.setup import TableSetup
+from loba_server.tables.store import TableStore
 from loba_server.tables.table import Table
-from loba_server.tables.user import User
 
 log = logging.getLogger(__name__)
 
 
+class _Staff(NamedTuple):
+    announcer: Announcer
+    pilot: Autopilot
+    lifetime: trio.CancelScope
+    opened_from: str  # an address, until the server stops
+
+
 class OpenTables:
     def __init__(
-        self, store: Store, new_pilot: Callable[[Table], Autopilot], nursery: trio.Nursery
+        self,
+        store: TableStore,
+        people: People,
+        online: Online,
+        changes: Changes,
+        new_pilot: Callable[[Table], Autopilot],
+        follow_up: Callable[[], None],
+        chores: Chores,
     ) -> None:
         self.by_number: dict[int, Table] = {}
-        self.seats: ByName[tuple[Table, str]] = ByName()  # the table and the player
-        # Whoever wants to know adds a function.
-        self.on_change: list[Callable[[Table], None]] = []
-        self.on_finish: list[Callable[[Table], None]] = []
-        self.on_close: list[Callable[[Table, WhyLeft], None]] = []
-
-        self._store = store
-        self._new_pilot = new_pilot
-        self._nursery = nursery
-        self._pilots: dict[Table, Autopilot] = {}
-        self._names_at: dict[Table, list[str]] = {}
-
-    def restore(self, numbers: Iterable[int]) -> None:
-        for number in numbers:
-            try:
-                record, game = self._store.load_table(number)
-            except Exception as error:
-                log.warning("Table %d is damaged (%r). It is kept, but set aside.", number, error)
-                with suppress(Refusal):
-                    self._store.set_aside(number)
-            else:
-                self._run(number, record, game)
-
-    def open(self, record: TableRecord, opener: User | None = None) -> Table:
-        tables = self.by_number.values()
-        if opener and not opener.local:
-            own = [table for table in tables if table.opened_from == opener.address]
-            if len(own) >= limits.TABLES_AN_ADDRESS and not self._make_room(own):
-                raise Refusal("too_many_own_tables", most=limits.TABLES_AN_ADDRESS)
-        if len(tables) >= limits.TABLES and not self._make_room(tables):
-            raise Refusal("too_many_tables", most=limits.TABLES)
-        table = self._run(self._store.add_table(record), record, None)
-        table.opened_from = opener.address if opener else ""
-        return table
+        self._staff: dict[Table, _Staff] = {}
+        self._store, self._people, self._online, self._changes = store, people, online, changes
+        self._new_pilot, self._follow_up, self._chores = new_pilot, follow_up, chores
+        for number in store.numbers():
+            self._restore(number)
 
     def find(self, number: int) -> Table:
         if number not in self.by_number:
             raise Refusal("no_such_table")
         return self.by_number[number]
 
-    def clear_away(
-        self, table: Table, first: Callable[[], None] = lambda: None, *, settling: bool = True
-    ) -> None:
-        """Deletes an unfinished game, unless it is worth settling.
+    def at(self, user: User) -> Table:
+        if user.table is None:
+            raise Refusal("not_at_a_table")
+        return self.by_number[user.table]
 
-        `first` is called once that is sure, before anyone hears.
-        """
-        if settling and table.worth_settling:
+    def with_seat_of(self, person: int) -> Table | None:
+        """Where they have a seat. The players of a kept game are free until they sit down to it."""
+        for table in self.by_number.values():
+            if person in table.seat_of and (
+                not table.setup.kept or person in table.attendance.users
+            ):
+                return table
+        return None
+
+    def open(self, setup: TableSetup, opener: User | None = None) -> Table:
+        """Its players are taken to it: those who are connected now, the others when they come."""
+        if any(map(self.with_seat_of, setup.players)):
+            raise Refusal("at_a_table")
+        if opener and not opener.local:
+            own = [t for t, staff in self._staff.items() if staff.opened_from == opener.address]
+            if len(own) >= limits.TABLES_AN_ADDRESS and not self._make_room(own):
+                raise Refusal("too_many_own_tables", most=limits.TABLES_AN_ADDRESS)
+        if len(self._staff) >= limits.TABLES and not self._make_room(self._staff):
+            raise Refusal("too_many_tables", most=limits.TABLES)
+        table = self._run(
+            self._store.add_table(setup), setup, None, opener.address if opener else ""
+        )
+        for user in self._online.those_of(*setup.players):
+            if user.table:
+                self.at(user).attendance.dismiss(user, "left")
+            table.attendance.admit(user)
+        return table
+
+    def unseat(self, table: Table, seat: int, why: WhyLeft) -> None:
+        """A table closes with its last person."""
+        person, here, removed = table.setup.chairs[seat].person, table.attendance, why == "removed"
+        if last := list(table.seat_of.values()) == [seat] and not table.setup.tournament:
+            if _worth_settling(table):
+                table.rearrange(table.setup.with_chair(seat, removed=removed))
+                table.stop()
+        else:
+            loses_result = removed and table.status != "finished"
+            device = self._people.by_id[person].device if person else ""
+            setup = seating.vacated(
+                table.setup, seat, here.present, removed=loses_result, device=device
+            )
+            if removed and person:
+                setup = seating.barring(setup, person, self._online.own_address(person))
+            table.rearrange(setup)
+        if user := here.users.get(person or 0):
+            here.dismiss(user, why)
+        if last:
+            self.clear_away(table)
+
+    def clear_away(self, table: Table, *, settling: bool = True) -> None:
+        """Deletes an unfinished game, unless it is worth settling."""
+        if settling and _worth_settling(table):
             table.stop()
-        self._store.drop_table(table.number, table.record.game if table.playing else None)
+        if table.game and table.playing:
+            self._store.drop_game(table.setup.game)
+            self._changes.note_ending(EndedGame(table.number, table.setup, table.game))
+        self._store.drop_table(table.number)
         log.info("Table %d is cleared away", table.number)
-        first()
         self._close(table, "closed")
+
+    def announce(self, table: Table) -> list[User]:
+        """For a table whose change is whole. Gives its newcomers, who have been told all."""
+        if table.attendance.call_roll(table.setup):
+            table.restart_clocks()
+            if table.setup.idle_seconds:
+                table.rearrange(replace(table.setup, idle_seconds=0))
+        staff = self._staff[table]
+        staff.pilot.rearm()
+        return staff.announcer.tell_company()
+
+    def remember(self, table: Table, line: Chat) -> None:
+        self._staff[table].announcer.remember(line)
+
+    def restart_clocks(self) -> None:
+        for table, staff in self._staff.items():
+            if table.attendance.paused_at is None:
+                table.restart_clocks()
+                staff.announcer.tell_clock(table.attendance.users.values())
+            staff.pilot.rearm()
 
     @contextmanager
     def guarding(self, table: Table, *, refusing: bool = False) -> Iterator[None]:
@@ -95,76 +157,79 @@ class OpenTables:
 
     def _abandon_broken(self, table: Table) -> None:
         log.exception("Table %d hit a bug. It is closed, and its game set aside.", table.number)
-        with suppress(Refusal):
-            self._store.set_aside(table.number)
+        self._store.set_aside(table.number)
         self._close(table, "broken")
+
+    def _restore(self, number: int) -> None:
+        try:
+            setup, game = self._store.load(number)
+            if unknown := setup.people - self._people.by_id.keys():
+                raise ValueError(f"nobody has the id {min(unknown)}")
+        except Exception as error:
+            log.warning("Table %d is damaged (%r). It is kept, but set aside.", number, error)
+            self._store.set_aside(number)
+        else:
+            self._run(number, setup, game, "")
 
     def _make_room(self, tables: Iterable[Table]) -> bool:
         """Clear away the abandoned table that will be missed least, unless a score hangs on it."""
-        abandoned = [
-            table
+        abandoned = {
+            table: self._staff[table].opened_from
             for table in tables
-            if table.paused_at is not None
-            and not table.record.kept
+            if table.attendance.paused_at is not None
+            and not table.setup.kept
             and not (table.playing and table.game and table.game.sheet)
-        ]
-        left_by = Counter(table.opened_from for table in abandoned)
+        }
+        left_by = Counter(abandoned.values())
 
         def worth(table: Table) -> tuple[int, int, int]:
             moves = table.game.seq if table.game and table.playing else 0
-            return -left_by[table.opened_from], len(table.seat_of), moves
+            return -left_by[abandoned[table]], len(table.seat_of), moves
 
         if abandoned:
             self.clear_away(min(abandoned, key=worth))
         return bool(abandoned)
 
-    def _run(self, number: int, record: TableRecord, game: Game | None) -> Table:
-        table = self.by_number[number] = Table(number, record, game, self._store)
-        pilot = self._pilots[table] = self._new_pilot(table)
-        table.on_move = pilot.rearm
-        table.on_change = partial(self._changed, table)
-        table.on_finish = partial(self._finished, table)
-        self._changed(table)
-        self._nursery.start_soon(self._fly, table, pilot)
+    def _run(self, number: int, setup: TableSetup, game: Game | None, opened_from: str) -> Table:
+        table = self.by_number[number] = Table(
+            number, setup, game, self._store, self._people, self._changes, self._show_position
+        )
+        announcer, pilot = Announcer(table, self._people), self._new_pilot(table)
+        staff = self._staff[table] = _Staff(announcer, pilot, trio.CancelScope(), opened_from)
+        self._changes.note_table(number)
+        self._chores.start(self._fly, table, staff)
         return table
 
-    async def _fly(self, table: Table, pilot: Autopilot) -> None:
-        try:
-            with pilot.lifetime:
-                await pilot.run(partial(self.clear_away, table))
-        except Exception:
-            self._abandon_broken(table)
+    def _show_position(self, table: Table, new_turn: bool) -> None:
+        staff = self._staff[table]
+        # A position makes sense only to those who know who sits where.
+        told = self.announce(table) if table.number in self._changes.tables else ()
+        staff.announcer.tell_position(but=told)
+        if new_turn:
+            staff.announcer.tell_clock(table.attendance.users.values())
+        staff.pilot.rearm()
 
-    def _changed(self, table: Table) -> None:
-        if table.closed:  # by a listener
-            return
-        self._free_names(table)
-        names = table.record.names
-        seated = {
-            names[seat]: (table, player)
-            for player, seat in table.seat_of.items()
-            if player in table.users or not table.record.kept  # its players are free meanwhile
-        }
-        self.seats.update(seated)
-        self._names_at[table] = list(seated)
-        self._pilots[table].rearm()
-        for listener in self.on_change:
-            listener(table)
-
-    def _finished(self, table: Table) -> None:
-        for listener in self.on_finish:
-            listener(table)
-
-    def _free_names(self, table: Table) -> None:
-        for name in self._names_at.pop(table, ()):
-            with suppress(KeyError):
-                if self.seats[name][0] is table:
-                    del self.seats[name]
+    async def _fly(self, table: Table, staff: _Staff) -> None:
+        with staff.lifetime:
+            while table in self._staff:
+                try:
+                    if not await staff.pilot.do_next_chore():
+                        self.clear_away(table)
+                except Exception:
+                    self._abandon_broken(table)
+                self._follow_up()
 
     def _close(self, table: Table, why: WhyLeft) -> None:
         if self.by_number.pop(table.number, None):
-            table.closed = True
-            self._pilots.pop(table).lifetime.cancel()
-            self._free_names(table)
-            for listener in self.on_close:
-                listener(table, why)
+            self._staff.pop(table).lifetime.cancel()
+            table.attendance.dismiss_all(why)
+            self._changes.note_table(table.number)
+
+
+def _worth_settling(table: Table) -> bool:
+    """Whether chips hang on its unfinished game, or somebody who is out awaits the result."""
+    game = table.game
+    if not (game and game.sheet and table.playing) or table.setup.tournament:
+        return False
+    chairs = zip(table.setup.chairs, game.out, strict=True)
+    return game.pot > 0 or any(chair.person and out for chair, out in chairs)

@@ -1,4 +1,4 @@
-"""Who may sit where. Each function gives a table's next record, or refuses."""
+"""Who may sit where. Each function gives a table's next setup, or refuses."""
 
 from collections.abc import Container
 
@@ -12,16 +12,16 @@ from loba_common.state import replaced
 from loba_protocol.cast import next_bot
 from loba_protocol.lobby import Create, check_turn_seconds
 from loba_protocol.tables import AddEntropy
-from loba_protocol.text import likeness
 from loba_server import limits
 from loba_server.config import Presets
-from loba_server.storage.table_record import Barred, Chair, TableRecord, new_secret
-from loba_server.tables.user import User
+from loba_server.people.directory import Person
+from loba_server.people.user import User
+from loba_server.tables.setup import Barred, Chair, TableSetup, new_secret
 
 DEFAULT_LEVEL: Level = "normal"
 
 
-def opened(request: Create, presets: Presets, player: str, name: str) -> TableRecord:
+def opened(request: Create, presets: Presets, host: int) -> TableSetup:
     preset = presets.default if request.preset is None else request.preset
     seats = MAX_SEATS if request.seats is None else request.seats
     if preset not in presets.by_name:
@@ -29,111 +29,126 @@ def opened(request: Create, presets: Presets, player: str, name: str) -> TableRe
     if not MIN_SEATS <= seats <= MAX_SEATS:
         raise Refusal("seat_count", low=MIN_SEATS, high=MAX_SEATS)
     check_turn_seconds(request.turn_seconds)
-    return TableRecord(
+    return TableSetup(
         preset=preset,
         rules=with_options(presets.by_name[preset], request.rules or {}),
         seats=seats,
         hints=request.hints,
         memory_aids=request.memory_aids,
         turn_seconds=request.turn_seconds,
-        host=player,
-        chairs=(Chair(name, player),),
+        host=host,
+        chairs=(Chair(host),),
     )
 
 
-def with_player(record: TableRecord, player: str, name: str) -> TableRecord:
-    for seat in record.humans.values() if record.kept else ():
-        if likeness(record.names[seat]) == likeness(name):  # no token need last until then
-            return with_owner(record, seat, player)
-    for seat, chair in enumerate(record.chairs):
-        if chair.player == player and not chair.removed:
-            return record.with_chair(seat, level=None)  # back in the seat that they left
-    return _with(record, Chair(name, player))
+def with_player(setup: TableSetup, person: Person) -> TableSetup:
+    if person.id in setup.players:  # at a kept game
+        return setup
+    if (seat := seat_left_by(setup, person)) is not None:
+        return setup.with_chair(seat, level=None, left_from="")
+    return _with(setup, Chair(person.id))
 
 
-def with_owner(record: TableRecord, seat: int, player: str) -> TableRecord:
-    host = player if record.chairs[seat].player == record.host else record.host
-    return replace(record.with_chair(seat, player=player), host=host)
+def seat_left_by(setup: TableSetup, person: Person) -> int | None:
+    """One that they may take back."""
+    seat = setup.chair_of(person.id)
+    if seat is None or setup.chairs[seat].removed:
+        return None
+    return seat if setup.chairs[seat].left_from == person.device else None
 
 
-def with_bot(record: TableRecord, level: Level | None) -> TableRecord:
+def with_bot(setup: TableSetup, level: Level | None) -> TableSetup:
     level = level or DEFAULT_LEVEL
-    _check_room(record)
-    return _with(record, Chair(next_bot(level, record.names), level=level))
+    _check_room(setup)
+    return _with(setup, Chair(bot=next_bot(level, tuple(c.bot for c in setup.chairs)), level=level))
 
 
-def _with(record: TableRecord, chair: Chair) -> TableRecord:
-    _check_room(record)
-    return replace(record, chairs=(*record.chairs, chair))
+def _with(setup: TableSetup, chair: Chair) -> TableSetup:
+    _check_room(setup)
+    return replace(setup, chairs=(*setup.chairs, chair))
 
 
-def _check_room(record: TableRecord) -> None:
-    check_waiting(record)
-    if len(record.chairs) >= record.seats:
+def _check_room(setup: TableSetup) -> None:
+    check_waiting(setup)
+    if len(setup.chairs) >= setup.seats:
         raise Refusal("table_full")
 
 
 def with_substitute(
-    record: TableRecord, seat: int, chair: Chair, present: Container[str]
-) -> TableRecord:
+    setup: TableSetup, seat: int, chair: Chair, present: Container[int]
+) -> TableSetup:
     """The seat's randomness stays, since the deals follow from it."""
-    before, record = record.chairs[seat], vacated(record, seat, present)
-    since = before.since if likeness(before.name) == likeness(chair.name) else chair.since
+    before = setup.chairs[seat]
+    since = before.since if before.person == chair.person else chair.since
     chair = replace(chair, entropy=before.entropy, since=since)
-    return replace(record, chairs=replaced(record.chairs, seat, chair))
+    return _with_a_host(replace(setup, chairs=replaced(setup.chairs, seat, chair)), present)
 
 
-def with_late_seat(record: TableRecord, chair: Chair) -> TableRecord:
-    chairs = (*record.chairs, chair)
-    seats = max(record.seats, len(chairs))
-    return replace(record, chairs=chairs, seats=seats, late_seats=record.late_seats + 1)
+def with_late_seat(setup: TableSetup, chair: Chair) -> TableSetup:
+    chairs = (*setup.chairs, chair)
+    seats = max(setup.seats, len(chairs))
+    return replace(setup, chairs=chairs, seats=seats, late_seats=setup.late_seats + 1)
 
 
 def vacated(
-    record: TableRecord, seat: int, present: Container[str], *, removed: bool = False
-) -> TableRecord:
-    """Before the start the seat goes; after it, a bot plays on. A host needs a successor."""
-    if record.game is None and record.host:  # at the server's tables, no other may take it
-        record = replace(record, chairs=record.chairs[:seat] + record.chairs[seat + 1 :])
+    setup: TableSetup,
+    seat: int,
+    present: Container[int],
+    *,
+    removed: bool = False,
+    device: str = "",
+) -> TableSetup:
+    """Before the start the seat goes; after it, a bot plays on."""
+    if setup.game is None and not setup.tournament:  # at a tournament's, no other may take it
+        setup = replace(setup, chairs=setup.chairs[:seat] + setup.chairs[seat + 1 :])
     else:
-        record = record.with_chair(seat, level=DEFAULT_LEVEL, removed=removed)
-    if record.host and record.host not in record.humans:
-        return replace(record, host=min(record.humans, key=lambda player: player not in present))
-    return record
+        setup = setup.with_chair(seat, level=DEFAULT_LEVEL, removed=removed, left_from=device)
+    return _with_a_host(setup, present)
 
 
-def barring(record: TableRecord, name: str, address: str) -> TableRecord:
-    barred = (*record.barred, Barred(name, address))
-    return replace(record, barred=barred[-limits.REMOVED_A_TABLE :])
+def _with_a_host(setup: TableSetup, present: Container[int]) -> TableSetup:
+    if setup.host and setup.host not in setup.players:
+        return replace(setup, host=min(setup.players, key=lambda person: person not in present))
+    return setup
 
 
-def readmitted(record: TableRecord, name: str) -> TableRecord:
-    if (bar := record.bar_on(name)) is None:
-        raise Refusal("not_penalized", name=name)
-    chairs = (replace(c, removed=False) if c.name == bar.name else c for c in record.chairs)
-    barred = (each for each in record.barred if each is not bar)
-    return replace(record, chairs=tuple(chairs), barred=tuple(barred))
+def barring(setup: TableSetup, person: int, address: str) -> TableSetup:
+    barred = (*setup.barred, Barred(person, address))
+    return replace(setup, barred=barred[-limits.REMOVED_A_TABLE :])
 
 
-def check_not_barred(record: TableRecord, user: User) -> None:
-    stranger = all(chair.player != user.player for chair in record.chairs)
-    by_address = stranger and any(bar.address == user.address for bar in record.barred)
-    if (record.bar_on(user.name) or by_address) and not (user.organizer or user.screen):
+def readmitted(setup: TableSetup, person: int) -> TableSetup:
+    chairs = (replace(c, removed=False) if c.person == person else c for c in setup.chairs)
+    barred = (bar for bar in setup.barred if bar.person != person)
+    return replace(setup, chairs=tuple(chairs), barred=tuple(barred))
+
+
+def merged(setup: TableSetup, old: int, into: int) -> TableSetup:
+    chairs = (replace(c, person=into) if c.person == old else c for c in setup.chairs)
+    barred = (replace(bar, person=into) if bar.person == old else bar for bar in setup.barred)
+    host = into if setup.host == old else setup.host
+    return replace(setup, chairs=tuple(chairs), barred=tuple(barred), host=host)
+
+
+def check_not_barred(setup: TableSetup, user: User) -> None:
+    stranger = setup.chair_of(user.id) is None
+    by_address = stranger and any(bar.address == user.address for bar in setup.barred)
+    if (setup.bars(user.id) or by_address) and not (user.organizer or user.screen):
         raise Refusal("removed_from_table")
 
 
-def with_entropy(record: TableRecord, seat: int, request: AddEntropy) -> TableRecord:
-    if record.game is not None or request.commitment != commitment_to(record.secret):
+def with_entropy(setup: TableSetup, seat: int, request: AddEntropy) -> TableSetup:
+    if setup.game is not None or request.commitment != commitment_to(setup.secret):
         raise Refusal("entropy_late")
-    return record.with_chair(seat, entropy=request.value)
+    return setup.with_chair(seat, entropy=request.value)
 
 
-def for_rematch(record: TableRecord) -> TableRecord:
+def for_rematch(setup: TableSetup) -> TableSetup:
     """The same table before the start, less those who left, and with a new secret."""
-    staying = (chair for chair in record.chairs if not (chair.player and chair.level))
+    staying = (chair for chair in setup.chairs if not (chair.person and chair.level))
     chairs = tuple(replace(chair, entropy="", since=0) for chair in staying)
     return replace(
-        record,
+        setup,
         chairs=chairs,
         secret=new_secret(),
         game=None,
@@ -143,14 +158,14 @@ def for_rematch(record: TableRecord) -> TableRecord:
     )
 
 
-def with_choices(record: TableRecord, request: Create, presets: Presets) -> TableRecord:
+def with_choices(setup: TableSetup, request: Create, presets: Presets) -> TableSetup:
     """For a table that has not started."""
-    chosen = opened(request, presets, record.host, "")
-    if chosen.seats < len(record.chairs):
-        raise Refusal("seat_count", low=len(record.chairs), high=MAX_SEATS)
-    return replace(chosen, chairs=record.chairs, barred=record.barred)
+    chosen = opened(request, presets, setup.host or 0)
+    if chosen.seats < len(setup.chairs):
+        raise Refusal("seat_count", low=len(setup.chairs), high=MAX_SEATS)
+    return replace(chosen, chairs=setup.chairs, barred=setup.barred)
 
 
-def check_waiting(record: TableRecord) -> None:
-    if record.game is not None:
+def check_waiting(setup: TableSetup) -> None:
+    if setup.game is not None:
         raise Refusal("already_started")

@@ -6,6 +6,7 @@ import sys
 from loba_client.net.tokens import Tokens
 from loba_protocol.tokens import token_hash, token_proof
 from tests.support.real_server import environment
+from tests.support.release import FIRST
 
 NAMES = ["Ilia", "José María", "मीना", "Вера", "Νίκος", "R2-D2 01"]
 SAVE = f"""
@@ -23,7 +24,8 @@ def test_two_people_on_one_account_keep_their_own_tokens(tmp_path):
     assert [tokens.load("host:7777", name.upper()) for name in names] == names
 
 
-def test_an_old_file_is_offered_for_a_name_that_is_taken_and_only_then(release, tmp_path):
+def test_an_old_file_is_offered_for_a_name_that_is_taken_and_only_then(unpacked, tmp_path):
+    release = unpacked(FIRST)
     subprocess.run([sys.executable, "-c", SAVE, tmp_path], env=environment(release), check=True)
     tokens = Tokens(tmp_path, print)
     for number, name in enumerate(NAMES):

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from loba_protocol.lobby import Leave
 from loba_protocol.organizer import Guest, Overview
 from loba_protocol.tournaments import OpenTournament, RunTournament, SignUp
-from tests.support import cup_samples
+from tests.support import tournament_samples
 from tests.support.display import in_asyncio
 from tests.support.scenes import LONG_NAMES, organize
 from tests.support.stage import Stage, position, table_for
 
 
 def news(stage, **changes):
-    return cup_samples.tournament(LONG_NAMES, stage, **changes)
+    return tournament_samples.tournament(LONG_NAMES, stage, **changes)
 
 
 def sent(stage, *kinds):

@@ -1,6 +1,6 @@
 from loba_client.web import big_screen
 from loba_protocol.lobby import ListTables, TableRow, Tables
-from tests.support import cup_samples
+from tests.support import tournament_samples
 from tests.support.browser import LAPTOP, needs_browser, open_browser
 from tests.support.display import in_asyncio
 from tests.support.scenes import LONG_NAMES
@@ -19,10 +19,12 @@ async def test_standings_take_turns_with_the_tables_and_then_the_champion_stays(
         stage.answers[ListTables] = Tables(tuple(rows))
         tv = await browser.phone(stage.address, "/tv", size=LAPTOP)
         await tv.until_scene("tv")
-        stage.say(cup_samples.tournament(LONG_NAMES, "playing", me=False, seconds=600))
+        stage.say(tournament_samples.tournament(LONG_NAMES, "playing", me=False, seconds=600))
         for text in ("10 min left", "Jugador 59", "table 115"):
             await tv.wait(f"() => document.getElementById('room').textContent.includes('{text}')")
             assert await tv.page.locator("#room").evaluate(_FITS)
-        stage.say(cup_samples.tournament(LONG_NAMES, "finished", me=False, champion=LONG_NAMES[0]))
+        stage.say(
+            tournament_samples.tournament(LONG_NAMES, "finished", me=False, champion=LONG_NAMES[0])
+        )
         await tv.until(f"Champion: {LONG_NAMES[0]}")
         assert await tv.page.locator("#room").evaluate(_FITS)

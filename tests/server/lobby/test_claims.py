@@ -84,9 +84,9 @@ async def test_a_claim_is_ended_by(club, clock, cause):
             await club.come_back(ana)
             assert await claim(club) == "name_in_use"
         case "a removal":
-            club.parts.whereabouts.unseat(club.tables[1], 0, "removed")
+            club.server.tables.unseat(club.tables[1], 0, "removed")
         case "the closing":
-            club.parts.tables.clear_away(club.tables[1])
+            club.server.tables.clear_away(club.tables[1])
     await club.synced()
     assert lists(beto) == [[CLAIM], []]
     assert await beto.refusal("answer_claim", name="Ana", accept=True) == "no_claim"
@@ -104,7 +104,7 @@ async def test_the_owner_confirms_at_the_terminal_by_the_claims_number(tmp_path,
     caplog.set_level(logging.INFO)
     terminal, keyboard = os.pipe()
     async with open_club(tmp_path) as club, trio.open_nursery() as nursery:
-        nursery.start_soon(confirm_claims, club.parts.claims, terminal)
+        nursery.start_soon(confirm_claims, club.server.claims, terminal)
         await with_the_host_away(club)
         await wait_all_tasks_blocked()
         await claim(club)

@@ -47,7 +47,7 @@ async def test_abandoned_games_keep_nobody_from_opening_a_table(club, clock, mon
     if restart:
         await club.restart()
     await club.table("Caro")
-    assert len(club.tables) == 5 and club.tables[1].record.names == ("Ana", "Beto")
+    assert len(club.tables) == 5 and club.tables[1].names == ("Ana", "Beto")
 
 
 async def test_a_game_with_a_score_never_makes_room(club, clock, monkeypatch):

@@ -3,7 +3,7 @@ import pytest
 from loba_common.rules import PRESETS, Rules
 from loba_server import limits
 from loba_server.config import Presets
-from tests.support.cup import CODE
+from tests.support.tournament import CODE
 
 SWAPS = {"joker_swap": "yes", "limit": 151}
 
@@ -63,14 +63,6 @@ async def test_the_limits_leave_room_to_replace_a_set(club, clock):
         await peer.do("save_rules", name=f"set{n}", rules={})
     assert await peer.refusal("save_rules", name="x", rules={}) == "too_many_rules"
     await peer.do("save_rules", name=f"set{n}", rules=SWAPS)
-
-
-async def test_a_set_that_the_disk_refuses_is_not_offered(club, clock):
-    ana = await new(club, "Ana")
-    club.disk.full = True
-    assert await ana.refusal("save_rules", name="ours", rules={}) == "storage"
-    club.disk.full = False
-    assert await ana.refusal("create", preset="ours") == "unknown_preset"
 
 
 async def test_a_house_preset_hides_a_set_of_its_name_without_losing_it(club, clock):

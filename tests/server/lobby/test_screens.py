@@ -17,7 +17,7 @@ async def test_a_screen_is_in_no_list_and_takes_no_place(club, clock, monkeypatc
     assert (await second.fetch("list_tables"))["people"] == ["Caro"]
     second.drop()
     assert (first.state["hand"], first.table["watchers"], first.hung_up) == ([], [], False)
-    assert ((len(ana.heard), len(caro.heard)), club.rows("players")) == (heard, 3)
+    assert ((len(ana.heard), len(caro.heard)), club.rows("people")) == (heard, 3)
     await ana.do("chat", text="between us")
     assert first.all("chat") == []
     assert await club.turned_away("", token=first.token) == "bad_token"

@@ -14,6 +14,7 @@ from trio.testing import wait_all_tasks_blocked
 
 from loba_protocol.gateway import GatewayConfig
 from loba_server import limits
+from loba_server.chores import Chores
 from loba_server.net import gateway
 from loba_server.net.listener import Listener, listen
 from tests.support import fake_gateway
@@ -33,8 +34,10 @@ def serving(tmp_path, monkeypatch):
     async def serving(command=FAKE, capacity=100):
         with listen("127.0.0.1", 0)[0] as sock:
             async with open_club(tmp_path / "data") as club, trio.open_nursery() as nursery:
-                web = command and gateway.Gateway(CONFIG, nursery, command)
-                nursery.start_soon(Listener(club.parts.new_router, web, capacity).accept_from, sock)
+                web = command and gateway.Gateway(CONFIG, Chores(nursery), command)
+                nursery.start_soon(
+                    Listener(club.server.new_router, web, capacity).accept_from, sock
+                )
                 yield sock.getsockname()[1]
                 nursery.cancel_scope.cancel()
 

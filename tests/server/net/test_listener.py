@@ -14,7 +14,7 @@ from loba_server import limits
 from loba_server.lobby.router import Router
 from loba_server.net.connection import Connection
 from loba_server.net.listener import Listener, listen
-from loba_server.tables.user import User
+from loba_server.people.user import User
 from tests.support.club import open_club
 from tests.support.wire import Wire, guest, two_at_a_game
 
@@ -32,7 +32,7 @@ async def port(club):
     with listen("127.0.0.1", 0)[0] as sock:
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)  # so that a backlog soon builds
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(Listener(club.parts.new_router, None, CAPACITY).accept_from, sock)
+            nursery.start_soon(Listener(club.server.new_router, None, CAPACITY).accept_from, sock)
             yield sock.getsockname()[1]
             nursery.cancel_scope.cancel()
 
@@ -123,7 +123,7 @@ async def test_a_client_that_never_reads_stalls_nobody(club, port, mock_clock):
     mover, _ = await two_at_a_game(port)
     deaf = await (await Wire.to(port, small_window=True)).hello("Deaf")
     await deaf.do("watch", table=1)
-    line = club.online["deaf"].channel.link
+    line = club.user("deaf").outbox.link
     for _ in range(limits.BACKLOG_BYTES // 1024 - 1):
         line.send(bytes(1024))
     await mover.do("draw", source="stock")
@@ -138,7 +138,7 @@ async def test_a_client_that_never_reads_stalls_nobody(club, port, mock_clock):
 
 async def test_a_slow_reader_gets_everything_in_order(club, port, mock_clock):
     slow = await (await Wire.to(port, small_window=True)).hello("Ana")
-    line = club.online["ana"].channel.link
+    line = club.user("ana").outbox.link
     for number in range(200):
         line.send(encode({"type": "ok", "id": number, "pad": "x" * 500}))
         if number % 50 == 0:

@@ -1,143 +1,183 @@
-"""Opening the data folder: old databases, migrations, and what must be left alone."""
+"""Nobody hears of a change before it is committed, and a failing disk only makes play wait."""
 
-import json
-import os
-import shutil
 import sqlite3
+import threading
 from contextlib import closing
-from pathlib import Path
 
 import pytest
+import trio
 
-from loba_server.config import HostError
-from loba_server.storage import database
-from loba_server.storage.database import FILE_NAME, MIGRATIONS, open_for_reading, open_for_serving
-from tests.support.club import open_club, play
-
-FIXTURES = Path(__file__).parents[1] / "fixtures"
-
-
-@pytest.fixture
-def stored(tmp_path):
-    return Path(shutil.copyfile(FIXTURES / "schema-1.db", tmp_path / FILE_NAME))
+from loba_server.config import DEFAULT_GRACE
+from loba_server.storage.database import RETRY_SECONDS, STALL_SECONDS
+from loba_server.storage.opening import FILE_NAME, open_for_serving
+from tests.support.club import ONE_HAND, Peer, game_over, play, to_move
+from tests.support.night import notices
+from tests.support.tournament import TournamentRoom
 
 
-def run_sql(path, sql):
-    with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        return db.execute(sql).fetchall()
+@pytest.fixture(params=["full", "locked", "hanging"])
+def fail(request, club):
+    """A function that makes the disk fail, or with False work again."""
+
+    async def fail(failing=True):
+        match request.param:
+            case "full":
+                club.disk.full = failing
+            case "locked":
+                club.db.execute("BEGIN EXCLUSIVE" if failing else "ROLLBACK")
+            case "hanging":
+                club.disk.commit_seconds = 500 * failing
+        while club.database.stalled and not failing:
+            await trio.sleep(RETRY_SECONDS / 10)
+
+    return fail
 
 
-def complaint(opener, folder):
-    with pytest.raises(HostError) as raised, opener(folder):
-        pass
-    return str(raised.value)
-
-
-def holds(now, then):
-    """Whether all that was said then is said now. Later versions may add fields."""
-    if isinstance(then, dict):
-        return all(holds(now[key], value) for key, value in then.items())
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
-
-
-async def check_the_night(club, shown):
-    organizer = await club.enter("Zulema")
-    club.online["Zulema"].organizer = True
-    assert holds(await organizer.fetch("oversee"), shown["organizer"])
-    standings = await organizer.fetch("get_standings")
-    assert holds(standings["debts"] + standings["earlier_debts"], shown["debts"])
-    (kept,) = (number for number, table in club.tables.items() if table.record.kept)
-    ursula = await club.enter("Úrsula")
-    await ursula.do("join", table=kept)
-    assert holds(ursula.state, shown["kept"])
-
-
-@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
-async def test_a_database_of_every_released_schema_opens_whole(tmp_path, clock, version):
-    shutil.copyfile(FIXTURES / f"schema-{version}.db", tmp_path / FILE_NAME)
-    shown = json.loads((FIXTURES / f"schema-{version}.json").read_text())
-    async with open_club(tmp_path) as club:
-        peers = [await club.enter("Anyone", token=p["token"]) for p in shown["players"]]
-        for peer, then in zip(peers, shown["players"], strict=True):
-            assert holds({"token": peer.token, "table": peer.table, "state": peer.state}, then)
-        assert holds((await peers[0].fetch("get_standings"))["all_time"], shown["all_time"])
-        assert holds((await peers[0].fetch("list_games"))["games"], shown["games"])
-        assert holds(await peers[0].fetch("get_game", game=1), shown["record"])
-        news = (await club.enter("Zoe")).last("tournament")
-        assert holds(news, shown.get("tournament"))
-        if version > 1:
-            await check_the_night(club, shown)
-        await peers[2].do("undo")
-        await play(peers[2:4], until=lambda state: "result" in state)
-
-
-def test_a_migration_runs_once_and_keeps_the_data(stored, monkeypatch):
-    moves = run_sql(stored, "SELECT * FROM moves")
-    monkeypatch.setattr(database, "MIGRATIONS", (*MIGRATIONS, "ALTER TABLE players ADD age;"))
-    with open_for_reading(stored.parent) as db:
-        assert db.execute("SELECT age FROM players").fetchone() == (None,)
-    assert run_sql(stored, "PRAGMA user_version") == [(1,)]
-    for _ in range(2):
-        with open_for_serving(stored.parent) as db:
-            assert db.execute("SELECT age FROM players").fetchone() == (None,)
-    assert run_sql(stored, "PRAGMA user_version") == [(len(MIGRATIONS) + 1,)]
-    assert run_sql(stored, "SELECT * FROM moves") == moves
-
-
-def test_a_migration_that_fails_changes_nothing(stored, monkeypatch):
-    before = stored.read_bytes()
-    monkeypatch.setattr(database, "MIGRATIONS", (*MIGRATIONS, "DROP TABLE moves; DROP TABLE no;"))
-    assert "no such table" in complaint(open_for_serving, stored.parent)
-    assert stored.read_bytes() == before
-
-
-def scribble(path):
-    ((page,),) = run_sql(path, "SELECT rootpage FROM sqlite_master WHERE name = 'moves'")
-    with path.open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xff" * 4096)
-
-
-SPOILED = {
-    "newer": (lambda path: run_sql(path, "PRAGMA user_version = 99"), "newer Loba"),
-    "foreign": (lambda path: run_sql(path, "PRAGMA application_id = 7"), "other program's"),
-    "not sqlite": (lambda path: path.write_text("shopping list\n" * 100), "is damaged"),
-    "cut short": (lambda path: os.truncate(path, 3 * 4096), "is damaged"),
-    "scribbled on": (scribble, "is damaged"),
-}
-
-
-@pytest.mark.parametrize("how", SPOILED)
-def test_a_database_that_cannot_be_used_is_named_and_left_as_it_is(stored, how):
-    spoil, said = SPOILED[how]
-    spoil(stored)
-    before = stored.read_bytes()
-    line = complaint(open_for_serving, stored.parent)
-    assert said in line and str(stored) in line
-    assert stored.read_bytes() == before
-
-
-def test_a_folder_serves_one_server_at_a_time(tmp_path):
-    with open_for_serving(tmp_path):
-        assert "Another Loba server" in complaint(open_for_serving, tmp_path)
+async def test_sqlite_never_runs_in_the_event_loop_and_syncs_each_commit(tmp_path, nursery):
+    threads = set()
     with open_for_serving(tmp_path) as db:
-        assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+        for connection in (db._writer, db.at_rest):
+            connection.set_trace_callback(lambda _: threads.add(threading.get_ident()))
+        nursery.start_soon(db.run, print)
+        db.write("INSERT INTO people (name) VALUES (?)", "Ana")
+        names = await db.read(lambda db: db.execute("SELECT name FROM people").fetchall())
+        assert names == [("Ana",)] and threads and threading.get_ident() not in threads
+        assert db._writer.execute("PRAGMA synchronous").fetchone() == (2,)
 
 
-def test_a_file_is_no_folder(stored):
-    assert "must be a writable folder" in complaint(open_for_serving, stored)
+async def test_every_message_tells_only_of_what_is_committed(club, clock):
+    peers = await club.game("Ana", "Beto", rules=ONE_HAND | {"stake": 5})
+    watcher, stored = await club.watcher("Caro", peers[0]), []
+    hear = watcher.send
+
+    def check(data):
+        hear(data)
+        if watcher.heard[-1]["type"] == "state":
+            stored.append(tuple(map(club.rows, ("moves", "results", "debts"))))
+
+    watcher.send = check
+    await play(peers)
+    last = watcher.state["seq"] - 1
+    assert stored == [*((move, 0, 0) for move in range(1, last)), (last, 1, 1)]
 
 
-def test_reading_creates_nothing(tmp_path):
-    assert "There is no loba.db" in complaint(open_for_reading, tmp_path)
-    assert list(tmp_path.iterdir()) == []
+async def test_a_games_end_is_one_transaction_with_its_result_debts_and_points(club, clock):
+    room = await TournamentRoom.opened(club, rounds=1, rules={"number_cards": "face", "stake": 5})
+    await room.step("next", "next")
+    club.db.execute(
+        "CREATE TEMP VIEW over AS SELECT 1 FROM tournaments WHERE instr(tournament, 'finished')"
+    )
+    commit, seen = club.disk._commit, set()
+
+    def watched(transaction):
+        commit(transaction)
+        won = game_over({"phase": club.tables[1].game.phase})
+        seen.add(
+            (won, *(bool(club.rows(each)) for each in ("results", "standings", "debts", "over")))
+        )
+
+    club.database._commit = club.disk._commit = watched
+    await room.play(until="finished")
+    assert seen == {(False,) * 5, (True,) * 5}
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Windows has no such modes")
-def test_the_secrets_are_private(tmp_path):
-    folder = tmp_path / "año nuevo" / "#1?"
-    with open_for_serving(folder):
-        modes = [path.stat().st_mode & 0o777 for path in (folder, *folder.glob("loba.*"))]
-    assert modes == [0o700] + [0o600] * 5
+async def test_all_that_has_queued_up_is_one_commit_and_an_idle_disk_rests(club, clock):
+    tables = [await club.game(f"A{n}", f"B{n}") for n in range(2, 9)]
+    club.disk.commit_seconds, before = 0.1, club.disk.commits
+    async with trio.open_nursery() as nursery:
+        for peers in tables:
+            nursery.start_soon(to_move(peers).move)
+    await trio.sleep(100)
+    assert (club.rows("moves"), club.disk.commits - before <= 2) == (7, True)
+
+
+async def test_while_the_disk_fails_play_waits_everyone_knows_why_and_it_goes_on(
+    club, clock, caplog, fail
+):
+    playing = await club.game("Ana", "Beto")
+    host, guest = await club.table("Caro", "Dani")
+    mover, everyone = to_move(playing), [*playing, host, guest]
+    for peer in everyone:
+        peer.heard.clear()
+    await fail()
+    assert await mover.refusal("draw", source="stock") == "no answer yet"
+    assert trio.current_time() <= STALL_SECONDS
+    assert await club.turned_away("Fede") == await host.refusal("start") == "storage"
+    await mover.do("ping")
+    await guest.do("chat", text="what now?")
+    await trio.sleep(100)
+    assert [notices(peer) for peer in everyone] == [["disk_stalled"]] * 4
+    assert not any(peer.all("state") or peer.all("table") or peer.hung_up for peer in everyone)
+    assert (host.last("chat")["text"], caplog.text.count("Cannot write")) == ("what now?", 1)
+
+    await fail(False)
+    assert [peer.state["seq"] for peer in playing] == [2, 2]
+    assert [notices(peer)[-1] for peer in everyone] == ["disk_back"] * 4
+    await host.do("start")
+
+
+async def test_a_stall_uses_up_nobodys_turn_or_grace_and_bots_play_on(club, clock, fail):
+    (ana,) = await club.game("Ana", bots=["easy"], rules=ONE_HAND)
+    timed = await club.game("Beto", "Caro", turn_seconds=30)
+    with_one_away = await club.game("Dani", "Eva")
+    to_move(with_one_away).drop()
+    await play([ana], until=lambda _: ana.awaited)
+    await play([ana], until=lambda _: not ana.awaited)
+    await fail()
+    await trio.sleep(5 * DEFAULT_GRACE)
+    seq = ana.state["seq"]
+    await fail(False)
+    await trio.sleep(20)
+    assert [club.tables[number].game.seq for number in (2, 3)] == [1, 1]
+    assert (ana.state["seq"] > seq + 1, timed[0].last("clock")["seconds"]) == (True, 30)
+
+
+async def test_a_stall_uses_up_none_of_a_rounds_time(club, clock, fail):
+    room = await TournamentRoom.opened(club, minutes=1)
+    await room.step("next", "next")
+    await fail()
+    await trio.sleep(300)
+    await fail(False)
+    await club.synced()
+    assert (room.news["time_up"], room.news["seconds"] > 40) == (False, True)
+
+
+async def test_what_was_never_committed_was_never_told(club, clock):
+    peers, newcomer = await club.game("Ana", "Beto"), Peer(club)
+    club.disk.full = True
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(lambda: to_move(peers).ask("draw", source="stock"))
+        nursery.start_soon(lambda: newcomer.ask("hello", protocol=1, name="Caro"))
+    await club.restart()
+    assert (await club.come_back(peers[0])).state == peers[0].state
+    assert (newcomer.all("welcome"), club.rows("people")) == ([], 2)
+
+
+async def test_a_replaced_link_can_do_no_more_while_its_goodbye_waits(club, clock, nursery):
+    peers = await club.game("Ana", "Beto")
+    old = to_move(peers)
+    club.disk.commit_seconds = 1
+    nursery.start_soon(club.come_back, old)
+    await trio.sleep(0.5)
+    await old.ask("draw", source="stock")
+    await trio.sleep(1)
+    assert (old.heard[-1]["reason"], old.hung_up, club.tables[1].game.seq) == ("replaced", True, 1)
+
+
+async def test_a_reader_holds_nothing_up(club, clock):
+    with closing(sqlite3.connect(club.data / FILE_NAME, isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM moves").fetchall()
+        await play(peers := await club.game("Ana", "Beto", rules=ONE_HAND))
+        assert len((await peers[0].fetch("list_games"))["games"]) == 1
+
+
+async def test_a_change_that_cannot_be_stored_is_not_told_and_ends_the_writer(tmp_path):
+    told = []
+    with open_for_serving(tmp_path) as db:
+        db.write("INSERT INTO people (name) VALUES ('Ana')")
+        db.write("INSERT INTO people (name) VALUES (NULL)")
+        db.after_commit(told.append, "stored")
+        with pytest.RaisesGroup(sqlite3.IntegrityError):
+            await db.run(print)
+        assert (told, db.at_rest.execute("SELECT * FROM people").fetchall()) == ([], [])

@@ -68,10 +68,9 @@ async def test_a_token_a_seat_and_a_result_are_kept_from_the_moment_they_are_tol
         assert [row["games"] for row in ana.last("standings")["all_time"]] == [1, 1]
 
 
-async def test_a_move_stays_when_the_journal_has_been_filed_and_emptied(drive):
+async def test_a_move_is_kept_from_the_moment_that_it_is_told(drive):
     with RealServer(drive.path / "data") as server:
         mover, _ = await two_at_a_game(server.port)
         await mover.do("draw", source="discard")
-        server.restart()
         cut_power(server, drive)
         assert (await come_back(server, mover)).last("state") == mover.last("state")

@@ -269,14 +269,3 @@ async def test_an_abandoned_table_is_cleared_away(club, clock, status, kept, gam
     assert bool(club.rows("moves")) == bool(games_left)
     assert (await club.come_back(peers[0])).table is None
     assert await club.turned_away("Beto") is None
-
-
-async def test_a_table_that_the_disk_would_not_let_go_is_kept_until_it_does(club, clock):
-    (ana,) = await club.table("Ana")
-    ana.drop()
-    club.let_disk_work(False)
-    await trio.sleep(limits.KEEP_IDLE_TABLE_SECONDS + 10)
-    assert await club.turned_away("Ana") == "name_seated"
-    club.let_disk_work(True)
-    await trio.sleep(10)
-    assert (club.rows("tables"), await club.turned_away("Ana")) == (0, None)

@@ -5,23 +5,22 @@ import trio
 
 from loba_common.refusal import Refusal
 from loba_common.rules import Rules
-from loba_protocol.tokens import token_hash
-from loba_server.storage.table_record import Chair, TableRecord
+from loba_server.tables.setup import Chair, TableSetup
 from tests.support.club import ONE_HAND, play
 
 
 def open_for(club, *peers):
-    chairs = tuple(Chair(peer.last("welcome")["name"], token_hash(peer.token)) for peer in peers)
-    record = TableRecord(
+    chairs = tuple(Chair(club.id_of(peer.last("welcome")["name"])) for peer in peers)
+    setup = TableSetup(
         preset="basic",
         rules=Rules(**ONE_HAND),
         seats=len(chairs),
         hints=False,
         turn_seconds=0,
-        host="",
+        tournament=True,
         chairs=chairs,
     )
-    return club.parts.whereabouts.open_table(record)
+    return club.server.tables.open(setup)
 
 
 async def test_its_players_are_brought_from_wherever_they_are_and_none_is_host(club, clock):
@@ -44,9 +43,8 @@ async def test_nobody_is_given_two_seats(club, clock):
 
 
 @pytest.mark.parametrize("players", ["play", "are away", "leave"])
-async def test_it_is_played_to_the_end_and_tells_so_once(club, clock, players):
-    peers, finished = [await club.enter("Ana"), await club.enter("Beto")], []
-    club.parts.tables.on_finish.append(finished.append)
+async def test_it_is_played_to_the_end_and_counted_once(club, clock, players):
+    peers = [await club.enter("Ana"), await club.enter("Beto")]
     table = open_for(club, *peers)
     table.start()
     await club.synced()
@@ -55,4 +53,4 @@ async def test_it_is_played_to_the_end_and_tells_so_once(club, clock, players):
     for peer in peers:
         await peer.do("leave") if players == "leave" else peer.drop()
     await trio.sleep(3600)
-    assert (finished, table.status) == ([table], "finished")
+    assert (club.rows("results"), table.status) == (1, "finished")

@@ -32,6 +32,7 @@ async def test_a_game_stopped_in_its_first_hand_does_not_count(club, clock):
     ana, _ = await two_at_a_game(club)
     commitment = ana.table["commitment"]
     club.tables[1].stop()
+    await club.synced()
     await club.restart()
     ana = await club.come_back(ana)
     assert ana.table["status"] == "waiting" and ana.table["commitment"] != commitment
@@ -41,6 +42,7 @@ async def test_a_game_stopped_in_its_first_hand_does_not_count(club, clock):
 async def test_the_hand_in_play_is_the_last_also_after_a_restart(club, clock):
     peers = await two_at_a_game(club)
     club.tables[1].end_after_hand()
+    await club.synced()
     await club.restart()
     peers = [await club.enter("", token=peer.token) for peer in peers]
     assert peers[0].table["last_hand"]

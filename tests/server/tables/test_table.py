@@ -32,7 +32,7 @@ async def test_the_deal_and_a_draw_show_nobody_the_cards_of_another(club, clock)
 async def test_the_secret_is_in_no_message_of_a_game(club, clock):
     peers = await club.game("Ana", "Beto", rules=ONE_HAND)
     await play(peers)
-    assert club.tables[1].record.secret not in repr([peer.heard for peer in peers])
+    assert club.tables[1].setup.secret not in repr([peer.heard for peer in peers])
 
 
 async def test_a_draw_sent_twice_through_lag_draws_once(club, clock):

@@ -31,7 +31,6 @@ PARTS = {
     "server-start": storage_figures.finished_games,
     "open-games": storage_figures.open_games,
     "export": storage_figures.export,
-    "other-program": storage_figures.other_program,
     "client-start": client_figures.start_up,
     "key-press": client_figures.key_press,
     "idle": client_figures.idle,

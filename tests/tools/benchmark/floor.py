@@ -1,11 +1,10 @@
-"""The least that a trio and msgpack server could do: store a row, and send four states.
+"""The least that a trio and msgpack server could do: commit a row, and then send four states.
 
-It has no game. The states are those of a recorded hand, over and over. It stores as Loba
-does: a line in a file at once, synced in a thread, and now and then a batch of rows in SQLite.
+It has no game. The states are those of a recorded hand, over and over. As in Loba, one thread
+commits all that has queued up, with a sync, and nobody is told before that.
 """
 
 import itertools
-import os
 import sqlite3
 import sys
 from collections import defaultdict
@@ -15,27 +14,28 @@ from pathlib import Path
 import msgpack
 import trio
 
-folder, sync_seconds, file_seconds = Path(sys.argv[1]), *map(float, sys.argv[2:])
+folder = Path(sys.argv[1])
 states = msgpack.unpackb((folder / "states").read_bytes())
 tables = defaultdict(lambda: ([], itertools.count()))
-journal = os.open(folder / "journal", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
 db = sqlite3.connect(folder / "floor.db", check_same_thread=False)
 db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE moves (move)")
-rows, resting = [], trio.lowlevel.ParkingLot()
+queued, resting = [], trio.lowlevel.ParkingLot()
 
 
-async def after_moves(seconds, job):
-    while True:
-        await resting.park()
-        await trio.sleep(seconds)
-        await trio.to_thread.run_sync(job)
-
-
-def file_rows():
-    batch = rows[:]
-    del rows[: len(batch)]
+def commit(batch):
     with db:
-        db.executemany("INSERT INTO moves VALUES (?)", batch)
+        db.executemany("INSERT INTO moves VALUES (?)", [(body,) for body, _, _ in batch])
+
+
+async def commit_and_tell():
+    while True:
+        if not queued:
+            await resting.park()
+        batch, queued[:] = queued[:], []
+        await trio.to_thread.run_sync(commit, batch)
+        for _, players, state in batch:
+            for player in players:
+                await send(player, state)
 
 
 async def send(stream, message):
@@ -45,17 +45,11 @@ async def send(stream, message):
 
 
 async def answer(stream, body, players, steps):
-    request = msgpack.unpackb(body)
-    if request["type"] == "ping":
-        return await send(stream, {"type": "ok", "id": 0})
-    os.write(journal, body)
-    rows.append((body,))
-    if resting:
-        resting.unpark_all()
-    state = states[next(steps) % len(states)]
-    for player in players:
-        await send(player, state)
-    return None
+    if msgpack.unpackb(body)["type"] == "ping":
+        await send(stream, {"type": "ok", "id": 0})
+    else:
+        queued.append((body, players, states[next(steps) % len(states)]))
+        resting.unpark()
 
 
 async def serve(stream):
@@ -75,8 +69,7 @@ async def main():
     listeners = await trio.open_tcp_listeners(0, host="127.0.0.1")
     print(listeners[0].socket.getsockname()[1], flush=True)
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(after_moves, sync_seconds, lambda: os.fsync(journal))
-        nursery.start_soon(after_moves, file_seconds, file_rows)
+        nursery.start_soon(commit_and_tell)
         await trio.serve_listeners(serve, listeners)
 
 

@@ -11,7 +11,6 @@ import msgspec
 import psutil
 
 from loba_common import Rules, apply, new_game, view_of
-from loba_server.storage.disk import FILE_SECONDS, SYNC_SECONDS
 from tests.support.real_server import RealServer
 from tests.tools.benchmark.load import SEATS, choose
 
@@ -25,13 +24,6 @@ class Metered:
         if sys.platform == "linux":  # the process's own clock, which is finer than psutil's ticks
             return time.clock_gettime(~self._process.pid << 3 | 2)
         return sum(self._process.cpu_times()[:2])
-
-    def threads_cpu_seconds(self):
-        """The share of the threads that wait for the disk, where the system tells it."""
-        pid = self._process.pid
-        if not (main := Path(f"/proc/{pid}/task/{pid}/schedstat")).exists():
-            return 0
-        return self.cpu_seconds() - int(main.read_text().split()[0]) / 1e9
 
     def memory(self):
         return self._process.memory_info().rss
@@ -51,7 +43,6 @@ def floor(folder):
     folder.mkdir()
     (folder / "states").write_bytes(msgpack.packb(msgspec.to_builtins(_one_hand())))
     command = [sys.executable, Path(__file__).with_name("floor.py"), folder]
-    command += [str(SYNC_SECONDS), str(FILE_SECONDS)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
             yield Metered(process.pid, int(process.stdout.readline()))

@@ -5,7 +5,6 @@ The two sides take turns in short slices, so that the machine's moods fall on bo
 
 from contextlib import closing
 
-from loba_server.storage.disk import FILE_SECONDS
 from tests.tools.benchmark.load import LONG_GAME, Load, Table, Tally
 from tests.tools.benchmark.processes import floor, loba
 
@@ -22,7 +21,6 @@ def seated(load, server, count, rules=LONG_GAME, *, first=0, at_loba=True):
 
 
 def _side_by_side(folder, count, slices, moves, pause):
-    filing = FILE_SECONDS + 0.5 if slices > 1 else 0  # one slice is only a trial of the tool
     with loba(folder / "loba") as ours, floor(folder / "floor") as bare, closing(Load()) as load:
         sides = [
             (ours, seated(load, ours, count), Tally()),
@@ -32,18 +30,9 @@ def _side_by_side(folder, count, slices, moves, pause):
             # Each table to another point of its hand, as on a real evening.
             for group in range(10):
                 load.play(server, tables[group::10], Tally(), 20 + 10 * group, 0)
-        load.rest(filing)
-        # A slice's moves are partly stored after it, so the threads count all the time.
-        for server, _, tally in sides:
-            tally.cpu -= server.threads_cpu_seconds()
         for _ in range(slices):
             for server, tables, tally in sides:
-                tally.cpu += server.threads_cpu_seconds()
                 load.play(server, tables, tally, moves, pause)
-                tally.cpu -= server.threads_cpu_seconds()
-        load.rest(filing)
-        for server, _, tally in sides:
-            tally.cpu += server.threads_cpu_seconds()
         return [tally for *_, tally in sides], [server.memory() for server, *_ in sides]
 
 

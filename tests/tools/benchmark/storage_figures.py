@@ -1,4 +1,4 @@
-"""What stored games, and other programs on the database, cost the server. Rows as elsewhere."""
+"""What stored games cost the server. Rows as elsewhere."""
 
 import sqlite3
 import statistics
@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 
 import psutil
 
-from loba_server.storage.database import FILE_NAME
+from loba_server.storage.opening import FILE_NAME
 from tests.support.real_server import COMMAND, environment
 from tests.tools.benchmark.load import Load, Tally
 from tests.tools.benchmark.processes import loba
@@ -19,7 +19,7 @@ _COPIES = "WITH RECURSIVE copy(n) AS (SELECT 2 UNION SELECT n + 1 FROM copy WHER
 
 def finished_games(folder, effort, games=10_000):
     _finish_a_game(folder / "full")
-    _copy_the_game(folder / "full", games, "games", "moves", "results")
+    _copy_the_game(folder / "full", games, "games", "moves", "results", "finishers")
     yield f"server start, {games:,} finished games against none", "ms", *_starts(folder, effort)
 
 
@@ -37,33 +37,13 @@ def open_games(folder, effort, games=40):
 def export(folder, effort, games=20_000):
     _finish_a_game(folder / "data")
     few = _peak_memory_of_export(folder)
-    _copy_the_game(folder / "data", games, "results")
+    _copy_the_game(folder / "data", games, "results", "finishers")
     yield (
         f"memory of the export, {games:,} games against one",
         "MB",
         _peak_memory_of_export(folder),
         few,
     )
-
-
-def other_program(folder, effort):
-    with loba(folder) as server, closing(Load()) as load, _database(folder) as other:
-        tables, locked, free = seated(load, server, 40), Tally(), Tally()
-        load.play(server, tables, free, 2 * effort, 0.5)
-        other.execute("BEGIN EXCLUSIVE")
-        load.play(server, tables, locked, 2 * effort, 0.5)
-        other.rollback()
-        yield (
-            "p99 latency, 40 tables, database locked against free",
-            "ms",
-            *(tally.percentile(99) * 1e3 for tally in (locked, free)),
-        )
-        other.execute("BEGIN")
-        other.execute("SELECT * FROM moves LIMIT 1").fetchall()
-        load.play(server, tables, Tally(), 100 * effort, 0)
-        wal = folder / f"{FILE_NAME}-wal"
-        moves = len(tables) * 100 * effort
-        yield f"WAL after {moves:,} moves behind a reader", "MB", wal.stat().st_size / 1e6, None
 
 
 def _database(data):
@@ -79,14 +59,15 @@ def _finish_a_game(data):
 
 def _copy_the_game(data, games, *tables):
     copied = {
-        "games": "(id, setup) SELECT n, setup",
+        "games": "SELECT n, deal",
+        "finishers": "SELECT n, seat, person, bot, won, total, hands, points, reentries, chips",
         "moves": "SELECT n, number, seat, move",
         "results": "(game, ended, evening, outcome) SELECT n, ended, evening, outcome",
         "tables": "(id, setup, snapshot) SELECT n, json_set(setup, '$.game', n), snapshot",
     }
     with _database(data) as db:
         for table in tables:
-            key = "game" if table in ("moves", "results") else "id"
+            key = "id" if table in ("games", "tables") else "game"
             source = f"{copied[table]} FROM copy CROSS JOIN {table} WHERE {key} = 1"
             db.execute(f"{_COPIES} INSERT INTO {table} {source}", (games,))
 

@@ -107,7 +107,7 @@ def run(
         at = server.output.find("Traceback")
         assert at < 0, server.output[max(0, at - 300) : at + 5000]
         done["faults_on_the_links_of_phones"] = proxy.faults_on_phones
-        return done | check_against_the_database(data, players, proxy.phones, proxy.power_cuts)
+        return done | check_against_the_database(data, players, proxy.phones)
 
 
 def main():
@@ -128,8 +128,7 @@ def main():
             figures = run(Path(folder), **options | {"power_cuts": 0}, quiet=False)
     for what, count in figures.items():
         print(f"{count:8}  {what.replace('_', ' ')}")
-    assert figures["oldest_loss_in_ms"] <= 1000, "a power cut took more than the last second"
-    print("No move was doubled, or lost but in the last second before a power cut, ", end="")
+    print("Nothing that was shown was lost, no move was doubled, ", end="")
     print(f"and every game ended. ({time.monotonic() - began:.0f} s)")
 
 

@@ -1,8 +1,6 @@
 """A player on the client's own network code and `Session`."""
 
 import asyncio
-import time
-from typing import NamedTuple
 
 from loba_client.model.context import Context
 from loba_client.model.session import Session, SessionListener
@@ -21,15 +19,6 @@ OVERTAKEN = {"stale", "not_awaited", "not_between_hands", "no_offer", "at_a_tabl
 OVERTAKEN |= {"already_started", "not_finished"}
 
 
-class Told(NamedTuple):
-    """A state, and when it came: by the clock, and by the power cuts before its link was made."""
-
-    game: int
-    view: View
-    at: float
-    power_cuts: int
-
-
 class Player(SessionListener):
     """Plays on while there are faults to come, and notes all that it is shown and promised."""
 
@@ -39,24 +28,23 @@ class Player(SessionListener):
         self.session = Session()
         self.session.listeners.append(self)
         self.context = Context(self.session, Preferences())
-        self.shown = []
+        self.shown = []  # (game, view)
         self.decided = set()  # (game, seat, when, move)
-        self.confirmed = []  # (decision, the state that it led to)
+        self.confirmed = []
         self.complaints = []
         self._host_name = host_name
         self._proxy = proxy
         self._rng = rng
         self._news = asyncio.Event()
-        self._power_cuts = 0
 
     def heard(self, message):
         if isinstance(message, Welcome):
             if self.token not in (None, message.token):
                 self.complaints.append("the token was lost")
-            self.token, self._power_cuts = message.token, len(self._proxy.power_cuts)
+            self.token = message.token
         if isinstance(message, View):
             game = self.session.table.game
-            self.shown.append(Told(game, message, time.monotonic(), self._power_cuts))
+            self.shown.append((game, message))
         if self.session.audit.verdict == "failed":
             self.complaints.append("the check of the deals failed")
         self._news.set()
@@ -116,7 +104,7 @@ class Player(SessionListener):
         decision = (table.game, view.seat, when(view, move), move)
         self.decided.add(decision)
         seq = view.seq if isinstance(move, TurnMove) else None
-        self._send(move, lambda: self.confirmed.append((decision, self.shown[-1])), seq)
+        self._send(move, lambda: self.confirmed.append(decision), seq)
 
     def _send(self, request, on_ok=None, seq=None):
         def on_error(error):

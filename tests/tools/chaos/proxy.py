@@ -1,22 +1,12 @@
 """The faults: of a link, of the server, of its power and of the gateway."""
 
 import asyncio
-import time
-from collections import Counter
 from contextlib import suppress
-from typing import NamedTuple
 
 import psutil
 
-from loba_server.storage.database import open_for_reading
-
 LINK_FAULTS = ("cut", "half_open", "late", "stall", "split")
 PROCESS_FAULTS = ("kill", "power_cut", "gateway_kill")
-
-
-class PowerCut(NamedTuple):
-    at: float
-    kept: Counter  # the seq that each game was left at
 
 
 class Proxy:
@@ -25,7 +15,6 @@ class Proxy:
     def __init__(self, server, drive, plan, rng, progress):
         self.plan = plan
         self.armed = False
-        self.power_cuts = []
         self.phones = []
         self.faults_on_phones = 0
         self._steps_at_last_death = {}
@@ -58,16 +47,9 @@ class Proxy:
 
     def _restart(self, cut_power):
         self._server.kill()
-        if not cut_power:
-            self._server.start()
-            return
-        at = time.monotonic()
-        self._drive.cut_power()
-        with open_for_reading(self._server.data) as db:
-            query = "SELECT id, 1 + (SELECT count(*) FROM moves WHERE game = id) FROM games"
-            kept = Counter(dict(db.execute(query)))
+        if cut_power:
+            self._drive.cut_power()
         self._server.start()
-        self.power_cuts.append(PowerCut(at, kept))
 
     def _kill_the_gateway(self):
         children = psutil.Process(self._server.process.pid).children()

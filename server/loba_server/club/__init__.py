@@ -1,0 +1,1 @@
+"""The club's book: results, standings, debts, ratings, reviews and the export."""

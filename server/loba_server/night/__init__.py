@@ -1,1 +1,0 @@
-"""Running a night: the organizer's powers, tournaments, ratings and settling up."""

@@ -1,0 +1,1 @@
+"""Who somebody is: people, their devices, their connections, bans and mutes."""

@@ -1,0 +1,144 @@
+"""Watchers who ask for a seat, and those who are sent away."""
+
+import logging
+
+from msgspec.structs import replace
+
+from loba_common.refusal import Refusal
+from loba_common.rules import MAX_SEATS
+from loba_common.state import Game
+from loba_common.table_moves import has_room
+from loba_protocol.tables import AnswerAsk, AskSeat, Readmit, RemoveWatcher, SeatAsk
+from loba_server.people.directory import People
+from loba_server.people.user import Online, User, notify
+from loba_server.tables import seating
+from loba_server.tables.setup import Chair
+from loba_server.tables.table import Table
+
+log = logging.getLogger(__name__)
+
+
+class Watchers:
+    def __init__(self, people: People, online: Online) -> None:
+        self._people, self._online = people, online
+
+    def ask(self, table: Table, user: User, request: AskSeat) -> None:
+        """Only a stranger to a running game needs the host's leave."""
+        if user.id in table.seat_of:
+            raise Refusal("already_seated")
+        left_it = seating.seat_left_by(table.setup, user.person) is not None
+        if table.game is None or (table.playing and left_it):
+            sit_down(table, user)
+            return
+        if table.setup.tournament:
+            raise Refusal("no_host")
+        if table.playing:
+            _check_late(table, table.game, user, request.seat)
+        ask = SeatAsk(user.name, request.seat if table.playing else None, not table.playing)
+        table.set_asks({**table.asks, user.id: ask})
+
+    def answer(self, table: Table, user: User, request: AnswerAsk) -> None:
+        """The asker's own no withdraws it."""
+        asker = self.named(table, request.name)
+        if asker is not user or request.accept:
+            check_host(table, user)
+        if (ask := table.asks.get(asker.id)) is None:
+            raise Refusal("no_ask")
+        if request.accept:
+            if table.game and table.playing:
+                _check_late(table, table.game, asker, ask.seat)
+            table.set_asks({**table.asks, asker.id: replace(ask, accepted=True)})
+        else:
+            _drop_ask(table, asker.id)
+            notify([asker] if asker is not user else [], "seat_denied")
+
+    def remove(self, table: Table, user: User, request: RemoveWatcher) -> None:
+        watcher = self.named(table, request.name)
+        if watcher.organizer:
+            raise Refusal("is_organizer")
+        self.send_away(table, watcher)
+        log.info("%s removes %s from table %d", user.name, watcher.name, table.number)
+
+    def send_away(self, table: Table, user: User) -> None:
+        table.rearrange(seating.barring(table.setup, user.id, self._online.own_address(user.id)))
+        table.attendance.dismiss(user, "removed")
+
+    def readmit(self, table: Table, _: User, request: Readmit) -> None:
+        barred = [
+            each for each in self._people.namesakes(request.name) if table.setup.bars(each.id)
+        ]
+        if not barred:
+            raise Refusal("not_penalized", name=request.name)
+        self.let_back(table, barred[0].id)
+
+    def let_back(self, table: Table, person: int) -> None:
+        setup = seating.readmitted(table.setup, person)
+        if table.status == "finished":  # a result that is in stays the bot's
+            setup = replace(setup, chairs=table.setup.chairs)
+        table.rearrange(setup)
+        notify(self._online.those_of(person), "readmitted", table=table.number)
+
+    def named(self, table: Table, name: str) -> User:
+        for user in self._online.those_of(*(each.id for each in self._people.namesakes(name))):
+            if user in table.watchers:
+                return user
+        raise Refusal("not_watching")
+
+    def review(self, table: Table) -> None:
+        """Seat whoever can be seated now."""
+        users = table.attendance.users
+        if table.game is None or (table.game.phase == "hand_over" and not table.setup.kept):
+            for person, ask in table.asks.items():
+                if person not in users or person in table.seat_of:
+                    _drop_ask(table, person)
+                elif ask.accepted or table.game is None:
+                    _drop_ask(table, person)
+                    _seat(table, users[person], ask.seat)
+
+
+def check_host(table: Table, user: User) -> None:
+    if table.host is None:
+        raise Refusal("no_host")
+    if user.id != table.host:
+        raise Refusal("not_host", name=table.names[table.seat_of[table.host]])
+
+
+def sit_down(table: Table, user: User) -> None:
+    table.rearrange(seating.with_player(table.setup, user.person))
+    table.attendance.admit(user)
+
+
+def _drop_ask(table: Table, person: int) -> None:
+    table.set_asks({other: ask for other, ask in table.asks.items() if other != person})
+
+
+def _check_late(table: Table, game: Game, user: User, seat: int | None) -> None:
+    chairs, here = table.setup.chairs, table.attendance
+    if table.setup.chair_of(user.id) not in (None, seat):
+        raise Refusal("already_seated")
+    if seat is None:
+        if not has_room(game.rules, game.scores, game.hand_no):
+            raise Refusal("no_late_seat", most=MAX_SEATS)
+        return
+    if seat not in range(len(chairs)) or game.out[seat]:
+        raise Refusal("bad_seat")
+    owner = chairs[seat].person
+    if owner in table.seat_of and (owner in here.users or owner not in here.stood_in_for):
+        raise Refusal("not_away", name=table.names[seat])
+
+
+def _seat(table: Table, user: User, seat: int | None) -> None:
+    try:
+        if (game := table.game) is None:
+            sit_down(table, user)
+            return
+        _check_late(table, game, user, seat)
+        chair, here = Chair(user.id, since=len(game.sheet)), table.attendance
+        if seat is None:
+            table.add_seat(chair)
+        else:
+            table.rearrange(seating.with_substitute(table.setup, seat, chair, here.present))
+            here.admit(user)
+        log.info("%s joins the game at table %d", user.name, table.number)
+    except Refusal:
+        notify([user], "seat_gone")

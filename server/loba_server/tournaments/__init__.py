@@ -1,0 +1,1 @@
+"""Entrants, pairings, rounds and points."""

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from loba_client.launch.launcher import Launcher
 from loba_client.launch.options import Options, parse_options
-from loba_client.model.wording import debt_phrases
+from loba_client.model.club.debts import debt_phrases
 from loba_client.tasks import first_of
 from loba_client.texts import ProblemError, Texts, Words
 from loba_client.texts.charset import in_ascii, terminal_encoding

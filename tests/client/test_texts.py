@@ -11,11 +11,11 @@ import jinja2
 import pytest
 
 import loba_client
-from loba_client.model.audit import Verdict
-from loba_client.model.courses import COURSES
-from loba_client.model.hand import ORDERS
-from loba_client.model.table_form import GROUPS, MAIN_FIELDS, MORE_FIELDS
-from loba_client.model.wording import how_to_play, rule_sentence, value_words
+from loba_client.model.learn.courses import COURSES
+from loba_client.model.lobby.rule_words import how_to_play, rule_sentence, value_words
+from loba_client.model.lobby.table_form import GROUPS, MAIN_FIELDS, MORE_FIELDS
+from loba_client.model.session.audit import Verdict
+from loba_client.model.session.settings import ORDERS
 from loba_client.texts import (
     FRONT_ENDS,
     LANGUAGES,

@@ -6,14 +6,24 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from loba_client.model.season import open_player
-from loba_client.model.table_form import GROUPS
+from loba_client.model.club.ratings import open_player
+from loba_client.model.lobby.table_form import GROUPS
 from loba_client.texts import Phrase, card_symbol
 from loba_common import Discard, new_game, view_of
 from loba_common.rules import PRESETS, Rules
 from loba_common.shuffle import seed_from
 from loba_common.state import SheetRow
-from loba_protocol.club import Debt, GameRow, Games, PastGame, Standing, Standings
+from loba_protocol.club import (
+    Debt,
+    GameRow,
+    Games,
+    GetPlayer,
+    GetRatings,
+    ListGames,
+    PastGame,
+    Standing,
+    Standings,
+)
 from loba_protocol.features import FEATURES
 from loba_protocol.lobby import TableRow, Tables
 from loba_protocol.tables import Clock, Player
@@ -287,7 +297,8 @@ async def whole_sheet(stage):
 @scene
 async def history(stage):
     row = GameRow(1234, 1_800_000_000, "argentina", LONG_NAMES, LONG_NAMES[0], 21, 0)
-    await stage.hear(Games((row,) * 20, True))
+    stage.answers[ListGames] = Games((row,) * 20, True)
+    await stage.press("g")
     return ["#1234", LONG_NAMES[4]]
 
 
@@ -313,46 +324,47 @@ async def new_tournament(stage):
     await organize(stage)
     stage.client.do("new_tournament")
     await stage.press("down")
-    return [Phrase("cup.minutes_field"), Phrase("cup.rounds_on", n=3)]
+    return [Phrase("tournament.minutes_field"), Phrase("tournament.rounds_on", n=3)]
 
 
 @scene
 async def sign_up(stage):
     await organize(stage, tournament_samples.tournament(LONG_NAMES, "sign_up", me=False))
     labels = [Phrase(f"action.{name}") for name in ("sign_up", "first_round", "tournament")]
-    return [Phrase("cup.signing_up", n=59), Phrase("cup.invitation"), *labels]
+    return [Phrase("tournament.signing_up", n=59), Phrase("tournament.invitation"), *labels]
 
 
 @scene
 async def break_between_rounds(stage):
     await lobby(stage)
     await organize(stage, tournament_samples.tournament(LONG_NAMES, "break", held=True))
-    return [f" 1 {LONG_NAMES[0]}", "41 Ana", Phrase("cup.held"), Phrase("action.next_round")]
+    return [f" 1 {LONG_NAMES[0]}", "41 Ana", Phrase("tournament.held"), Phrase("action.next_round")]
 
 
 @scene
 async def tournament_page(stage):
     await organize(stage, tournament_samples.tournament(LONG_NAMES, "playing", seconds=600))
     await stage.press("e")
-    return [f"5. {LONG_NAMES[4]}", "-9000", Phrase("cup.a_hand")]
+    return [f"5. {LONG_NAMES[4]}", "-9000", Phrase("tournament.a_hand")]
 
 
 @scene
 async def tournament_table(stage):
     await organize(stage, tournament_samples.tournament(LONG_NAMES, "playing", time_up=True))
     await sit(stage, position(TEN_CARDS, seats=5, options={"max_hands": 4}), hosted=False)
-    return [Phrase("cup.last_hand")]
+    return [Phrase("tournament.last_hand")]
 
 
 @scene
 async def champion(stage):
     await stage.hear(tournament_samples.tournament(LONG_NAMES, "finished", champion=LONG_NAMES[0]))
-    return [Phrase("cup.champion", name=LONG_NAMES[0])]
+    return [Phrase("tournament.champion", name=LONG_NAMES[0])]
 
 
 @scene
 async def ratings(stage):
-    await organize(stage, tournament_samples.ratings(LONG_NAMES))
+    stage.answers[GetRatings] = tournament_samples.ratings(LONG_NAMES)
+    await organize(stage)
     stage.client.do("ratings")
     await stage.catch_up()
     return ["1710", "1530?", LONG_NAMES[4]]
@@ -360,7 +372,8 @@ async def ratings(stage):
 
 @scene
 async def players_page(stage):
-    await organize(stage, tournament_samples.player(LONG_NAMES))
+    stage.answers[GetPlayer] = tournament_samples.player(LONG_NAMES)
+    await organize(stage)
     open_player(stage.client, LONG_NAMES[0])
     await stage.catch_up()
     return ["1616", "1700│", "#1019", "-48"]

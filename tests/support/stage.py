@@ -94,6 +94,7 @@ class Stage(Window):
         self.game = game
         self.table = table or (game and table_for(game))
         self.requests = []
+        self.answers = {}  # by the type of a request, the message that it brings
         self.lagging = False
         self._unanswered = []
 
@@ -147,6 +148,8 @@ class Stage(Window):
                 if isinstance(request, Move):
                     self.game = apply(self.game, 0, request)
                     self.session.receive(view_of(self.game, 0))
+                elif type(request) in self.answers:
+                    self.session.receive(self.answers[type(request)])
             except Refusal as refusal:
                 self.session.receive(error_for(refusal, request_id))
             else:

@@ -16,6 +16,7 @@ from loba_protocol.club import (
     GetRatings,
     GetReview,
     GetStandings,
+    ListGames,
     Standings,
 )
 from loba_protocol.features import FEATURES
@@ -251,7 +252,8 @@ async def end_of_the_game(stage, phone):
 async def replay(stage, phone):
     row = GameRow(1234, 1_800_000_000, "argentina", LONG_NAMES, LONG_NAMES[0], 21, 0)
     stage.answers[GetGame] = played_game()
-    stage.say(Games((row,) * 20, True))
+    stage.answers[ListGames] = Games((row,) * 20, True)
+    await from_the_menu(phone, "games")
     await phone.choose("#1234")
     await phone.until_scene("replay")
 
@@ -340,7 +342,7 @@ async def tournament_page(stage, phone):
 @scene
 async def champion(stage, phone):
     stage.say(tournament_samples.tournament(LONG_NAMES, "finished", champion=LONG_NAMES[0]))
-    await phone.page.wait_for_selector(".cup .winner")
+    await phone.page.wait_for_selector(".tournament .winner")
 
 
 @scene

@@ -17,9 +17,9 @@ from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
 
-from loba_client.model.context import Context
-from loba_client.model.session import Session, SessionListener
-from loba_client.model.settings import Preferences
+from loba_client.model.session.context import Context
+from loba_client.model.session.session import Session, SessionListener
+from loba_client.model.session.settings import Preferences
 from loba_client.net.address import Address
 from loba_client.net.login import Login
 from loba_client.net.reconnect import Reconnector

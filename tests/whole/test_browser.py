@@ -10,7 +10,7 @@ import psutil
 import pytest
 from msgspec.structs import replace
 
-from loba_client.model.audit import replayed
+from loba_client.model.session.past_game import replayed
 from loba_client.net.address import Address
 from loba_client.net.link import Link
 from loba_client.texts import Texts

@@ -9,8 +9,8 @@ import pytest
 from msgspec.structs import replace
 
 from loba_client.model.actions import Action
+from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu
-from loba_client.model.replay import Replay
 from loba_client.net import tutor
 from loba_client.plain.commands import Commands
 from loba_client.plain.console import Console

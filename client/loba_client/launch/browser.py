@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from loba_client.files import write_privately
-from loba_client.model.context import Context
-from loba_client.model.solo import SoloWishes
+from loba_client.model.lobby.solo import SoloWishes
+from loba_client.model.session.context import Context
 from loba_client.net.reconnect import Reconnector
 from loba_client.tasks import in_thread
 from loba_client.texts import Phrase, Texts

@@ -8,10 +8,10 @@ from loba_client.launch.options import Options
 from loba_client.launch.server_search import choose_server
 from loba_client.launch.settings_file import SettingsFile
 from loba_client.model.client import Client
-from loba_client.model.context import Venue
-from loba_client.model.narration import Entry
-from loba_client.model.session import Session
-from loba_client.model.solo import SoloWishes, play_solo
+from loba_client.model.lobby.solo import SoloWishes, play_solo
+from loba_client.model.session.context import Venue
+from loba_client.model.session.narration import Entry
+from loba_client.model.session.session import Session
 from loba_client.net.address import Address, parse_address
 from loba_client.net.login import Login
 from loba_client.net.questions import tell

@@ -4,9 +4,8 @@ import argparse
 import os
 from typing import get_args
 
-from loba_client.model.context import Venue
-from loba_client.model.courses import COURSES
-from loba_client.model.solo import SOLO_BOTS, SoloWishes
+from loba_client.model.lobby.solo import GAMES, SOLO_BOTS, SoloWishes
+from loba_client.model.session.context import Venue
 from loba_client.texts import LANGUAGES
 from loba_common.advice import Level
 from loba_common.rules import MAX_SEATS
@@ -100,8 +99,8 @@ def parse_options(arguments: list[str] | None = None) -> Options:
         parser.error("--web goes with --solo; for any other game, open its address in a browser")
     if options.solo and options.port:
         parser.error("--port goes with --host-game; a solo game takes any free one")
-    if options.tutorial and options.preset not in (None, *COURSES):
-        parser.error(f"the tutorial teaches these presets: {', '.join(COURSES)}")
+    if options.tutorial and options.preset not in (None, *GAMES):
+        parser.error(f"the tutorial teaches these presets: {', '.join(GAMES)}")
     taught = options.preset if options.tutorial else None
     if options.solo_wishes != SoloWishes(taught) and not options.solo:
         parser.error("--preset, --bots, --level and --hands go with --solo")

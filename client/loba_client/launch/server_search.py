@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from loba_client.model.context import Context, Venue
+from loba_client.model.session.context import Context, Venue
 from loba_client.net.address import Address, parse_address
 from loba_client.net.questions import ask, pick, tell
 from loba_client.net.reconnect import Reconnector

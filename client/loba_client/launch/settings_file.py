@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from loba_client.files import write_privately
-from loba_client.model.settings import Preferences, Settings
+from loba_client.model.session.settings import Preferences, Settings
 from loba_client.texts import Phrase
 
 VERSION = 1

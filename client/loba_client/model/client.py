@@ -2,24 +2,24 @@
 
 from collections.abc import Callable
 
-from loba_client.model import devices, menus, organizer, prompts
 from loba_client.model.actions import Action, action
-from loba_client.model.context import Context
+from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu
-from loba_client.model.narration import Entry
+from loba_client.model.learn.review import ReviewPage, progress_phrase
+from loba_client.model.organizer.menu import overview_heard
 from loba_client.model.places import InLobby, KeptGame, Outside, Place, WaitingRoom
-from loba_client.model.playing import Playing
-from loba_client.model.replay import Replay
-from loba_client.model.review import ReviewPage, progress_phrase
-from loba_client.model.scores import Scores
-from loba_client.model.session import Session, SessionListener
-from loba_client.model.settings import Preferences
+from loba_client.model.play.playing import Playing
+from loba_client.model.play.scores import Scores
+from loba_client.model.session.context import Context
+from loba_client.model.session.narration import Entry
+from loba_client.model.session.session import Session, SessionListener
+from loba_client.model.session.settings import Preferences
+from loba_client.model.table import prompts
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_common.refusal import Refusal
-from loba_protocol.club import Accuracy, GameReview, Games, Reviewing
+from loba_protocol.club import GameReview, Reviewing
 from loba_protocol.messages import Message
 from loba_protocol.organizer import Overview
-from loba_protocol.people import MoveCode
 from loba_protocol.tables import Back
 
 
@@ -28,7 +28,7 @@ class Client(Context, SessionListener):
         super().__init__(session, settings)
         self.place: Place = Outside(self)
         self._real_place: Place = self.place  # which a review may stand in front of
-        self._whereabouts: tuple[object, ...] = ()
+        self._position: tuple[object, ...] = ()
         self._prompt: prompts.Prompt | None = None  # the last that was told
         session.muted = settings.now.muted
         session.listeners.append(self)
@@ -82,26 +82,17 @@ class Client(Context, SessionListener):
     def heard(self, message: Message) -> None:
         self.changed()
         self._real_place.heard(message)
-        ladder = self._real_place.ladder if isinstance(self._real_place, Scores) else None
-        if isinstance(message, Games) and ladder and ladder.takes(message):
-            return
-        if isinstance(message, Games) and message.games:
-            self.open(menus.history(self, message))
-        elif isinstance(message, Games):
-            self.advice = Phrase("history.none")
-        elif isinstance(message, Reviewing) and self.reviewing:
+        for dialog in self.dialogs:
+            dialog.heard(message)
+        if isinstance(message, Reviewing) and self.reviewing:
             self.advice = progress_phrase(message)
         elif isinstance(message, GameReview) and self.reviewing:
             self.reviewing, self.advice = False, None
             if isinstance(self.dialog, Replay):
                 self.close(self.dialog)
             ReviewPage(self, message, self._visit).open()
-        elif isinstance(message, Accuracy):
-            self.accuracy = message
-        elif isinstance(message, MoveCode):
-            self.open(devices.move_code(self, message))
         elif isinstance(message, Overview):
-            organizer.heard(self)
+            overview_heard(self)
         self._tell_of_prompt()
 
     def logged(self, entry: Entry) -> None:
@@ -114,14 +105,14 @@ class Client(Context, SessionListener):
     def changed(self) -> None:
         welcome, table, view = self.session.welcome, self.session.table, self.session.view
         hand = view and (view.hand_no, view.result is None, view.winner, view.seat)
-        whereabouts = welcome is None, table and (table.table, table.game, table.kept), hand
-        self.reviewing &= whereabouts == self._whereabouts and not self.session.trouble
-        self.close_outdated(new_place=whereabouts != self._whereabouts)
-        if whereabouts == self._whereabouts:
+        position = welcome is None, table and (table.table, table.game, table.kept), hand
+        self.reviewing &= position == self._position and not self.session.trouble
+        self.close_outdated(new_place=position != self._position)
+        if position == self._position:
             return
         if table and not table.hosted and table.status == "waiting" and table.you is not None:
             self.close_all()  # the player has been taken to a seat, and must see it
-        self._whereabouts = whereabouts
+        self._position = position
         self.notice = self.advice = None
         if welcome is None:
             self.place = Outside(self)

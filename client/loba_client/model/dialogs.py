@@ -2,15 +2,22 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from loba_client.model.actions import Action
-from loba_client.model.replay import Replay
 from loba_client.texts import Phrase, Words
+from loba_protocol.messages import Message
+
+
+class Dialog:
+    """A `Menu`, a `Page` or a `Replay`."""
+
+    def heard(self, message: Message) -> None:
+        """While it is open, it hears all that the server says."""
 
 
 @dataclass(eq=False)
-class Menu:
+class Menu(Dialog):
     """A list to choose from. Choosing closes it, unless it is a form."""
 
     name: str
@@ -52,13 +59,17 @@ class Section(NamedTuple):
 
 
 @dataclass(eq=False)
-class Page:
+class Page(Dialog):
     """Something to read. It stays open when the place changes."""
 
     name: str
     title: Words
     sections: Callable[[], Iterable[Section]]
     actions: Callable[[], Iterable[Action]] = tuple
+    follow: Callable[[Message], None] = lambda _: None  # for one that the server keeps up to date
+
+    def heard(self, message: Message) -> None:
+        self.follow(message)
 
 
 class Question(NamedTuple):
@@ -77,6 +88,3 @@ class Question(NamedTuple):
     def prompt(self) -> Words:
         proposing = Phrase("ask.propose", question=self.label, proposal=self.proposal)
         return proposing if self.proposal else self.label
-
-
-Dialog: TypeAlias = Menu | Page | Replay

@@ -3,33 +3,29 @@
 from collections.abc import Iterator
 from functools import partial
 
-from loba_client.model import (
-    debts,
-    devices,
-    menus,
-    muting,
-    organizer,
-    pages,
-    prompts,
-    season,
-    seats,
-    sitting_down,
-    stopping,
-    tournament,
-)
 from loba_client.model.actions import Action, action
-from loba_client.model.choosing import confirmed
-from loba_client.model.context import Context
-from loba_client.model.courses import COURSES
+from loba_client.model.club import debts
+from loba_client.model.club.past_games import list_games
+from loba_client.model.club.ratings import ratings_action
+from loba_client.model.club.standings import open_standings
 from loba_client.model.dialogs import Question
-from loba_client.model.new_table import NewTable
-from loba_client.model.solo import SoloSetup
-from loba_client.model.wording import is_open
+from loba_client.model.lobby import devices, muting
+from loba_client.model.lobby.new_table import NewTable
+from loba_client.model.lobby.settings_menu import settings_menu
+from loba_client.model.lobby.solo import GAMES, SoloSetup
+from loba_client.model.organizer.menu import organizer_actions
+from loba_client.model.session.choosing import confirmed
+from loba_client.model.session.context import Context
+from loba_client.model.session.listing import is_open
+from loba_client.model.table import prompts, seats, sitting_down, stopping
+from loba_client.model.table.adding_bots import bots_menu
+from loba_client.model.table.leaving import leave_if_sure, quit_if_sure
+from loba_client.model.table.pages import rules_page, score_sheet_page
+from loba_client.model.tournament.page import tournament_actions, tournament_status_lines
 from loba_client.texts import Phrase, Words
 from loba_common.moves import Ready, Reenter
 from loba_common.refusal import Refusal
 from loba_common.rules import MIN_SEATS
-from loba_protocol.club import ListGames
 from loba_protocol.lobby import Create, Join, Say, TableRow, Watch
 from loba_protocol.messages import Message
 from loba_protocol.tables import Rematch, Resume, Start, TableInfo
@@ -70,22 +66,22 @@ class Room(Place):
         context = self.context
         if prompt := prompts.current(context):
             yield from (prompt.yes, prompt.no)
-        yield from organizer.actions(context)
-        yield action("standings", partial(pages.open_standings, context), self.between_games)
-        yield from tournament.actions(context)
-        yield season.ratings_action(context, self.between_games)
+        yield from organizer_actions(context)
+        yield action("standings", partial(open_standings, context), self.between_games)
+        yield from tournament_actions(context)
+        yield ratings_action(context, self.between_games)
         alone = self.between_games and context.venue == "solo"
         yield action("new_game", lambda: context.open(SoloSetup(context).menu), alone)
-        yield action("games", context.sender(ListGames()), not self.session.table)
+        yield action("games", partial(list_games, context), not self.session.table)
         yield action("talk", self._talk, context.venue != "tutorial")
         yield action("manage", partial(seats.manage, context), any(seats.offers(context)))
         owing = self.between_games and debts.concern_me(context)
         yield action("debts", partial(debts.open_page, context), owing)
         yield muting.mute_action(context)
-        yield action("settings", context.opener(menus.settings))
-        yield action("help", context.opener(pages.rules))
+        yield action("settings", context.opener(settings_menu))
+        yield action("help", context.opener(rules_page))
         yield from devices.actions(context)
-        yield action("quit", partial(menus.quit_if_sure, context))
+        yield action("quit", partial(quit_if_sure, context))
 
     def say(self, text: str) -> None:
         self.session.outbox.send(Say(checked_chat(text)))
@@ -114,7 +110,7 @@ class InLobby(Room):
     def tournament_lines(self) -> list[Words]:
         """While one runs, it is what the lobby is about."""
         running = self.session.tournament and self.session.tournament.running
-        return tournament.status_lines(self.session) if running else []
+        return tournament_status_lines(self.session) if running else []
 
     def actions(self) -> Iterator[Action]:
         context = self.context
@@ -146,7 +142,7 @@ class AtTable(Room):
         hosting, seated = self.session.is_host, len(table.players)
         preparing = hosting and table.status == "waiting"
         yield action("start", context.sender(Start()), preparing and seated >= MIN_SEATS)
-        yield action("bot", context.opener(menus.bots), preparing and seated < table.seats)
+        yield action("bot", context.opener(bots_menu), preparing and seated < table.seats)
         offered = view is not None and view.seat in view.offers
         awaited = view is not None and view.seat in view.waiting
         yield action("reenter", partial(self.session.move, [Reenter(accept=True)]), offered)
@@ -158,13 +154,13 @@ class AtTable(Room):
         yield action("new_rules", lambda: context.open(NewTable(context, table).menu), may_change)
         yield from sitting_down.actions(context)
         yield from stopping.actions(context)
-        yield action("sheet", context.opener(pages.score_sheet), view)
-        for preset in COURSES if context.venue == "tutorial" else ():
+        yield action("sheet", context.opener(score_sheet_page), view)
+        for preset in GAMES if context.venue == "tutorial" else ():
             learn = context.sender(Create(preset=preset))
             yield Action(
                 f"learn_{preset}", learn, Phrase(f"learn.{preset}"), preset != table.preset
             )
-        yield action("leave", partial(menus.leave_if_sure, context))
+        yield action("leave", partial(leave_if_sure, context))
         yield from super().actions()
 
     def refusal(self, name: str) -> Refusal:
@@ -181,7 +177,7 @@ class WaitingRoom(AtTable):
     def status(self) -> list[Words]:
         table = self.table
         if not table.hosted:
-            return [*tournament.status_lines(self.session), Phrase("cup.starts_itself")]
+            return [*tournament_status_lines(self.session), Phrase("tournament.starts_itself")]
         if not self.session.is_host:
             return [Phrase("waiting.guest", name=table.players[table.host].name)]
         return [Phrase("waiting.ready" if len(table.players) >= MIN_SEATS else "waiting.alone")]

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from loba_client.model.context import Context
-from loba_client.model.narration import Entry
+from loba_client.model.session.context import Context
+from loba_client.model.session.narration import Entry
 from loba_client.net.address import Address
 from loba_client.net.link import Link, Vet
 from loba_client.net.questions import ask, pick

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from loba_client.model.actions import Action
-from loba_client.model.context import Context
 from loba_client.model.dialogs import Menu, Question
+from loba_client.model.session.context import Context
 from loba_client.texts import Phrase, Words
 
 

@@ -4,8 +4,8 @@ import asyncio
 from contextlib import suppress
 from itertools import chain, repeat
 
-from loba_client.model.context import Context
-from loba_client.model.narration import Entry
+from loba_client.model.session.context import Context
+from loba_client.model.session.narration import Entry
 from loba_client.net.address import Address
 from loba_client.net.link import Link
 from loba_client.net.login import Login

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from loba_client.model.context import Context, Lesson
-from loba_client.model.courses import COURSES, Course, cards, own_game
+from loba_client.model.learn.courses import COURSES, Course, cards
+from loba_client.model.lobby.solo import own_game
+from loba_client.model.session.context import Context, Lesson
 from loba_common.cards import DECK, without
 from loba_common.events import Dealt
 from loba_common.game import apply, new_game

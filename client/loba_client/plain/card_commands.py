@@ -8,8 +8,8 @@ from string import ascii_lowercase
 from loba_client.model.actions import Action
 from loba_client.model.client import Client
 from loba_client.model.dialogs import Menu
-from loba_client.model.play_options import swap_options
-from loba_client.model.playing import Playing
+from loba_client.model.play.play_options import swap_options
+from loba_client.model.play.playing import Playing
 from loba_client.plain.typed_cards import read_cards
 from loba_client.texts import Phrase
 from loba_client.texts.charset import on_latin_layout

@@ -6,23 +6,25 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from loba_client.model import menus, season, wording
 from loba_client.model.client import Client
+from loba_client.model.club.past_games import list_games, open_replay, review_action
+from loba_client.model.club.ratings import open_player
+from loba_client.model.club.replay import PACES, Replay
 from loba_client.model.dialogs import Menu
-from loba_client.model.hand import ORDERS
-from loba_client.model.new_table import NewTable
-from loba_client.model.new_tournament import NewTournament
+from loba_client.model.lobby.new_table import NewTable
+from loba_client.model.lobby.table_form import number_or_word
 from loba_client.model.places import Room
-from loba_client.model.playing import Playing
-from loba_client.model.replay import PACES, Replay
-from loba_client.model.table_form import number_or_word
+from loba_client.model.play.play_options import play_phrase
+from loba_client.model.play.playing import Playing
+from loba_client.model.session.settings import ORDERS
+from loba_client.model.table.adding_bots import bots_menu
+from loba_client.model.tournament.new_tournament import NewTournament
 from loba_client.plain import card_commands, reports
 from loba_client.plain.replay_commands import ReplayCommands
 from loba_client.texts import LANGUAGES, Phrase
 from loba_client.texts.charset import on_latin_layout
 from loba_common.refusal import Refusal
 from loba_common.view import View
-from loba_protocol.club import ListGames
 from loba_protocol.lobby import Join, ListTables, Watch
 from loba_protocol.requests import Request
 from loba_protocol.tables import TableInfo
@@ -101,9 +103,7 @@ class Commands:
             "new": self._new,
             "rematch": self._rematch,
             "new_tournament": self._new_tournament,
-            "player": lambda rest: (
-                season.open_player(client, rest) if rest else client.do("ratings")
-            ),
+            "player": lambda rest: open_player(client, rest) if rest else client.do("ratings"),
             # A number may be typed before the lobby's list has it, so the server decides.
             "join": lambda rest: self._send(Join(self._table_number(rest))),
             "watch": lambda rest: self._send(Watch(self._table_number(rest))),
@@ -119,8 +119,8 @@ class Commands:
             "order": lambda rest: settings.remember(order=_one_of(ORDERS, rest)),
             "lang": lambda rest: settings.remember(language=_one_of(list(LANGUAGES), rest)),
             "bell": lambda rest: settings.remember(alerts=_yes(rest)),
-            "games": lambda rest: self._send(ListGames(_number(rest) if rest else None)),
-            "replay": lambda rest: menus.open_replay(client, _number(rest)),
+            "games": lambda rest: list_games(client, _number(rest) if rest else None),
+            "replay": lambda rest: open_replay(client, _number(rest)),
             "review": self._review,
             "next": lambda rest: self._replay.step(_number(rest or "1")),
             "back": lambda rest: self._replay.step(-_number(rest or "1")),
@@ -218,7 +218,7 @@ class Commands:
         new.open.run()
 
     def _bot(self, typed: str) -> None:
-        levels = {item.name: item for item in menus.bots(self._client).items()}
+        levels = {item.name: item for item in bots_menu(self._client).items()}
         levels[_one_of(list(levels), typed or "normal")].run()
 
     def _say(self, text: str) -> None:
@@ -229,7 +229,7 @@ class Commands:
     def _plays(self) -> None:
         place = self._client.place
         plays = place.selection.suggestions if isinstance(place, Playing) else []
-        self._tell(*(list(map(wording.play_phrase, plays)) or [Phrase("refusal.no_play")]))
+        self._tell(*(list(map(play_phrase, plays)) or [Phrase("refusal.no_play")]))
 
     def _draw(self, typed: str) -> None:
         if _one_of(("stock", "discard"), typed or "stock") == "stock":
@@ -244,7 +244,7 @@ class Commands:
         if not typed and "review" in client.actions():
             client.do("review")
         else:
-            menus.review_action(client, _number(typed)).run()
+            review_action(client, _number(typed)).run()
 
 
 def _fill(set_field: Callable[[str, int | str], None], typed: str) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from loba_client.model.client import Client
-from loba_client.model.replay import Replay
+from loba_client.model.club.replay import Replay
 from loba_client.plain import reports
 from loba_client.texts import Phrase
 from loba_common.refusal import Refusal

@@ -4,15 +4,15 @@ import asyncio
 import sys
 import textwrap
 
-from loba_client.model import prompts, sitting_down
 from loba_client.model.actions import Action
 from loba_client.model.client import Client
+from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu, Page
-from loba_client.model.narration import Entry
+from loba_client.model.learn.retry import Retry
 from loba_client.model.places import KeptGame
-from loba_client.model.replay import Replay
-from loba_client.model.retry import Retry
-from loba_client.model.session import SessionListener
+from loba_client.model.session.narration import Entry
+from loba_client.model.session.session import SessionListener
+from loba_client.model.table import prompts, sitting_down
 from loba_client.plain import reports
 from loba_client.texts import Phrase, Texts, Words
 from loba_client.texts.charset import in_ascii

@@ -3,22 +3,23 @@
 from collections.abc import Iterator
 
 from loba_client.model.actions import Action
+from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu, Page
-from loba_client.model.hand import Order, in_order
-from loba_client.model.memory_aids import MemoryAids
-from loba_client.model.narration import meld_letter
-from loba_client.model.replay import Replay
-from loba_client.model.retry import Retry
-from loba_client.model.session import Session
-from loba_client.model.tournament_status import TournamentStatus
-from loba_client.model.wording import (
+from loba_client.model.learn.retry import Retry
+from loba_client.model.lobby.rule_words import rule_sentence
+from loba_client.model.play.hand import in_order
+from loba_client.model.session.listing import table_phrase
+from loba_client.model.session.memory_aids import MemoryAids
+from loba_client.model.session.narration import meld_letter
+from loba_client.model.session.session import Session
+from loba_client.model.session.settings import Order
+from loba_client.model.session.tournament_status import TournamentStatus
+from loba_client.model.table.wording import (
     hand_title,
     offer_phrase,
     presence,
-    rule_sentence,
     standing_of,
     table_facts,
-    table_phrase,
     tie_phrases,
     winner_phrase,
 )
@@ -60,7 +61,7 @@ def waiting_room(session: Session, table: TableInfo) -> Iterator[Words]:
     if table.rules.stake:
         yield rule_sentence("stake", table.rules.stake)
     if not table.hosted:
-        yield Phrase("cup.starts_itself")
+        yield Phrase("tournament.starts_itself")
         return
     if session.friends_address:
         yield Phrase("waiting.friends", address=session.friends_address)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from loba_client.keys import KEYS
 from loba_client.model.actions import Action
 from loba_client.model.client import Client
+from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu, Page, Question
-from loba_client.model.menus import ways_out
+from loba_client.model.lobby.table_form import number_or_word
 from loba_client.model.places import InLobby, Outside, WaitingRoom
-from loba_client.model.playing import Playing
-from loba_client.model.replay import Replay
-from loba_client.model.table_form import number_or_word
+from loba_client.model.play.playing import Playing
+from loba_client.model.table.leaving import ways_out
 from loba_client.texts import Phrase, Words
 from loba_client.tui.cursors import Cursors
 

@@ -7,12 +7,12 @@ from functools import partial
 
 from loba_client.model.client import Client
 from loba_client.model.dialogs import Menu
-from loba_client.model.menus import ways_out
-from loba_client.model.narration import Entry
 from loba_client.model.places import Outside
-from loba_client.model.playing import Playing
-from loba_client.model.scores import Scores
-from loba_client.model.session import SessionListener
+from loba_client.model.play.playing import Playing
+from loba_client.model.play.scores import Scores
+from loba_client.model.session.narration import Entry
+from loba_client.model.session.session import SessionListener
+from loba_client.model.table.leaving import ways_out
 from loba_client.texts import Phrase, Words
 from loba_client.tui.bindings import Binding, dialog_bindings, place_bindings
 from loba_client.tui.cursors import Cursors

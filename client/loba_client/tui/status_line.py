@@ -1,10 +1,11 @@
 """The model's status, with what only the terminal knows: its cursors and its keys."""
 
-from loba_client.model import prompts
 from loba_client.model.client import Client
+from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu, Page
 from loba_client.model.places import InLobby
-from loba_client.model.playing import Playing
+from loba_client.model.play.playing import Playing
+from loba_client.model.table import prompts
 from loba_client.texts import Phrase, Words
 from loba_client.tui.bindings import CARD_KEYS
 from loba_client.tui.cursors import Cursors
@@ -27,7 +28,7 @@ def status_line(client: Client, cursors: Cursors) -> list[Words]:
         return [dialog.items()[cursors.item(dialog)].about or dialog.about]
     if isinstance(dialog, Page):
         return [Phrase("status.awaited")] if session.awaited else []
-    if dialog:
+    if isinstance(dialog, Replay):
         return dialog.status()
     if (
         isinstance(place, InLobby)

@@ -23,8 +23,8 @@ from prompt_toolkit.layout.processors import ConditionalProcessor, PasswordProce
 from prompt_toolkit.output import Output
 
 from loba_client.model.client import Client
+from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Question
-from loba_client.model.replay import Replay
 from loba_client.tasks import first_of
 from loba_client.texts import Phrase, Texts
 from loba_client.texts.charset import on_latin_layout

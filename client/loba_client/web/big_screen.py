@@ -10,8 +10,8 @@ from msgspec import Struct
 from loba_client.tasks import first_of
 from loba_client.web import html
 from loba_client.web.kept import Identity, read_kept
-from loba_client.web.picture import Picture
 from loba_client.web.tab import Arrival, Tab
+from loba_client.web.template_data import TemplateData
 from loba_client.web.wire import Flags, Tap
 from loba_common.refusal import Refusal
 from loba_protocol.club import GetStandings
@@ -38,9 +38,9 @@ class BigScreen(Tab):
         self.news.set()
 
     def regions(self) -> dict[str, str]:
-        picture = Picture(self.client, {}, round=self.round)
-        picture.scene = "table"  # also between hands, where a player is shown everybody's cards
-        return html.regions("tv", self.texts, picture)
+        data = TemplateData(self.client, {}, round=self.round)
+        data.scene = "table"  # also between hands, where a player is shown everybody's cards
+        return html.regions("tv", self.texts, data)
 
     def flags(self) -> Flags:
         flags = super().flags()

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from loba_client.model import narration
+from loba_client.model.session import narration
 from loba_common import events as ev
 from loba_common.cards import Card
 from loba_common.melds import Meld

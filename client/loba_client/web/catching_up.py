@@ -1,9 +1,9 @@
 """Put a page that has come back where it was, and work out what it missed."""
 
-from loba_client.model import narration
 from loba_client.model.client import Client
-from loba_client.model.narration import Entry
-from loba_client.model.playing import Playing
+from loba_client.model.play.playing import Playing
+from loba_client.model.session import narration
+from loba_client.model.session.narration import Entry
 from loba_client.texts import Phrase
 from loba_client.web.kept import Bookmark, RecentChat
 from loba_common.events import Drew

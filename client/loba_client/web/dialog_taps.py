@@ -1,7 +1,8 @@
 """What a tap does in whatever is open over the page."""
 
 from loba_client.model.client import Client
-from loba_client.model.dialogs import Dialog, Menu
+from loba_client.model.club.replay import Replay
+from loba_client.model.dialogs import Dialog, Menu, Page
 from loba_client.web.wire import Tap
 
 
@@ -11,11 +12,12 @@ def tap_in_dialog(client: Client, dialog: Dialog, tap: Tap) -> None:
         if not (isinstance(dialog, Menu) and dialog.required):
             client.close(dialog)
         return
-    if not isinstance(dialog, Menu):
+    if isinstance(dialog, Page | Replay):
         for action in dialog.actions():
             if action.name == tap.do:
                 action.run()
                 break
+    if not isinstance(dialog, Menu):
         return
     item = {str(index): item for index, item in enumerate(dialog.items())}.get(number)
     if verb == "submit" and dialog.submit:

@@ -1,7 +1,7 @@
 """What a drag means: from a card, a pile or a proposed play, to where it was let go."""
 
 from loba_client.model.client import Client
-from loba_client.model.playing import Playing
+from loba_client.model.play.playing import Playing
 from loba_common.melds import MIN_MELD
 
 

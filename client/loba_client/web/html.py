@@ -7,10 +7,10 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from loba_client.model.narration import Entry
+from loba_client.model.session.narration import Entry
 from loba_client.qr import qr_svg
 from loba_client.texts import JOKER_SYMBOL, SUIT_SYMBOLS, Phrase, Texts, Words
-from loba_client.web.picture import Picture
+from loba_client.web.template_data import TemplateData
 from loba_common.cards import JOKER, Card
 
 REGIONS = {
@@ -72,13 +72,11 @@ def spoken(texts: Texts, entry: Entry) -> str:
 
 
 def regions(
-    template: str, texts: Texts, picture: Picture, only: Sequence[str] = ()
+    template: str, texts: Texts, data: TemplateData, only: Sequence[str] = ()
 ) -> dict[str, str]:
     """Each is the template's macro of that name."""
     macros, writer = _TEMPLATES.get_template(f"{template}.html").module, Writer(texts)
-    drawn = {
-        name: str(getattr(macros, name)(writer, picture)) for name in only or REGIONS[template]
-    }
+    drawn = {name: str(getattr(macros, name)(writer, data)) for name in only or REGIONS[template]}
     return {name: _INDENTS.sub("", html).strip() for name, html in drawn.items()}
 
 

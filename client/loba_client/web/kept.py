@@ -6,8 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from loba_client.model.hand import ORDERS
-from loba_client.model.settings import Preferences, Settings
+from loba_client.model.session.settings import ORDERS, Preferences, Settings
 from loba_client.texts import LANGUAGES
 from loba_common.cards import Cards
 from loba_common.moves import Move

@@ -9,15 +9,15 @@ import msgspec
 from msgspec import Struct, structs
 
 from loba_client.model.actions import Action, action
-from loba_client.model.context import Venue
-from loba_client.model.courses import COURSES
+from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu
-from loba_client.model.narration import Entry
+from loba_client.model.learn.courses import COURSES
+from loba_client.model.lobby.solo import SoloSetup, SoloWishes, play_solo
 from loba_client.model.places import InLobby, Outside, Room
-from loba_client.model.playing import Playing
-from loba_client.model.replay import Replay
-from loba_client.model.solo import SoloSetup, SoloWishes, play_solo
-from loba_client.model.wording import is_open
+from loba_client.model.play.playing import Playing
+from loba_client.model.session.context import Venue
+from loba_client.model.session.listing import is_open
+from loba_client.model.session.narration import Entry
 from loba_client.net.questions import pick
 from loba_client.net.tutor import Tutor
 from loba_client.tasks import first_of
@@ -25,9 +25,9 @@ from loba_client.texts import LANGUAGES, Phrase
 from loba_client.web import catching_up, gestures, html
 from loba_client.web.dialog_taps import tap_in_dialog
 from loba_client.web.kept import Bookmark, Learning, RecentChat, read_kept
-from loba_client.web.picture import Picture
 from loba_client.web.stamp import stamp_of
 from loba_client.web.tab import Arrival, Tab
+from loba_client.web.template_data import TemplateData
 from loba_client.web.wire import Flags, Tap
 from loba_common.refusal import Refusal
 from loba_protocol.basics import Ping
@@ -122,16 +122,16 @@ class PlayerTab(Tab):
         super().logged(entry)
 
     def regions(self) -> dict[str, str]:
-        picture = Picture(self.client, self._actions(), self._missed, self._unread())
+        data = TemplateData(self.client, self._actions(), self._missed, self._unread())
         only = _SHOW_THE_CHOICE if self._only_choosing else ()
         self._only_choosing = True
-        return html.regions("player", self.texts, picture, only)
+        return html.regions("player", self.texts, data, only)
 
     def flags(self) -> Flags:
         flags, now, awaited = super().flags(), self.preferences.now, self.session.awaited
         flags.stamp, flags.scene = (
             stamp_of(self.client, self.texts, self._hints),
-            Picture.scene_of(self.client),
+            TemplateData.scene_of(self.client),
         )
         flags.sound, flags.vibration = awaited and now.sound, awaited and now.vibration
         flags.chatting = self._chatting
@@ -238,7 +238,7 @@ class PlayerTab(Tab):
         elif client.dialog:
             tap_in_dialog(client, client.dialog, tap)
         elif tap.do == "menu":
-            listed = Picture.in_the_menu(self._actions())
+            listed = TemplateData.in_the_menu(self._actions())
             client.open(Menu("main", Phrase("web.menu"), lambda: listed))
         elif tap.do.startswith("drag "):
             gestures.drop(client, tap.do.removeprefix("drag "), tap.text)

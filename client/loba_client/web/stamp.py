@@ -2,10 +2,10 @@
 
 from zlib import crc32
 
-from loba_client.model import prompts
 from loba_client.model.client import Client
 from loba_client.model.dialogs import Menu, Page
-from loba_client.model.playing import Playing
+from loba_client.model.play.playing import Playing
+from loba_client.model.table import prompts
 from loba_client.texts import Texts
 from loba_common.scoring import reentry_total
 

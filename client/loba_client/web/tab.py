@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl
 from msgspec import Struct, to_builtins
 
 from loba_client.model.client import Client
-from loba_client.model.narration import Entry
-from loba_client.model.session import Session, SessionListener
+from loba_client.model.session.narration import Entry
+from loba_client.model.session.session import Session, SessionListener
 from loba_client.net.address import Address
 from loba_client.net.login import Login
 from loba_client.net.questions import tell

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from loba_client.launch.settings_file import SettingsFile
-from loba_client.model.settings import Settings
+from loba_client.model.session.settings import Settings
 from loba_client.net.tokens import Tokens
 from loba_protocol.tokens import token_hash, token_proof
 from tests.support.display import in_asyncio

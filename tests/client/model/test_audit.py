@@ -5,7 +5,7 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from loba_client.model.audit import Audit
+from loba_client.model.session.audit import Audit
 from loba_common import Rules, new_game, view_of
 from loba_common.shuffle import commitment_to, seed_from
 from loba_protocol.club import GetGame, PastGame

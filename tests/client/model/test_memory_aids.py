@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from msgspec.structs import replace
 
-from loba_client.model.memory_aids import memory_aids
-from loba_client.model.table_form import TableForm
+from loba_client.model.lobby.table_form import TableForm
+from loba_client.model.session.memory_aids import memory_aids
 from loba_common import Discard, Draw, apply, view_of
 from loba_common import events as ev
 from loba_protocol.lobby import Chat

@@ -2,7 +2,7 @@
 
 import pytest
 
-from loba_client.model.solo import SoloWishes, play_solo
+from loba_client.model.lobby.solo import SoloWishes, play_solo
 from loba_protocol.lobby import Create
 from loba_protocol.tables import AddBot
 from tests.support.display import in_asyncio

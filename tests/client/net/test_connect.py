@@ -7,6 +7,7 @@ import socket
 import sys
 
 import pytest
+from msgspec.structs import replace
 
 from loba_client.net import discovery
 from loba_client.net.address import Address, parse_address
@@ -15,6 +16,7 @@ from loba_client.texts import ProblemError
 from loba_protocol.basics import Ok, Ping
 from loba_protocol.framing import encode
 from tests.support.display import in_asyncio
+from tests.support.stage import WELCOME
 
 LOOP = asyncio.ProactorEventLoop if sys.platform == "win32" else asyncio.SelectorEventLoop
 
@@ -101,3 +103,14 @@ async def test_a_mac_that_may_not_search_is_told_so(monkeypatch):
     assert await discovery.find_servers() == []
     monkeypatch.setattr(platform, "system", lambda: "Darwin")
     assert await problem_of(discovery.find_servers()) == "find.local_network"
+
+
+@in_asyncio
+async def test_a_welcome_that_this_release_cannot_read_asks_for_an_update():
+    def answer(_, writer):
+        writer.write(encode(replace(WELCOME, presets={"basic": {"ace": "a later choice"}})))
+        writer.close()
+
+    async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
+        address = Address("127.0.0.1", server.sockets[0].getsockname()[1])
+        assert await problem_of(Link.dial(address, Ping())) == "problem.update"

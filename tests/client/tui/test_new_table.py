@@ -1,6 +1,6 @@
 from msgspec.structs import replace
 
-from loba_client.model.table_form import MAIN_FIELDS, MORE_FIELDS
+from loba_client.model.lobby.table_form import MAIN_FIELDS, MORE_FIELDS
 from loba_common import PRESETS, Rules
 from loba_common.rules import OPTIONS
 from loba_protocol.features import FEATURES

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 from msgspec.structs import replace
 
-from loba_client.model.retry import Retry
+from loba_client.model.learn.retry import Retry
 from loba_client.texts import LANGUAGES, Phrase, Texts, catalogue
 from loba_common import Discard, Draw, PutDown
 from loba_common.advice import Advice, Fact

@@ -1,6 +1,9 @@
 """Any terminal, and any text on it."""
 
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 from msgspec.structs import replace
@@ -139,3 +142,13 @@ async def test_the_language_is_switched_in_the_client_and_remembered():
         assert stage.status.startswith("Te toca.")
     async with Stage(position(HAND)) as stage:
         assert stage.status.startswith("Te toca.")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs the C.UTF-8 locale")
+@pytest.mark.parametrize("utf8_mode", ["0", "1"])  # the second is the default from Python 3.15
+@pytest.mark.parametrize(("locale", "encoding"), [("C.UTF-8", "utf-8"), ("C", "ascii")])
+def test_the_terminals_encoding_is_its_locales_in_either_mode(locale, encoding, utf8_mode):
+    code = "from loba_client.texts.charset import terminal_encoding; print(terminal_encoding())"
+    environment = os.environ | {"LC_ALL": locale, "PYTHONUTF8": utf8_mode}
+    said = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+    assert said.strip() == encoding

@@ -5,7 +5,7 @@ import time
 from msgspec.structs import replace
 
 from loba_protocol.lobby import Leave
-from loba_protocol.organizer import Guest, Overview
+from loba_protocol.organizer import Guest, Oversee, Overview
 from loba_protocol.tournaments import OpenTournament, RunTournament, SignUp
 from tests.support import tournament_samples
 from tests.support.display import in_asyncio
@@ -64,7 +64,8 @@ async def test_the_organizer_signs_up_whoever_is_connected_and_not_in_it():
         (), tuple(Guest(n, None, a, False, False) for n, a in guests), (), False, ()
     )
     async with Stage(None) as stage:
-        await organize(stage, news("sign_up"), overview)
+        stage.answers[Oversee] = overview
+        await organize(stage, news("sign_up"))
         await stage.press("e o down enter")
         assert [item.label for item in stage.client.dialog.items()[1:]] == ["Zoe"]
         await stage.press("down enter")

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from loba_client.model.courses import COURSES
+from loba_client.model.learn.courses import COURSES
 from loba_client.net import tutor
 from loba_client.texts import LANGUAGES, Phrase, Texts
 from loba_common import Reenter

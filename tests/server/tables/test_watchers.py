@@ -3,7 +3,7 @@
 import pytest
 import trio
 
-from loba_client.model.audit import Audit
+from loba_client.model.session.audit import Audit
 from loba_protocol.messages import parse_message
 from tests.support.club import play
 from tests.support.night import agree_to, back, debts, finish_hand, game, guest, notices, watcher

@@ -2,9 +2,9 @@
 
 import asyncio
 
-from loba_client.model.context import Context
-from loba_client.model.session import Session, SessionListener
-from loba_client.model.settings import Preferences
+from loba_client.model.session.context import Context
+from loba_client.model.session.session import Session, SessionListener
+from loba_client.model.session.settings import Preferences
 from loba_common.moves import Draw, TurnMove, Undo
 from loba_common.plays import legal_moves
 from loba_common.view import View

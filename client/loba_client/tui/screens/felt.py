@@ -3,8 +3,8 @@
 Where a thing goes depends only on the window and the number of seats, so nothing moves in a hand.
 """
 
-from loba_client.model.narration import fresh_cards
-from loba_client.model.wording import presence
+from loba_client.model.session.narration import fresh_cards
+from loba_client.model.table.wording import presence
 from loba_client.texts import Phrase, card_symbol
 from loba_client.tui.screens.canvas import Area, Canvas, card_style, cells
 from loba_client.tui.screens.melds import SHORT_CARDS, TALL_CARDS, draw_meld

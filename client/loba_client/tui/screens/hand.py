@@ -1,6 +1,6 @@
 """The player's cards, at the foot of the table."""
 
-from loba_client.model.selection import Selection
+from loba_client.model.play.selection import Selection
 from loba_client.texts import JOKER_SYMBOL, Phrase, card_symbol
 from loba_client.tui.bindings import CARD_KEYS
 from loba_client.tui.screens.canvas import Area, Canvas, card_style

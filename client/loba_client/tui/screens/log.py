@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from loba_client.model.narration import Entry
+from loba_client.model.session.narration import Entry
 from loba_client.texts import Phrase
 from loba_client.tui.screens.canvas import Area, Canvas, wrap
 

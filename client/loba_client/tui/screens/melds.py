@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from loba_client.model.narration import meld_letter
+from loba_client.model.session.narration import meld_letter
 from loba_client.texts import JOKER_SYMBOL, card_symbol
 from loba_client.tui.screens.canvas import Area, Canvas, card_style
 from loba_common.cards import JOKER, Card, Cards

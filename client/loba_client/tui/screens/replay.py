@@ -1,8 +1,8 @@
 """A past game: the table, and under it the hands."""
 
-from loba_client.model.hand import in_order
-from loba_client.model.memory_aids import memory_aids
-from loba_client.model.replay import Replay
+from loba_client.model.club.replay import Replay
+from loba_client.model.play.hand import in_order
+from loba_client.model.session.memory_aids import memory_aids
 from loba_client.texts import Phrase, Words
 from loba_client.tui.screens.canvas import Area, Canvas
 from loba_client.tui.screens.scene import Scene

@@ -1,9 +1,11 @@
 """The way in, the lobby and the waiting room."""
 
 from loba_client.model.client import Client
+from loba_client.model.lobby.rule_words import rule_sentences
 from loba_client.model.places import InLobby, WaitingRoom
-from loba_client.model.session import Session
-from loba_client.model.wording import presence, rule_sentences, table_phrase
+from loba_client.model.session.listing import table_phrase
+from loba_client.model.session.session import Session
+from loba_client.model.table.wording import presence
 from loba_client.texts import Phrase
 from loba_client.tui.cursors import Cursors
 from loba_client.tui.screens.canvas import Area, Canvas, cells, wrap

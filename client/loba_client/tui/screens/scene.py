@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from loba_client.model.memory_aids import MemoryAids
-from loba_client.model.narration import Entry
-from loba_client.model.score_sheet import Row
+from loba_client.model.session.memory_aids import MemoryAids
+from loba_client.model.session.narration import Entry
+from loba_client.model.session.score_sheet import Row
 from loba_client.texts import Phrase, Words
 from loba_common.events import Event
 from loba_common.view import View

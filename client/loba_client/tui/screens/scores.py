@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from loba_client.model.hand import in_order
-from loba_client.model.wording import hand_title, standing_of
+from loba_client.model.play.hand import in_order
+from loba_client.model.table.wording import hand_title, standing_of
 from loba_client.texts import Phrase
 from loba_client.tui.screens.canvas import Area, Canvas, cells
 from loba_client.tui.screens.log import draw_log

@@ -3,15 +3,15 @@
 import math
 from functools import partial
 
-from loba_client.model import tournament
+from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu, Page
+from loba_client.model.learn.retry import Retry
 from loba_client.model.places import InLobby, Place, WaitingRoom
-from loba_client.model.playing import Playing
-from loba_client.model.replay import Replay
-from loba_client.model.retry import Retry
-from loba_client.model.scores import Scores
-from loba_client.model.session import Session
-from loba_client.model.wording import table_facts
+from loba_client.model.play.playing import Playing
+from loba_client.model.play.scores import Scores
+from loba_client.model.session.session import Session
+from loba_client.model.table.wording import table_facts
+from loba_client.model.tournament.page import tournament_facts
 from loba_client.texts import Phrase, Words
 from loba_client.tui.keyboard import Keyboard
 from loba_client.tui.screens.canvas import Area, Canvas, cells, wrap
@@ -88,7 +88,7 @@ def _facts(place: Place) -> list[Words]:
     if isinstance(place, Retry):
         return [Phrase("review.retrying", n=place.view.hand_no)]
     if session.table:
-        facts, of_the_round = table_facts(session.table, session.view), tournament.facts(session)
+        facts, of_the_round = table_facts(session.table, session.view), tournament_facts(session)
         return [*facts[:2], *of_the_round[1:], *facts[2:], *of_the_round[:1]]
     return [session.welcome.server, session.welcome.name] if session.welcome else []
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from loba_client.model.score_sheet import Cell, Row
+from loba_client.model.session.score_sheet import Cell, Row
 from loba_client.texts import Phrase, Words
 from loba_client.tui.screens.canvas import Area, Canvas, cells
 from loba_client.tui.screens.scene import Scene

@@ -1,7 +1,7 @@
 """The tournament's panel in the lobby."""
 
 from loba_client.keys import KEYS
-from loba_client.model.tournament_status import TournamentStatus
+from loba_client.model.session.tournament_status import TournamentStatus
 from loba_client.texts import Phrase
 from loba_client.tui.screens.canvas import Area, Canvas
 from loba_protocol.limits import NAME_CELLS
@@ -9,7 +9,7 @@ from loba_protocol.limits import NAME_CELLS
 
 def draw_tournament(canvas: Canvas, area: Area, status: TournamentStatus) -> None:
     click = KEYS["tournament"]
-    inside = canvas.box(area, Phrase("cup.title"), joined=True, click=click)
+    inside = canvas.box(area, Phrase("tournament.title"), joined=True, click=click)
     room = canvas.paragraph(inside, canvas.say(status.headline), "class:title")
     if status.clock:
         room = canvas.paragraph(room, canvas.say(status.clock), "class:dim")

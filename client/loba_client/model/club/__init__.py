@@ -1,0 +1,1 @@
+"""Standings, debts, ratings and past games."""

@@ -1,0 +1,1 @@
+"""The tutorial's courses, and a game's review."""

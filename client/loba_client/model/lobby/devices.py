@@ -1,0 +1,48 @@
+"""Bringing phones in: inviting a friend, moving to another device, and a seat that is asked for."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from loba_client.model.actions import Action, action
+from loba_client.model.dialogs import Page, Section
+from loba_client.model.session.context import Context
+from loba_client.texts import Phrase
+from loba_protocol.people import GetMoveCode, MoveCode
+
+
+def actions(context: Context) -> Iterator[Action]:
+    session = context.session
+    among_friends = bool(session.friends_address)
+    yield action("invite", context.opener(invitation), among_friends and session.has_web)
+    yield action(
+        "move",
+        partial(session.outbox.ask, GetMoveCode(), MoveCode, partial(show_move_code, context)),
+        context.venue != "solo",
+    )
+
+
+def link_to(context: Context, fragment: str = "") -> str:
+    """What follows the `#` stays in the browser: it reaches no log."""
+    return f"http://{context.session.friends_address}/" + (f"#{fragment}" if fragment else "")
+
+
+def invitation(context: Context) -> Page:
+    def sections() -> Iterator[Section]:
+        table = context.session.table
+        link = link_to(context, f"table={table.table}" if table else "")
+        title = Phrase("invite.table", n=table.table) if table else Phrase("invite.lobby")
+        terminal = Phrase("invite.terminal", address=context.session.friends_address)
+        yield Section(title, [Phrase("invite.wifi"), link, terminal], qr=link)
+
+    return Page("invite", Phrase("invite.title"), sections)
+
+
+def show_move_code(context: Context, given: MoveCode) -> None:
+    reachable = context.session.has_web and context.session.friends_address
+    link = link_to(context, f"code={given.code}") if reachable else ""
+    lines = [
+        Phrase("move.scan" if link else "move.type"),
+        Phrase("move.lasts", n=max(1, given.seconds // 60)),
+    ]
+    section = Section(Phrase("move.code", code=given.code), lines, qr=link)
+    context.open(Page("move", Phrase("move.title"), lambda: [section]))

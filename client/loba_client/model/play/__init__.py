@@ -1,0 +1,1 @@
+"""Playing a hand, and its scores."""

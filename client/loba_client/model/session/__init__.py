@@ -1,0 +1,1 @@
+"""What the server has said, and the way to say something to it."""

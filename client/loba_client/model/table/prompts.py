@@ -1,0 +1,74 @@
+"""Questions that wait for an answer. None interrupts a turn with a dialog."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from loba_client.model.actions import Action
+from loba_client.model.session.context import Context
+from loba_client.model.session.session import Session
+from loba_client.model.table.sitting_down import own_ask
+from loba_client.model.table.wording import stop_phrase
+from loba_client.texts import Phrase, Words
+from loba_protocol.people import AnswerClaim
+from loba_protocol.requests import Request
+from loba_protocol.tables import AnswerAsk, Vote
+
+
+class Prompt(NamedTuple):
+    about: object  # stays the same for as long as it is the same question
+    words: Phrase
+    yes: Action
+    no: Action
+
+
+def current(context: Context) -> Prompt | None:
+    return None if context.session.trouble else next(_all(context), None)
+
+
+def pending(session: Session) -> list[Words]:
+    """How the player's own request stands: for a seat, or for the game to stop."""
+    if (table := session.table) is None:
+        return []
+    if table.proposal and session.name not in table.proposal.awaited:
+        return [Phrase("stop.waiting", names=table.proposal.awaited)]
+    if (ask := own_ask(session)) is None:
+        return []
+    if not ask.accepted:
+        return [Phrase("sit.waiting", name=session.names[table.host])]
+    return [Phrase("sit.accepted" if table.status == "playing" else "sit.next_game")]
+
+
+def _all(context: Context) -> Iterator[Prompt]:
+    session, table, view = context.session, context.session.table, context.session.view
+
+    def prompt(about: object, words: Phrase, *answers: tuple[str, Phrase, Request]) -> Prompt:
+        yes, no = (Action(name, context.sender(sent), label) for name, label, sent in answers)
+        return Prompt(about, words, yes, no)
+
+    for claim in session.claims:
+        yield prompt(
+            claim,
+            Phrase("claim.asked", name=claim.name, address=claim.address),
+            ("allow", Phrase("claim.allow", name=claim.name), AnswerClaim(claim.name, True)),
+            ("deny", Phrase("claim.deny", name=claim.name), AnswerClaim(claim.name, False)),
+        )
+    if table is None or view is None or view.seat is None:
+        return
+    if (proposal := table.proposal) and session.names[view.seat] in proposal.awaited:
+        stop = proposal.ending == "stop"
+        outcome = stop_phrase(view, session.names) if stop else ""
+        yield prompt(
+            (proposal.ending, proposal.by),
+            Phrase("stop.asked" if stop else "stop.asked_keep", name=proposal.by, outcome=outcome),
+            ("agree", Phrase("stop.agree"), Vote(proposal.ending, agree=True)),
+            ("refuse", Phrase("stop.refuse"), Vote(proposal.ending, agree=False)),
+        )
+    for ask in table.asks if session.is_host else ():
+        if not ask.accepted:
+            whose = next((name for at, name in enumerate(session.names) if at == ask.seat), "")
+            yield prompt(
+                ask,
+                Phrase("sit.asked" if whose else "sit.asked_new", name=ask.name, whose=whose),
+                ("allow", Phrase("sit.allow", name=ask.name), AnswerAsk(ask.name, accept=True)),
+                ("deny", Phrase("sit.deny"), AnswerAsk(ask.name, accept=False)),
+            )

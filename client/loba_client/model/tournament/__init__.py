@@ -1,0 +1,1 @@
+"""Signing up for a tournament, following it, and running it."""

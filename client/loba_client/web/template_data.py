@@ -1,0 +1,234 @@
+"""The model, as the templates want to read it. Making one changes nothing."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import TypeVar
+
+from loba_client.model.actions import Action
+from loba_client.model.client import Client
+from loba_client.model.club.replay import Replay
+from loba_client.model.dialogs import Menu, Page, Section
+from loba_client.model.learn.retry import Retry
+from loba_client.model.lobby import devices
+from loba_client.model.lobby.rule_words import rule_sentences
+from loba_client.model.places import InLobby, WaitingRoom
+from loba_client.model.play.hand import in_order
+from loba_client.model.play.playing import Playing
+from loba_client.model.play.scores import Scores
+from loba_client.model.session.listing import table_phrase
+from loba_client.model.session.narration import Entry
+from loba_client.model.table import prompts, wording
+from loba_client.model.tournament.page import tournament_facts
+from loba_client.texts import LANGUAGES, Phrase, Texts, Words
+from loba_client.web.board import Board
+from loba_client.web.keys import KEYS
+from loba_common.view import view_of
+from loba_protocol.tables import Player
+
+T = TypeVar("T")
+
+LOG_LINES = 30
+_STATUS_CHARS = 80
+_ANNOUNCEMENT_SECONDS = 300
+# In order of preference: the first that is open is the main button.
+_MAIN = (
+    "take_over",
+    "play",
+    "discard",
+    "draw",
+    "start",
+    "reenter",
+    "ready",
+    "real_game",
+    "rematch",
+    "sit",
+    "resume",
+    "sign_up",
+    "next_round",
+    "new",
+)
+# These have a place of their own on the page. Any other open action is in the menu.
+_PLACED = {*_MAIN, "take", "suggest", "undo", "clear", "shift_left", "shift_right", "order", "hint"}
+_PLACED |= {"bury", "end_turn"}
+_PLACED |= {
+    "talk",
+    "stay_out",
+    "flip",
+    "allow",
+    "deny",
+    "agree",
+    "refuse",
+    "noted",
+    "bot",
+    "lobby",
+    "solo",
+}
+
+
+class TemplateData:
+    wording, languages = wording, LANGUAGES
+    in_order = staticmethod(in_order)
+    table_phrase = staticmethod(table_phrase)
+    rule_sentences = staticmethod(rule_sentences)
+
+    def __init__(
+        self,
+        client: Client,
+        actions: Mapping[str, Action],
+        missed: Sequence[Entry] = (),
+        unread: int = 0,
+        round: int = 0,
+    ) -> None:
+        self.client, self.place, self.session = client, client.place, client.place.session
+        self.table, self.view = self.session.table, self.session.view
+        self.actions, self.missed, self.unread, self.round = actions, missed, unread, round
+        self.keys = KEYS | ({"reenter": "s"} if client.settings.language == "es" else {})
+        self.scene = self.scene_of(client)
+        dialog = client.dialog
+        self.menu = dialog if isinstance(dialog, Menu) else None
+        self.page = dialog if isinstance(dialog, Page) else None
+        self.replay = dialog if isinstance(dialog, Replay) else None
+        self.retrying = isinstance(client.place, Retry)
+        playing = self.scene == "table" and isinstance(client.place, Playing)
+        self.selection = getattr(client.place, "selection", None) if playing else None
+
+    @staticmethod
+    def scene_of(client: Client) -> str:
+        place = client.place
+        if client.question and client.question.required:
+            return "entrance"
+        if isinstance(client.dialog, Replay):
+            return "replay"
+        if isinstance(place, Playing) or (isinstance(place, Scores) and place.showing_melds):
+            return "table"
+        if isinstance(place, Scores):
+            return "scores"
+        if isinstance(place, InLobby | WaitingRoom) and not client.sitting_down:
+            return "lobby" if isinstance(place, InLobby) else "waiting"
+        return "entrance"
+
+    @staticmethod
+    def in_the_menu(actions: Mapping[str, Action]) -> list[Action]:
+        listed = [a for a in actions.values() if a.open and ":" not in a.name]
+        last = ("settings", "help", "leave", "quit")
+        learning = actions["quit"].open
+        listed = [
+            a for a in listed if a.name not in _PLACED and not (learning and a.name == "leave")
+        ]
+        return sorted(listed, key=lambda a: last.index(a.name) if a.name in last else -1)
+
+    def offered(self, name: str) -> Action | None:
+        action = self.actions.get(name)
+        return action if action and action.open else None
+
+    @property
+    def main(self) -> Action | None:
+        found = next(filter(None, map(self.offered, _MAIN)), None)
+        if found and found.name == "discard" and self.selection:
+            return found._replace(label=Phrase("web.discard", card=self.selection.discard().card))
+        # The bright button must not invite anyone to pass over a play or a discard.
+        idle = self.selection and not (self.selection.suggestions or self.offered("undo"))
+        return found or (self.offered("end_turn") if idle else None)
+
+    @cached_property
+    def board(self) -> Board | None:
+        if self.replay:
+            players = [Player(name, bot=False, connected=True) for name in self.replay.names]
+            return Board(view_of(self.replay.game, None), players, self.replay.game.log)
+        if self.scene == "table" and self.table and self.view:
+            return Board(self.view, self.table.players, self.session.events)
+        return None
+
+    @property
+    def status(self) -> list[Words]:
+        own_note = self.client.warning if self.prompt else self.long_advice
+        if self.client.status()[:1] in ([own_note], [self.announcement]):
+            return self.place.status()
+        if self.replay and not (self.client.reviewing and self.client.advice):
+            return self.replay.status()
+        return self.client.status()
+
+    @property
+    def long_advice(self) -> Words | None:
+        """In the status line, it would push the table about."""
+        advice, texts = self.client.advice, Texts(self.client.settings.language, "web")
+        return advice if advice and len(texts(advice)) > _STATUS_CHARS else None
+
+    @property
+    def facts(self) -> list[Words]:
+        if self.table is None:
+            welcome = self.session.welcome
+            return ["Loba", welcome.name] if welcome else []
+        facts = wording.table_facts(self.table, self.view)
+        shown = [fact for fact in facts if fact.key != "fact.hints"]  # its button says so
+        return [*shown[bool(self.view) :], *tournament_facts(self.session)[::-1][:1]]
+
+    @property
+    def lesson(self) -> Phrase | None:
+        return Phrase(f"lesson.{self.client.lesson.topic}") if self.client.lesson else None
+
+    @property
+    def latest(self) -> Entry | None:
+        return None if self.replay else next(reversed(self.session.log), None)
+
+    @property
+    def moves(self) -> list[Entry]:
+        return self._last_lines(chat=False)
+
+    @property
+    def talk(self) -> list[Entry]:
+        return self._last_lines(chat=True)
+
+    def _last_lines(self, *, chat: bool) -> list[Entry]:
+        wanted = (e for e in reversed(self.session.log) if (e.kind == "chat") == chat)
+        return list(islice(wanted, LOG_LINES))[::-1]
+
+    @property
+    def verdict(self) -> Phrase | None:
+        verdict = self.session.audit.verdict
+        return Phrase(f"deals.{verdict}") if verdict else None
+
+    @property
+    def replay_actions(self) -> dict[str, Action]:
+        return {action.name: action for action in self.replay.actions()} if self.replay else {}
+
+    def chart(self, width: int, height: int) -> Iterator[list[tuple[int, int]]]:
+        """For each seat, its total after each hand, as points on a scale that all share."""
+        rows = self.session.sheet.rows
+        totals = [0, *(cell.total for row in rows for cell in row.cells if cell.total is not None)]
+        low, span = min(totals), max(1, max(totals) - min(totals))
+        for column in zip(*(row.cells for row in rows), strict=True):
+            line = [0 if column[0].total is not None else None, *(cell.total for cell in column)]
+            yield [
+                (width * hand // len(rows), height - height * (total - low) // span)
+                for hand, total in enumerate(line)
+                if total is not None
+            ]
+
+    @property
+    def league(self) -> list[Section]:
+        standings = self.session.standings
+        period = "tonight" if standings.tonight else "all_time"
+        rows = [(r.name, str(r.games), str(r.wins)) for r in getattr(standings, period)]
+        columns = [Phrase("standings.games"), Phrase("standings.wins")]
+        return [Section(Phrase(f"standings.{period}"), (), columns, rows)] if rows else []
+
+    def in_turn(self, items: Sequence[T], room: int, every: int = 1) -> Sequence[T]:
+        """As many as there is room for, and the next ones in the next round."""
+        start = self.round // every % max(1, -(-len(items) // room)) * room
+        return items[start : start + room]
+
+    @property
+    def prompt(self) -> prompts.Prompt | None:
+        return prompts.current(self.client)
+
+    @property
+    def announcement(self) -> Words | None:
+        words, at = self.session.announcement or (None, 0)
+        return words if time.monotonic() - at < _ANNOUNCEMENT_SECONDS else None
+
+    @property
+    def link(self) -> str:
+        return devices.link_to(self.client) if self.session.friends_address else ""

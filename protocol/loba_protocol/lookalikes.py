@@ -4,11 +4,11 @@ Passing for one another is not transitive: `lara` passes for `Lara` and for `Iar
 people. So `likeness` gives a name's most natural reading, and `name_keys` all of them.
 """
 
-import json
-import pkgutil
 import re
 import unicodedata
 from functools import cache, lru_cache
+
+import msgspec
 
 _UNNOTICED = frozenset(" .'ʼʻʹˈ")
 
@@ -72,12 +72,14 @@ def _shape(char: str) -> str:
 @cache
 def _prototypes() -> dict[str, str]:
     """For a character, the text that stands for all that look like it."""
+    import pkgutil
+
     # The package's own loader would import urllib and keep megabytes of character names.
     data = pkgutil.get_data("confusable_homoglyphs", "confusables.json")
     assert data
     alike = {
         text.strip("\u200e"): [each["c"].strip("\u200e") for each in others]
-        for text, others in json.loads(data).items()
+        for text, others in msgspec.json.decode(data).items()
     }
     # A prototype lists its whole group, and each of the others lists only the prototype.
     return {

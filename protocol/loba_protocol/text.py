@@ -5,8 +5,7 @@ import unicodedata
 
 from loba_common.refusal import Refusal
 from loba_protocol.limits import CHAT_CHARS, NAME_CELLS
-from loba_protocol.lookalikes import likeness as likeness
-from loba_protocol.lookalikes import name_keys
+from loba_protocol.lookalikes import likeness, name_keys
 
 BOT_NAMES = tuple(f"Bot {number}" for number in range(1, 10))
 
@@ -14,13 +13,13 @@ _MARKS_ON_A_LETTER = 2
 
 # Printable to Python, but blank or of no agreed width in a terminal: fillers, variation
 # selectors, the braille blank, the joker emoji, flag halves and skin tones.
-_UNSHOWABLE = re.compile(
+_UNSHOWABLE = (
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
     "\U0001f0cf\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff\U000e0100-\U000e01ef]"
 )
 
 # Hangul vowels and finals that are part of no syllable take no cell, and pile up like accents.
-_LOOSE_JAMO = re.compile("[\u1161-\u11ff\ud7b0-\ud7ff]")
+_LOOSE_JAMO = "[\u1161-\u11ff\ud7b0-\ud7ff]"
 
 # No colon, which ends a name in chat, and no comma or semicolon, which part names and cells.
 _NAME_PUNCTUATION = frozenset(" !\"#$%&'()*+-./<=>?@[]^_{}|~")
@@ -37,7 +36,8 @@ def clean(text: str) -> str:
         return text
     kept: list[str] = []
     marks = _MARKS_ON_A_LETTER  # a mark at the start would land on somebody else's text
-    for char in _LOOSE_JAMO.sub("", unicodedata.normalize("NFC", _UNSHOWABLE.sub("", text))):
+    showable = unicodedata.normalize("NFC", re.sub(_UNSHOWABLE, "", text))
+    for char in re.sub(_LOOSE_JAMO, "", showable):
         if char.isspace():
             kept.append(" ")
             marks = _MARKS_ON_A_LETTER

@@ -21,8 +21,8 @@ from loba_client.texts import (
     LANGUAGES,
     Phrase,
     Texts,
-    catalogue,
     refusal_phrase,
+    section,
     system_language,
 )
 from loba_client.web.kept import PageSettings
@@ -35,6 +35,7 @@ from loba_protocol.errors import SENTENCES
 from loba_protocol.lobby import Status
 from loba_protocol.tables import Left
 from loba_server.bots.coach import facts, hints, sheet_hints
+from tests.support.texts import catalogue
 
 ENGLISH = {key: text for front in FRONT_ENDS for key, text in catalogue("en", front).items()}
 SECTIONS = {key.partition(".")[0] for key in ENGLISH}
@@ -203,3 +204,11 @@ def test_a_refusal_is_said_in_the_players_language_or_else_in_the_servers_words(
     unknown = Error("limit", "A newer \x1b[1mreason.", 1, "from_a_later_release")
     assert Texts("es")(refusal_phrase(known)) == "No tenés 7♥."
     assert Texts("es")(refusal_phrase(unknown)) == "A newer [1mreason."
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("front_end", ["", *FRONT_ENDS])
+def test_reading_a_section_at_a_time_misses_no_text(language, front_end):
+    for key, text in catalogue(language, front_end).items():
+        name, _, rest = key.partition(".")
+        assert section(name, language, front_end)[rest] == text

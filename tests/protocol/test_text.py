@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from loba_protocol.text import BOT_NAMES, checked_chat, checked_name, clean, likeness
+from loba_protocol.lookalikes import likeness
+from loba_protocol.text import BOT_NAMES, checked_chat, checked_name, clean
 from tests.support.positions import outcome
 
 TRICKS = "ae ᄀ\u1161\u11a8\u0301\u0323\u20dd\u0903\u200b\u202e\u2028\ufe0f\u3164\x1b\x9b\n\ud800"

@@ -14,7 +14,6 @@ from loba_client.model.dialogs import Menu
 from loba_client.net import tutor
 from loba_client.plain.commands import Commands
 from loba_client.plain.console import Console
-from loba_client.texts import catalogue
 from loba_common import Discard, EndTurn, MoveTop, Swap, apply, view_of
 from loba_protocol.lobby import Join, ListTables, Watch
 from loba_protocol.tables import Left
@@ -25,6 +24,7 @@ from tests.support.pty_client import COMMAND, PtyClient
 from tests.support.real_server import RealServer, environment
 from tests.support.scenes import played_game
 from tests.support.stage import WELCOME, Deaf, offline_client, position, table_for
+from tests.support.texts import catalogue
 
 
 class Piped:

@@ -1,11 +1,15 @@
-"""Get the player to the server that they asked for, starting it if it is their own."""
+"""Get the player to the server that they asked for, starting it if it is their own.
 
+What only one way there needs is imported on that way, so that the first screen does not wait.
+"""
+
+import asyncio
 import getpass
 import os
+from typing import TYPE_CHECKING
 
 from loba_client import files
 from loba_client.launch.options import Options
-from loba_client.launch.server_search import choose_server
 from loba_client.launch.settings_file import SettingsFile
 from loba_client.model.client import Client
 from loba_client.model.lobby.solo import SoloWishes, play_solo
@@ -13,15 +17,15 @@ from loba_client.model.session.context import Venue
 from loba_client.model.session.narration import Entry
 from loba_client.model.session.session import Session
 from loba_client.net.address import Address, parse_address
-from loba_client.net.login import Login
 from loba_client.net.questions import tell
-from loba_client.net.reconnect import Reconnector
-from loba_client.net.tokens import Tokens
 from loba_client.tasks import first_of
 from loba_client.texts import Phrase, ProblemError, refusal_phrase, system_language
 from loba_common.refusal import Refusal
 from loba_protocol.limits import NAME_CELLS
 from loba_protocol.text import checked_name
+
+if TYPE_CHECKING:
+    from loba_client.net.reconnect import Reconnector
 
 
 class Launcher:
@@ -48,8 +52,10 @@ class Launcher:
         if options.address:
             found = await self._join(parse_address(" ".join(options.address)))
         elif found == "visiting":
+            from loba_client.launch.server_search import choose_server
+
             found = await choose_server(client, self._join)
-        if isinstance(found, Reconnector):
+        if not isinstance(found, str):
             await found.stay()
             return
         client.venue = found
@@ -65,8 +71,9 @@ class Launcher:
     def _warn(self, warning: Phrase) -> None:
         self._session.note(Entry(warning, "alarm"))
 
-    async def _join(self, address: Address) -> Reconnector:
+    async def _join(self, address: Address) -> "Reconnector":
         tell(self.client, Phrase("link.connecting", address=str(address)))
+        await asyncio.sleep(0)  # which lets that be drawn
         reconnector = await self._enter(
             address, str(address), self._options.password, self._options.organizer
         )
@@ -75,7 +82,11 @@ class Launcher:
 
     async def _enter(
         self, address: Address, server: str, password: str | None, organizer: str | None
-    ) -> Reconnector:
+    ) -> "Reconnector":
+        from loba_client.net.login import Login
+        from loba_client.net.reconnect import Reconnector
+        from loba_client.net.tokens import Tokens
+
         given, settings = self._options.name, self.client.settings
         solo = self.client.venue == "solo"
         tokens = Tokens(files.data_folder() / "tokens", self._warn, solo=solo)

@@ -60,6 +60,7 @@ class Options(argparse.Namespace):
 def parse_options(arguments: list[str] | None = None) -> Options:
     parser = argparse.ArgumentParser(
         prog="loba-client",
+        usage="%(prog)s [ADDRESS] [FLAGS]",
         description="Play Loba, the Argentine rummy. With no address, it looks for a server on "
         "your network. New to the game? Start with --tutorial.",
     )

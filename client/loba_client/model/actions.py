@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from loba_client.texts import Phrase, Words
 
 
-class Choice(NamedTuple):
+class Choice(Struct, frozen=True):
     """One value of a setting that shows them all. It is the chosen one if it equals the value."""
 
     name: str

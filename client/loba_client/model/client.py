@@ -5,7 +5,6 @@ from collections.abc import Callable
 from loba_client.model.actions import Action, action
 from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu
-from loba_client.model.learn.review import ReviewPage, progress_phrase
 from loba_client.model.organizer.menu import overview_heard
 from loba_client.model.places import InLobby, KeptGame, Outside, Place, WaitingRoom
 from loba_client.model.play.playing import Playing
@@ -84,13 +83,8 @@ class Client(Context, SessionListener):
         self._real_place.heard(message)
         for dialog in self.dialogs:
             dialog.heard(message)
-        if isinstance(message, Reviewing) and self.reviewing:
-            self.advice = progress_phrase(message)
-        elif isinstance(message, GameReview) and self.reviewing:
-            self.reviewing, self.advice = False, None
-            if isinstance(self.dialog, Replay):
-                self.close(self.dialog)
-            ReviewPage(self, message, self._visit).open()
+        if isinstance(message, Reviewing | GameReview) and self.reviewing:
+            self._review_heard(message)
         elif isinstance(message, Overview):
             overview_heard(self)
         self._tell_of_prompt()
@@ -123,6 +117,17 @@ class Client(Context, SessionListener):
         else:
             self.place = WaitingRoom(self) if table else InLobby(self)
         self._real_place = self.place
+
+    def _review_heard(self, message: Reviewing | GameReview) -> None:
+        from loba_client.model.learn import review  # not before, for a quick start
+
+        if isinstance(message, Reviewing):
+            self.advice = review.progress_phrase(message)
+            return
+        self.reviewing, self.advice = False, None
+        if isinstance(self.dialog, Replay):
+            self.close(self.dialog)
+        review.ReviewPage(self, message, self._visit).open()
 
     def _tell_of_prompt(self) -> None:
         told, now = self._prompt, prompts.current(self)

@@ -1,8 +1,9 @@
 """What can be opened over a place. Each front end shows these kinds, whatever is in them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from loba_client.model.actions import Action
 from loba_client.texts import Phrase, Words
@@ -12,12 +13,13 @@ from loba_protocol.messages import Message
 class Dialog:
     """A `Menu`, a `Page` or a `Replay`."""
 
+    __slots__ = ()
+
     def heard(self, message: Message) -> None:
         """While it is open, it hears all that the server says."""
 
 
-@dataclass(eq=False)
-class Menu(Dialog):
+class Menu(Struct, Dialog, eq=False, weakref=True):
     """A list to choose from. Choosing closes it, unless it is a form."""
 
     name: str
@@ -37,7 +39,7 @@ class Series(NamedTuple):
     values: Sequence[float]  # from 0 to 100
 
 
-class Chart(NamedTuple):
+class Chart(Struct, frozen=True):
     """The series are of one length, and the first matters most."""
 
     series: Sequence[Series]
@@ -48,7 +50,7 @@ class Chart(NamedTuple):
     scale: tuple[str, str] = ("0%", "100%")  # what those two values stand for
 
 
-class Section(NamedTuple):
+class Section(Struct, frozen=True):
     title: Words
     lines: Sequence[Words] = ()
     columns: Sequence[Words] = ()  # the headings of `rows`, less that of their first cell
@@ -58,8 +60,7 @@ class Section(NamedTuple):
     qr: str = ""  # a link to show as a QR code
 
 
-@dataclass(eq=False)
-class Page(Dialog):
+class Page(Struct, Dialog, eq=False, weakref=True):
     """Something to read. It stays open when the place changes."""
 
     name: str
@@ -72,7 +73,7 @@ class Page(Dialog):
         self.follow(message)
 
 
-class Question(NamedTuple):
+class Question(Struct, frozen=True):
     """A line to type. `answer` may refuse it, and it then stays to be put right."""
 
     label: Words

@@ -60,18 +60,21 @@ def plural_form(language: str, number: int) -> int:
 
 
 @cache
-def catalogue(language: str, front_end: str = "") -> dict[str, str]:
-    """The shared texts of a language, and over them those of one front end."""
-    folder = Path(__file__).with_name(language)
-    files = [file for file in sorted(folder.glob("*.toml")) if file.stem not in FRONT_ENDS]
-    files += [folder / f"{front_end}.toml"] if front_end else []
+def _unread_sections(language: str, front_end: str) -> dict[str, str]:
+    """By name, the TOML of each section of the shared files, or of one front end's."""
+    files = sorted(Path(__file__).with_name(language).iterdir())
+    wanted = (f for f in files if (f.stem == front_end if front_end else f.stem not in FRONT_ENDS))
+    text = "\n".join(file.read_text(encoding="utf-8") for file in wanted if file.suffix == ".toml")
+    return {each.partition("]")[0]: f"[{each}" for each in f"\n{text}".split("\n[")[1:]}
+
+
+@cache
+def section(name: str, language: str, front_end: str = "") -> dict[str, str]:
+    """A front end's texts go over the shared ones. Parsing them all would slow the start."""
+    own = tomllib.loads(_unread_sections(language, front_end).get(name, "")).get(name, {})
     # English refusals are the protocol's own sentences.
-    return {f"refusal.{reason}": text for reason, text in SENTENCES.items() if language == "en"} | {
-        f"{section}.{key}": text
-        for file in files
-        for section, texts in tomllib.loads(file.read_text(encoding="utf-8")).items()
-        for key, text in texts.items()
-    }
+    sentences = SENTENCES if (name, language) == ("refusal", "en") else {}
+    return {**(section(name, language) if front_end else sentences), **own}
 
 
 def system_language() -> str:
@@ -98,14 +101,15 @@ class Texts:
     def __init__(self, language: str, front_end: str = "") -> None:
         self.language = language
         self._symbols = front_end != "plain"  # a screen reader does better with letters
-        self._catalogue = catalogue(language, front_end)
+        self._front_end = front_end
 
     def __call__(self, words: Words) -> str:
         if isinstance(words, str):
             return clean(words)
         data = {name: self._value(name, value) for name, value in words.data.items()}
+        name, _, key = words.key.partition(".")
         try:
-            return self._catalogue[words.key].format_map(data)
+            return section(name, self.language, self._front_end)[key].format_map(data)
         except (KeyError, ValueError):
             if "fallback" not in data:
                 raise

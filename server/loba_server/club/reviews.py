@@ -19,7 +19,7 @@ from loba_protocol.club import (
     Reviewing,
 )
 from loba_protocol.errors import error_for
-from loba_server.bots.coach.review import EDITION
+from loba_server.bots.coach import EDITION
 from loba_server.bots.workers.review_worker import PlayedGame
 from loba_server.chores import Chores
 from loba_server.club.past_games import past_game

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from loba_client.model.learn.retry import Retry
-from loba_client.texts import LANGUAGES, Phrase, Texts, catalogue
+from loba_client.texts import LANGUAGES, Phrase, Texts
 from loba_common import Discard, Draw, PutDown
 from loba_common.advice import Advice, Fact
 from loba_common.review import outcome
@@ -17,6 +17,7 @@ from tests.support import blunders
 from tests.support.display import in_asyncio
 from tests.support.scenes import LONG_NAMES
 from tests.support.stage import WELCOME, Stage, cards, position, table_for
+from tests.support.texts import catalogue
 
 
 @cache

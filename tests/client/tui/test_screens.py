@@ -2,11 +2,12 @@
 
 import pytest
 
-from loba_client.texts import LANGUAGES, Texts, catalogue
+from loba_client.texts import LANGUAGES, Texts
 from loba_client.tui.screens.canvas import wrap
 from tests.support.display import in_asyncio
 from tests.support.scenes import SCENES
 from tests.support.stage import Stage
+from tests.support.texts import catalogue
 
 # The first is what prompt-toolkit reports of an 80x24 console on Windows.
 SIZES = [(79, 24), (80, 24), (100, 30), (120, 30), (160, 45)]

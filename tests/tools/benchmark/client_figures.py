@@ -39,7 +39,7 @@ def start_up(folder, effort):
     first_screen, lobby, bare = [], [], []
 
     async def measure(address):
-        for _ in range(3 * effort):
+        for _ in range(2 * effort**2):
             began = time.perf_counter()
             async with _client(folder, address, "--name=Ana", "--lang=en") as client:
                 first_screen.append(await client.seconds_until("quit", began))

@@ -6,7 +6,7 @@ from functools import reduce
 from msgspec.structs import asdict
 
 from loba_client.model.session.narration import meld_letter
-from loba_client.texts import Phrase, Words, catalogue
+from loba_client.texts import Phrase, Words, section
 from loba_common.advice import Advice, Fact
 from loba_common.moves import Draw, LayOff, Move, MoveTop, PutDown, Swap
 from loba_common.review import Mistake
@@ -64,6 +64,8 @@ def _steps(moves: Iterable[Move]) -> list[Words]:
 
 def _fact_phrases(facts: Iterable[Fact], names: Sequence[str]) -> Iterator[Words]:
     for fact in facts:
-        if (key := f"coach.{fact.kind}") in catalogue("en") and (fact.seat or 0) < len(names):
+        if fact.kind in section("coach", "en") and (fact.seat or 0) < len(names):
             name, card = names[fact.seat or 0], fact.card or ""
-            yield Phrase(key, card=card, cards=fact.cards, n=fact.n, of=fact.of, name=name)
+            yield Phrase(
+                f"coach.{fact.kind}", card=card, cards=fact.cards, n=fact.n, of=fact.of, name=name
+            )

@@ -2,14 +2,15 @@
 
 from collections import deque
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from loba_client.model.session.narration import Entry
 from loba_common import events as ev
 from loba_common.cards import Card, Cards
 
 
-class MemoryAids(NamedTuple):
+class MemoryAids(Struct, frozen=True):
     taken: dict[int, Cards]  # from the discard pile, by seat, oldest first
     under_the_top: Cards  # the rest of the discard pile, newest first
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import asdict
 
 from loba_client.texts import Phrase, Words
@@ -20,7 +21,7 @@ _NOTICES = (
 )
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True):
     words: Words
     kind: Literal["move", "news", "chat", "notice", "alarm"] = "news"
     speaker: str = ""

@@ -1,14 +1,15 @@
 """The score sheet as on paper: every total can be checked by adding up what is shown."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from loba_common.state import SheetRow
 from loba_common.view import View
 from loba_protocol.tables import Recap
 
 
-class Cell(NamedTuple):
+class Cell(Struct, frozen=True):
     """One player in one hand."""
 
     points: int | None = None  # None, like `total`, for a hand that they did not play
@@ -18,7 +19,7 @@ class Cell(NamedTuple):
     joined_on: int | None = None  # they sat down after this hand, on this total
 
 
-class Row(NamedTuple):
+class Row(Struct, frozen=True):
     hand_no: int
     cells: tuple[Cell, ...]  # by seat
 

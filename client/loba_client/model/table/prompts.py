@@ -1,7 +1,8 @@
 """Questions that wait for an answer. None interrupts a turn with a dialog."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from loba_client.model.actions import Action
 from loba_client.model.session.context import Context
@@ -14,7 +15,7 @@ from loba_protocol.requests import Request
 from loba_protocol.tables import AnswerAsk, Vote
 
 
-class Prompt(NamedTuple):
+class Prompt(Struct, frozen=True):
     about: object  # stays the same for as long as it is the same question
     words: Phrase
     yes: Action

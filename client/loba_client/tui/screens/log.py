@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from loba_client.model.session.narration import Entry
 from loba_client.texts import Phrase
@@ -17,7 +19,7 @@ _STYLES = {
 }
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True):
     text: str
     style: str = ""
 

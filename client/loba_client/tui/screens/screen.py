@@ -1,11 +1,12 @@
-"""The whole screen: the heading, the place's own part, the status line and the key bar."""
+"""The whole screen: the heading, the place's own part, the status line and the key bar.
+
+What draws a game is imported when it is first needed, for a quick start.
+"""
 
 import math
-from functools import partial
 
 from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu, Page
-from loba_client.model.learn.retry import Retry
 from loba_client.model.places import InLobby, Place, WaitingRoom
 from loba_client.model.play.playing import Playing
 from loba_client.model.play.scores import Scores
@@ -15,18 +16,11 @@ from loba_client.model.tournament.page import tournament_facts
 from loba_client.texts import Phrase, Words
 from loba_client.tui.keyboard import Keyboard
 from loba_client.tui.screens.canvas import Area, Canvas, cells, wrap
-from loba_client.tui.screens.hand import draw_hand, hand_height
 from loba_client.tui.screens.key_bar import draw_key_bar
 from loba_client.tui.screens.log import draw_log
-from loba_client.tui.screens.overlays import draw_menu, draw_note, draw_page
-from loba_client.tui.screens.replay import draw_replay, replay_facts
+from loba_client.tui.screens.overlays import draw_menu, draw_page
 from loba_client.tui.screens.rooms import draw_entrance, draw_lobby, draw_waiting
-from loba_client.tui.screens.scene import Scene
-from loba_client.tui.screens.scores import draw_scores
-from loba_client.tui.screens.sheet import draw_sheet_page
-from loba_client.tui.screens.table import draw_table, side_width
 from loba_client.tui.status_line import status_line
-from loba_common.view import View
 
 # On Windows, prompt-toolkit keeps the last of a console's 80 columns to itself.
 MIN_WIDTH, MIN_HEIGHT = 79, 24
@@ -49,6 +43,8 @@ def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
     if client.question and client.question.required:
         draw_entrance(canvas, body, client)
     elif isinstance(dialog, Replay):
+        from loba_client.tui.screens.replay import draw_replay, replay_facts
+
         _draw_heading(canvas, replay_facts(dialog))
         draw_replay(canvas, body, dialog)
     else:
@@ -57,8 +53,9 @@ def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
         if isinstance(dialog, Page) and dialog.name == "log":
             draw_log(canvas, body, client.session.log, cursors.log_scroll)
         elif isinstance(dialog, Page) and dialog.name == "sheet" and client.session.view:
-            scene = _scene(keyboard, client.session.view)
-            draw_sheet_page(canvas, body, scene, partial(cursors.top, dialog))
+            from loba_client.tui.screens.game import draw_sheet
+
+            draw_sheet(canvas, body, keyboard, dialog, client.session.view)
         elif isinstance(dialog, Page):
             draw_page(canvas, body, dialog, cursors)
         elif isinstance(dialog, Menu) and dialog.name == "solo" and dialog.required:
@@ -72,8 +69,9 @@ def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
     said, rest = _split_status(" ".join(map(canvas.say, status_line(client, cursors))), status)
     _draw_status(canvas, status, keyboard, said)
     if rest:
-        above_the_hand = body._replace(height=body.height - hand_height(area))
-        draw_note(canvas, above_the_hand, side_width(area), rest)
+        from loba_client.tui.screens.game import draw_over_the_table
+
+        draw_over_the_table(canvas, body, rest)
     draw_key_bar(canvas, keys, keyboard)
 
 
@@ -85,7 +83,7 @@ def _split_status(text: str, area: Area) -> tuple[str, str]:
 
 def _facts(place: Place) -> list[Words]:
     session = place.session
-    if isinstance(place, Retry):
+    if isinstance(place, Playing) and session is not place.context.session:  # a retry has its own
         return [Phrase("review.retrying", n=place.view.hand_no)]
     if session.table:
         facts, of_the_round = table_facts(session.table, session.view), tournament_facts(session)
@@ -114,42 +112,12 @@ def _draw_place(canvas: Canvas, area: Area, keyboard: Keyboard) -> None:
             draw_lobby(canvas, area, place, keyboard.cursors)
         case WaitingRoom():
             draw_waiting(canvas, area, place, keyboard.cursors)
-        case Playing():
-            selection = place.selection
-            hand_rows = hand_height(canvas.area) if place.view.hand else 0
-            table, hand = area.top_and_rest(area.height - hand_rows)
-            lit = {option.onto for option in selection.possible()}
-            draw_table(
-                canvas,
-                table,
-                _scene(keyboard, place.view)._replace(lit=lit, taking=selection.taking),
-            )
-            draw_hand(canvas, hand, selection)
-        case Scores():
-            if place.showing_melds:
-                draw_table(canvas, area, _scene(keyboard, place.view))
-            else:
-                draw_scores(canvas, area, place.table.rules, _scene(keyboard, place.view))
+        case Playing() | Scores():
+            from loba_client.tui.screens.game import draw_game
+
+            draw_game(canvas, area, keyboard)
         case _:
             draw_entrance(canvas, area, keyboard.client)
-
-
-def _scene(keyboard: Keyboard, view: View) -> Scene:
-    session, taught = keyboard.client.place.session, keyboard.client.lesson
-    assert session.table
-    lesson = Phrase(f"lesson.{taught.topic}") if taught else None
-    return Scene(
-        view,
-        session.table.players,
-        session.events,
-        session.aids,
-        session.sheet.rows,
-        session.log,
-        keyboard.cursors.log_scroll,
-        talk=keyboard.client.venue not in ("solo", "tutorial")
-        and session is keyboard.client.session,
-        lesson=lesson,
-    )
 
 
 def _draw_status(canvas: Canvas, area: Area, keyboard: Keyboard, said: str) -> None:

@@ -19,8 +19,6 @@ from loba_server.bots.levels.hard import Candidate, TurnJudge
 from loba_server.bots.levels.sheet import SheetTurnJudge
 from loba_server.bots.search.planner import Plan, Turn
 
-# Stored reviews of another edition are made again. Raise it with any change of weights or judging.
-EDITION = 1
 MISTAKES_SHOWN = 3
 MOMENTS_SHOWN = 200
 

@@ -8,7 +8,6 @@ from msgspec import json
 from loba_common.moves import AnyMove
 from loba_common.replay import replay
 from loba_common.rules import Rules
-from loba_server.bots.coach.review import review
 from loba_server.child_answers import give_answer
 
 
@@ -20,6 +19,8 @@ class PlayedGame(NamedTuple):
 
 
 def main() -> None:
+    from loba_server.bots.coach.review import review  # the server need not hold it
+
     played = json.decode(sys.stdin.buffer.readline(), type=PlayedGame)
     games = list(replay(*played))
     moves = (move for _, move in played.moves)

@@ -14,7 +14,6 @@ from loba_common.events import Events
 from loba_common.moves import Move
 from loba_common.rules import Rules
 from loba_common.view import View
-from loba_server.bots.coach import hints
 from loba_server.bots.levels.by_level import move_of
 from loba_server.bots.workers.reviewer import reviewed
 from loba_server.children import Child
@@ -57,7 +56,11 @@ class BotRunner:
     async def advise(self, rules: Rules, view: View, log: Events) -> Advice:
         """The move of `hard`, or of `normal` if that does not come in time, and why."""
         advice = await self._think((rules, view, log, None), _ADVICE)
-        return advice or hints.advise_at_once(rules, view, log)
+        if advice:
+            return advice
+        from loba_server.bots.coach import hints  # held only by a server whose worker has failed
+
+        return hints.advise_at_once(rules, view, log)
 
     async def stop_worker(self) -> None:
         worker, self._worker, self._asked_at = self._worker, None, None

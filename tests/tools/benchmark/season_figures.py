@@ -1,6 +1,6 @@
 """What ratings cost on a real server with many stored games.
 
-python -m tests.tools.benchmark.rating_figures
+python -m tests.tools.benchmark.season_figures
 """
 
 import random

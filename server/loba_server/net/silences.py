@@ -36,6 +36,7 @@ class Silences:
             await self._alarm.wait()
             while self._next_due() <= trio.current_time():
                 self._heard_at.popitem(last=False)[0].lifetime.cancel()
+                await trio.lowlevel.checkpoint()  # tables play on while a crowd times out
 
     def _next_due(self) -> float:
         return next(iter(self._heard_at.values()), math.inf) + SILENCE_SECONDS

@@ -4,7 +4,7 @@
     python3 run.py web [FLAGS]      the same, in the browser
     python3 run.py client [FLAGS]   loba-client
     python3 run.py server [FLAGS]   loba-server
-    python3 run.py test [FLAGS]     the tests
+    python3 run.py test [FLAGS]     the tests, on all cores
     python3 run.py benchmark        the speed and memory figures
     python3 run.py picture          the README's pictures
     python3 run.py arena [FLAGS]    bots against bots
@@ -39,7 +39,7 @@ COMMANDS = {
     "client": ("", "loba-client"),
     "server": ("", "loba-server"),
     "arena": ("", "loba-arena"),
-    "test": ("test", "pytest"),
+    "test": ("test", "pytest --numprocesses=auto --dist=worksteal"),
     "benchmark": ("test", "python -m tests.tools.benchmark"),
     "tune": ("tune", "python -m tests.tools.tune"),
     "picture": ("test", "python -m tests.tools.picture"),

@@ -1,6 +1,6 @@
 """What a Loba server and its clients say to each other. Nothing here does I/O."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 PROTOCOL = 1
 DEFAULT_PORT = 7777

@@ -38,8 +38,7 @@ def field_names(info):
     """Of a record and of those inside it, but for the ones with a table of their own."""
     if isinstance(info, inspect.StructType):
         for field in info.fields:
-            if field.name != "unknown_rules":  # the parser's own note
-                yield field.name
+            yield field.name
             if field.name not in (
                 "rules",
                 "events",

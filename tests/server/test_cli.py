@@ -39,7 +39,7 @@ def test_version(run):
 
 
 def test_the_docs_explain_every_flag_in_the_help(run):
-    page = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
+    page = "".join((ROOT / "docs" / f).read_text("utf-8") for f in ("hosting.md", "data.md"))
     words = (run("--help") + run("export", "--help")).split()
     flags = {word for word in words if word.startswith("--")} - {"--help"}
     assert len(flags) > 9

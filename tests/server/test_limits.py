@@ -14,8 +14,8 @@ from tests.support.real_server import ROOT
 
 def documented_numbers():
     """For each row of the docs' table, the numbers in its `value` column."""
-    page = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
-    rows = re.findall(r"(?m)^\| (.+?) \| (.+?) \|", page.split("## Limits")[1].split("\n## ")[0])
+    page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| (.+?) \| (.+?) \|", page.split("\n## ")[0])
     return {
         what: [int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*", value)]
         for what, value in rows[1:]

@@ -5,9 +5,10 @@ import re
 import pytest
 
 from loba_client.launch.options import parse_options
+from loba_protocol import __version__
 from tests.support.real_server import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def text_of(path):
@@ -25,10 +26,12 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_map_has_every_folder_of_the_source_and_no_file_that_is_not_there():
     rows = re.findall(r"^\| `(\S+/)` \| (.*)", text_of(ROOT / "docs/architecture.md"), re.M)
-    named = [ROOT / at / name for at, text in rows for name in re.findall(r"`([\w/.]+)`", text)]
+    named = [
+        ROOT / at / name for at, text in rows for name in re.findall(r"`(\w+(?:/|\.py))`", text)
+    ]
     assert [path for path in named if not path.exists()] == []
     folders = {path.parent for path in ROOT.glob("*/loba_*/**/*.py") if path.stem != "__init__"}
-    assert folders and folders <= {path.parent for path in named}
+    assert folders and folders <= {*named, *(ROOT / at for at, _ in rows)}
 
 
 def test_the_example_of_the_public_surface_plays_a_game():
@@ -43,3 +46,7 @@ def test_every_flag_of_the_client_is_explained(capsys):
     flags = set(re.findall(r"--[a-z][a-z-]+[a-z]", capsys.readouterr().out))
     explained = set(re.findall(r"--[a-z-]+", text_of(ROOT / "docs/playing.md")))
     assert flags - explained == {"--help", "--version"}
+
+
+def test_the_changelog_opens_with_this_release():
+    assert re.findall(r"^## (.*)", text_of(ROOT / "CHANGELOG.md"), re.M)[0] == __version__

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from loba_client.web.gateway import open_gateway
 from loba_common import Move, Refusal, apply, view_of
-from loba_protocol.basics import Ok
+from loba_protocol.basics import Notice, Ok
 from loba_protocol.errors import error_for
 from loba_protocol.features import FEATURES
 from loba_protocol.framing import FrameReader, encode
@@ -28,6 +28,7 @@ class WebStage:
         self.guest_address = "192.0.2.7"
         self.address = ""  # for a browser
         self.links = []
+        self.stalled = False  # a move gets only the notice that says so
 
     @property
     def moves(self):
@@ -73,6 +74,9 @@ class WebStage:
             welcome = replace(WELCOME, features=FEATURES, addresses=("192.168.100.200:7777",))
             yield replace(welcome, table=self.table and self.table.table)
             yield from self._place()
+        elif isinstance(request, Move) and self.stalled:
+            yield Notice("disk_stalled")
+            return
         elif isinstance(request, Move):
             try:
                 self.game = apply(self.game, 0, request)

@@ -65,7 +65,8 @@ class PlayerTab(Tab):
         """Not the moment on the way back to a seat, nor that between a move and its answer."""
         client = self.client
         asking = client.question or client.dialog or client.progress
-        return bool(self._settled or asking or client.lesson) and not self.session.moving
+        in_between = self.session.moving and not client.warning  # which may say why it waits
+        return bool(self._settled or asking or client.lesson) and not in_between
 
     async def run(self) -> None:
         learning = read_kept(self.arrival.opening.kept, "learning", Learning)

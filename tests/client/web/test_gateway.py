@@ -149,6 +149,14 @@ async def test_a_tap_counts_once_and_only_on_the_state_that_was_seen():
 
 
 @in_asyncio
+async def test_a_page_whose_move_waits_for_the_disk_is_told_why():
+    async with served(position(HAND)) as (stage, _, open_one):
+        page, stage.stalled = await open_one(), True
+        await page.tap("draw")
+        await page.shows("cannot use its disk")
+
+
+@in_asyncio
 async def test_names_and_chat_stay_text():
     nasty = "<i>\"'&{{7*7}}"
     async with served(game := position(HAND, melds=["5h 6h 7h"] * 2)) as (stage, _, page):

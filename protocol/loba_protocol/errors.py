@@ -2,7 +2,7 @@
 
 from loba_common.refusal import Refusal
 from loba_protocol.basics import Error
-from loba_protocol.text import clean
+from loba_protocol.text import clean, in_a_sentence
 
 _BY_CODE = {
     "bad_frame": {
@@ -208,6 +208,8 @@ SENTENCES = {reason: text for reasons in _BY_CODE.values() for reason, text in r
 def error_for(refusal: Refusal, request_id: int | None = None) -> Error:
     # A detail may repeat what the client sent, and any client may print the sentence as it is.
     data = {k: clean(v) if isinstance(v, str) else v for k, v in refusal.data.items()}
-    words = {k: " ".join(v) if isinstance(v, tuple) else v for k, v in data.items()}
+    words = {
+        k: " ".join(v) if isinstance(v, tuple) else in_a_sentence(str(v)) for k, v in data.items()
+    }
     message = SENTENCES[refusal.reason].format_map(words)
     return Error(CODES[refusal.reason], message, request_id, refusal.reason, data)

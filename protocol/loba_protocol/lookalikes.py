@@ -15,6 +15,9 @@ _UNNOTICED = frozenset(" .'ʼʻʹˈ")
 # In these scripts a name stays the same without its marks. In others, marks are vowels and tones.
 _ACCENTED_SCRIPTS = ("LATIN", "GREEK", "CYRILLIC", "HEBREW", "ARABIC")
 
+# Unicode takes these apart, but to their readers they are letters of their own: Май is not Маи.
+_OWN_LETTERS = frozenset("йЙїЇўЎ")
+
 # The data's rows for ASCII, so that most names never load it. Its `m` for `rn` is left out:
 # Ema and Erna are two people.
 _ASCII_SHAPES = {"0": "O", "1": "l", "|": "l"}
@@ -46,7 +49,10 @@ def _squeezed(shapes: str) -> str:
 def _shapes(name: str) -> str:
     """Each letter as the one that it looks like, with a space for what goes unnoticed."""
     shapes, script = [], ""
-    for char in unicodedata.normalize("NFKD", name):
+    whole = unicodedata.normalize("NFC", name)
+    for char in "".join(
+        c if c in _OWN_LETTERS else unicodedata.normalize("NFKD", c) for c in whole
+    ):
         if not unicodedata.category(char).startswith("M"):
             script = unicodedata.name(char, "?").split()[0]
         elif script in _ACCENTED_SCRIPTS or script not in unicodedata.name(char, ""):
@@ -58,6 +64,8 @@ def _shapes(name: str) -> str:
 def _shape(char: str) -> str:
     if char.isascii():
         return _ASCII_SHAPES.get(char, char)
+    if char in _OWN_LETTERS:
+        return char.lower()
     # The other case counts too, or Вера and вера would be two people.
     for form in (char, char.lower(), char.upper()):
         shape = _prototypes().get(form, form)

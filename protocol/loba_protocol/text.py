@@ -22,7 +22,14 @@ _UNSHOWABLE = (
 _LOOSE_JAMO = "[\u1161-\u11ff\ud7b0-\ud7ff]"
 
 # No colon, which ends a name in chat, and no comma or semicolon, which part names and cells.
-_NAME_PUNCTUATION = frozenset(" !\"#$%&'()*+-./<=>?@[]^_{}|~")
+_NAME_PUNCTUATION = frozenset(" !¡\"#$%&'()*+-./<=>?¿@[]^_{}|~")
+
+# What phones put in for the plain signs, and the marks that come along with right-to-left text.
+_AS_PHONES_TYPE = str.maketrans(
+    "“”„‟«»″״‘’‚‛‹›′´`׳‐‑‒–—―−־", '"' * 8 + "'" * 10 + "-" * 8, "\u200e\u200f\u061c"
+)
+
+_LEFT_TO_RIGHT = "\u200e"
 
 # The last is how сервер looks. So written, checking a Latin name loads no data.
 _RESERVED = frozenset().union(
@@ -48,6 +55,23 @@ def clean(text: str) -> str:
     return "".join(kept)
 
 
+def sealed_off(text: str) -> str:
+    """Right-to-left text, ended so that it cannot draw in the numbers or names that follow it.
+
+    A mark, since unlike an isolate it needs no partner that wrapping or cutting could lose.
+    """
+    if text.isascii() or {"R", "AL"}.isdisjoint(map(unicodedata.bidirectional, text)):
+        return text
+    return text + _LEFT_TO_RIGHT
+
+
+def in_a_sentence(names: str) -> str:
+    """One name, or several with commas, each kept in its place whichever way it is written."""
+    if sealed_off(names) == names:
+        return names
+    return _LEFT_TO_RIGHT + ",".join(map(sealed_off, names.split(",")))
+
+
 def checked_chat(text: str) -> str:
     if len(text) > CHAT_CHARS:
         raise Refusal("chat_length", most=CHAT_CHARS)
@@ -58,7 +82,8 @@ def checked_chat(text: str) -> str:
 
 def checked_name(name: str) -> str:
     """The name as it will be shown; refuses one that cannot be."""
-    name = re.sub(" +", " ", unicodedata.normalize("NFKC", name).replace("’", "'")).strip(" ")
+    name = re.sub(" +", " ", unicodedata.normalize("NFKC", name.translate(_AS_PHONES_TYPE)))
+    name = name.translate(_AS_PHONES_TYPE).strip(" ")  # NFKC both makes and spoils some of them
     if name != clean(name) or not all(
         char.isalnum() or _is_mark(char) or char in _NAME_PUNCTUATION for char in name
     ):

@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from logging.handlers import QueueHandler, RotatingFileHandler
 from pathlib import Path
 
+from loba_protocol.text import in_a_sentence
+
 FILE_NAME = "server.log"
 FILE_BYTES = 1024 * 1024
 _LINES_WAITING = 1000
@@ -26,6 +28,7 @@ def logging_to(folder: Path | None) -> Iterator[None]:
         datefmt="%Y-%m-%d %H:%M:%S" if folder else "%H:%M:%S",
         handlers=[QueueHandler(lines)],
     )
+    logging.root.handlers[0].addFilter(_keep_names_in_place)
     write = _to_terminal
     if folder:
         path = folder / FILE_NAME
@@ -44,6 +47,12 @@ def logging_to(folder: Path | None) -> Iterator[None]:
         with suppress(queue.Full):
             lines.put_nowait(None)
         writer.join(_LAST_LINES_SECONDS)
+
+
+def _keep_names_in_place(record: logging.LogRecord) -> bool:
+    if isinstance(record.args, tuple):
+        record.args = tuple(in_a_sentence(a) if isinstance(a, str) else a for a in record.args)
+    return True
 
 
 def _to_terminal(record: logging.LogRecord) -> None:

@@ -27,6 +27,8 @@ from tests.support.release import FIRST
         ("Łukasz", ["Lukasz", "ŁUKASZ", "łukasz"]),
         ("Boris", ["Вoris"]),
         ("Вера", ["ВЕРА", "вера", "Bepa"]),
+        ("Май", ["МАЙ", "Маи\u0306", "Maй"]),
+        ("Алёна", ["Алена"]),
         ("Зоя", ["3оя", "ЗОЯ"]),
         ("Νίκος", ["Νικος"]),
         ("أحمد", ["احمد"]),
@@ -52,7 +54,7 @@ def test_names_that_may_not_meet(pair):
 def test_different_people():
     names = """Ana Ava Ana2 Anna Аня Eva Ema Erna Борис Boris 李 王 Ilia Lila Iara Lara Ian Lan
         Mila Miia Eli Ell मीना मोना मान मन ハナ バナ パナ นิด นัด דינה דנה سامي شامي 민준 민주
-        Вася Бася Оля Юля Коля Нина Инна Илья Иля கமலா கமலி"""
+        Вася Бася Оля Юля Коля Нина Инна Илья Иля Май Маи Її Іі கமலா கமலி"""
     for spelt in (names, names.upper()):
         pairs = combinations(spelt.split(), 2)
         assert [(a, b) for a, b in pairs if name_keys(a) & name_keys(b)] == []

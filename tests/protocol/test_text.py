@@ -85,6 +85,11 @@ def test_good_names(name):
         ("Jose\u0301", "José"),
         ("Ａｎａ", "Ana"),
         ("O’Brien", "O'Brien"),
+        ("O´Brien", "O'Brien"),
+        *((f"Beto {a}Ruso{b}", 'Beto "Ruso"') for a, b in ("“”", "«»", "„“", '""')),
+        ("Ana–Sol…", "Ana-Sol..."),
+        ("¡Beto!", "¡Beto!"),
+        ("\u200fג׳ני\u200e", "ג'ני"),
         ("x" * 15 + "q\u0301", "x" * 15 + "q\u0301"),
         *((name, "name_length") for name in ["", "   ", "x" * 17, "龙" * 9]),
         *(

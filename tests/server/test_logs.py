@@ -25,3 +25,9 @@ def test_the_file_stays_small_and_keeps_the_latest_lines(tmp_path):
     subprocess.run([sys.executable, "-c", CHATTY, tmp_path], env=environment(), check=True)
     assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 2_300_000
     assert (tmp_path / "server.log").read_text().endswith("last\n")
+
+
+def test_a_right_to_left_name_keeps_its_place_in_a_line(tmp_path):
+    program = CHATTY.replace("info(line)", r'info("%s has %d", "\u05d3\u05df", 7)')
+    subprocess.run([sys.executable, "-c", program, tmp_path], env=environment(), check=True)
+    assert "\u200eדן\u200e has 7" in (tmp_path / "server.log").read_text(encoding="utf-8")

@@ -13,7 +13,7 @@ from loba_common.cards import JOKER
 from loba_common.refusal import Refusal
 from loba_protocol.basics import Error
 from loba_protocol.errors import SENTENCES
-from loba_protocol.text import clean
+from loba_protocol.text import clean, in_a_sentence, sealed_off
 
 LANGUAGES = {"en": "English", "es": "Español", "ru": "Русский"}
 FRONT_ENDS = ("tui", "plain", "web")
@@ -105,7 +105,7 @@ class Texts:
 
     def __call__(self, words: Words) -> str:
         if isinstance(words, str):
-            return clean(words)
+            return sealed_off(clean(words))
         data = {name: self._value(name, value) for name, value in words.data.items()}
         name, _, key = words.key.partition(".")
         try:
@@ -126,5 +126,7 @@ class Texts:
         if name in ("card", "cards", "result"):
             return self.cards([value] if isinstance(value, str) else value)
         if isinstance(value, tuple | list):
-            return ", ".join(map(self, value))
+            return ", ".join(str(self._value("", each)) for each in value)
+        if isinstance(value, str) and name != "text":
+            return in_a_sentence(clean(value))
         return self(value)

@@ -137,7 +137,8 @@ def _heading(table: TableReport) -> Phrase:
 
 
 def _report(table: TableReport) -> Iterator[Words]:
-    totals = [f"{name} {total}" for name, total in zip(table.players, table.totals, strict=False)]
+    pairs = zip(table.players, table.totals, strict=False)
+    totals = [Phrase("overview.total", name=name, n=total) for name, total in pairs]
     key = "overview.staked" if table.stake else "overview.players"
     yield Phrase(key, names=totals or table.players, n=table.stake)
     if table.awaited:

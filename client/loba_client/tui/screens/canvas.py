@@ -9,6 +9,7 @@ from prompt_toolkit.utils import get_cwidth
 
 from loba_client.texts import JOKER_SYMBOL, SUIT_SYMBOLS, Texts, Words
 from loba_client.texts.charset import with_ascii_letters, with_ascii_symbols
+from loba_protocol.text import sealed_off
 
 _CARD_STYLES = {symbol: f"class:suit-{suit}" for suit, symbol in SUIT_SYMBOLS.items()}
 _CARD_STYLES[JOKER_SYMBOL] = "class:joker"
@@ -102,6 +103,9 @@ class Canvas:
             self.cut_off.append(text)
             whole = stop - x - 1 - (chars[stop - x - 1] == "")
             chars = [*chars[: max(0, whole)], "…"]
+        if not _NARROW.fullmatch(text) and (mark := sealed_off(text)[len(text) :]):  # if cut off
+            last = len(chars) - 1 - (chars[-1] == "")
+            chars = [*chars[:last], chars[last].removesuffix(mark) + mark, *chars[last + 1 :]]
         end, row = x + len(chars), self._chars[y]
         # Half of a wide character cannot stay behind.
         if row[x] == "":

@@ -4,6 +4,8 @@
 KEYS = {
     "allow": "=",
     "agree": "=",
+    "confirm": "=",
+    "pin": "=",
     "draw": "s",
     "bury": "b",
     "take": "d",

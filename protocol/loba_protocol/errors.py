@@ -13,6 +13,7 @@ _BY_CODE = {
     "bad_message": {
         "unknown_type": "The server does not know this type of request.",
         "bad_field": "The field '{field}' is missing or has the wrong kind of value.",
+        "pin_form": "A PIN is {low} to {high} digits.",
         "empty_chat": "There is nothing to say in that message.",
     },
     "bad_protocol": {
@@ -25,11 +26,7 @@ _BY_CODE = {
     },
     "name_taken": {
         "name_in_use": "Somebody here is already called {name}. Choose another name.",
-        "name_seated": "{name} is away from table {table}. If that is you, come in under "
-        "another name, watch that table, and ask its host to give you the seat.",
-        "claim_waiting": "Ask a player at your table, or the organizer, to confirm that it is you.",
-        "claim_denied": "Your request for that seat was turned down.",
-        "claim_busy": "That seat is being asked for already, or was too often. Try again soon.",
+        "name_known": "{name} has been here before. If that is not you, choose another name.",
     },
     "bad_password": {
         "password_needed": "This server needs a password. Ask the host.",
@@ -37,6 +34,7 @@ _BY_CODE = {
     },
     "bad_token": {
         "bad_token": "This server does not know that token.",
+        "token_withdrawn": "This device has been signed out.",
         "bad_code": "That code is wrong, used or too old. Ask for a new one.",
     },
     "bad_rules": {
@@ -70,7 +68,12 @@ _BY_CODE = {
         "entropy_late": "This deal takes no more randomness from you.",
         "bad_organizer": "That is not the organizer's code.",
         "bad_gateway": "That is not the key of this server's web gateway.",
-        "no_claim": "Nobody is asking you for that seat now.",
+        "no_claim": "Nobody is waiting for that any more.",
+        "claim_waiting": "The door is locked, so you wait here until you are confirmed.",
+        "no_pin": "{name} has no PIN. Ask the organizer to confirm you.",
+        "pin_wrong": "That is not the PIN. Tries left: {count}.",
+        "pin_locked": "Too many wrong tries have locked that PIN. Ask the organizer.",
+        "no_such_device": "That device is signed out already.",
         "only_a_screen": "A screen can only look on.",
         "no_host": "The organizer runs this table.",
         "no_late_seat": "A seat can be added only before the last hand, up to {most} in all.",
@@ -103,10 +106,11 @@ _BY_CODE = {
         "at_no_table": "{name} is at no table.",
         "not_penalized": "There is nothing of that kind to undo for {name}.",
         "name_is_free": "Nobody holds the name {name}.",
-        "no_such_record": "No finished game has a player called {name}.",
+        "no_such_record": "Nobody called {name} is known here.",
         "record_exists": "{name} already has a record. The two can be merged.",
-        "played_together": "{name} and {to} have played each other, so they are two people.",
-        "name_at_table": "{name} has a seat at table {table}. Try again once they have none.",
+        "played_together": "{name} and {to} have played each other, so their records stay apart. "
+        "{name} can sign out, and come in again as {to}.",
+        "two_seats": "{name} and {to} are both in a game. Try again when one has ended.",
         "sheet_only": "That is for the rule sheet's turn. Here you draw, play and discard.",
         "nobody_draws": "At this table nobody draws or takes a card.",
         "play_first": "Here you may discard only after a play. You can end the turn without.",
@@ -175,6 +179,7 @@ _BY_CODE = {
     },
     "limit": {
         "chat_length": "A message takes at most {most} characters.",
+        "too_often": "That has been tried too often. Wait a few minutes.",
         "chat_rate": "You are talking too fast. Wait a moment.",
         "too_many_connections": "The server is full: it takes {most} connections.",
         "too_many_tables": "The server is full: it takes {most} tables.",
@@ -195,7 +200,8 @@ _BY_CODE = {
     },
     "replaced": {
         "replaced": "You have connected from another window, so this one is closed.",
-        "name_freed": "The organizer has freed your name for somebody else. Choose another.",
+        "name_freed": "The organizer has signed you out.",
+        "signed_out": "This device has been signed out.",
     },
     "stopping": {"stopping": "The server has stopped. Its games are saved."},
     "internal": {"internal": "The server hit a bug. Its log has the details."},

@@ -30,13 +30,13 @@ from loba_protocol.lobby import (
     TableUnlisted,
 )
 from loba_protocol.organizer import Overview
-from loba_protocol.people import Addresses, Claims, MoveCode, Proof, Welcome
+from loba_protocol.people import Addresses, Claims, MoveCode, Profile, Welcome
 from loba_protocol.tables import Clock, Hint, Left, Recap, SeatGiven, TableInfo
 from loba_protocol.tournaments import TournamentInfo
 
 Message: TypeAlias = (
     (Ok | Error | Notice)
-    | (Welcome | Proof | Addresses | MoveCode | Claims)
+    | (Welcome | Profile | Addresses | MoveCode | Claims)
     | (Tables | TableListed | TableUnlisted | Presence | Chat | ChatHistory | PresetsChanged)
     | (TableInfo | Left | SeatGiven | View | Recap | Clock | Hint)
     | (Standings | Games | PastGame | Reviewing | GameReview | Accuracy | Ratings | PersonPage)

@@ -26,6 +26,10 @@ class FreeName(RequestBase, frozen=True, tag="free_name"):
     name: str
 
 
+class ResetPin(RequestBase, frozen=True, tag="reset_pin"):
+    name: str
+
+
 class Rename(RequestBase, frozen=True, tag="rename"):
     name: str
     to: str
@@ -48,7 +52,7 @@ class Pardon(RequestBase, frozen=True, tag="pardon"):
 
 
 OrganizerRequest: TypeAlias = (
-    Oversee | Announce | CloseTable | FreeName | Rename | LockDoor | Penalize | Pardon
+    Oversee | Announce | CloseTable | FreeName | ResetPin | Rename | LockDoor | Penalize | Pardon
 )
 
 
@@ -91,3 +95,4 @@ class Overview(MessageBase, frozen=True, tag="overview"):
     locked: bool
     acts: tuple[LoggedAct, ...]
     look_alikes: tuple[tuple[str, str], ...] = ()  # records that may be one person's, oldest first
+    absent: tuple[str, ...] = ()  # those who were here last

@@ -1,13 +1,19 @@
-"""Coming in: who somebody is, and on which device."""
+"""Coming in: who somebody is, on which device, and their own page."""
 
-from typing import Annotated
+import re
+import unicodedata
+from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 from msgspec import Meta, Struct
 
+from loba_common.refusal import Refusal
 from loba_common.rules import Rules
-from loba_protocol.basics import MessageBase, RequestBase
-from loba_protocol.tokens import HINT_CHARS
+from loba_protocol.basics import MessageBase, RequestBase, Timestamp
+from loba_protocol.tokens import MOST_OLD_TOKENS
+
+PIN_DIGITS = range(4, 9)
+MOVE_CODE_DIGITS = 6
 
 
 class Hello(RequestBase, frozen=True, tag="hello"):
@@ -16,7 +22,10 @@ class Hello(RequestBase, frozen=True, tag="hello"):
     token: str | None = None
     password: str | None = None
     code: str | None = None  # a move code, in place of a token
-    claim: str | None = None  # any secret text: asks for the seat that is held under `name`
+    exact: bool = False  # be refused, and not given another name, if this one is somebody's
+    claim: bool | str | None = None  # anything true says: that somebody is me
+    device: str = ""  # what to call this one on its owner's page
+    old_tokens: Annotated[tuple[str, ...], Meta(max_length=MOST_OLD_TOKENS)] = ()
     organizer: str | None = None
     screen: bool = False
     gateway: str | None = None  # the key that lets the web gateway name its guest's `address`
@@ -25,20 +34,51 @@ class Hello(RequestBase, frozen=True, tag="hello"):
     returning: bool = False  # by itself, so it must not take the place of another window
 
 
-class Prove(RequestBase, frozen=True, tag="prove"):
-    """Asks the server to show that it knows a token, before the token is sent."""
+class ClaimName(RequestBase, frozen=True, tag="claim"):
+    name: str | None = None  # None withdraws it
 
-    hint: Annotated[str, Meta(pattern=rf"\A[0-9a-f]{{{HINT_CHARS}}}\Z")]
-    nonce: Annotated[str, Meta(max_length=64)]
+
+class TryPin(RequestBase, frozen=True, tag="try_pin"):
+    pin: str
+
+
+class AnswerClaim(RequestBase, frozen=True, tag="answer_claim"):
+    name: str
+    accept: bool
+    asked_for: str | None = None  # as it was shown, in case the claim has changed since
+
+
+class SetName(RequestBase, frozen=True, tag="set_name"):
+    name: str
+
+
+class SetPin(RequestBase, frozen=True, tag="set_pin"):
+    pin: str
+
+
+class SignOut(RequestBase, frozen=True, tag="sign_out"):
+    device: str | None = None  # None for this one
 
 
 class GetMoveCode(RequestBase, frozen=True, tag="get_move_code"):
     pass
 
 
-class AnswerClaim(RequestBase, frozen=True, tag="answer_claim"):
-    name: str
-    accept: bool
+PeopleRequest: TypeAlias = (
+    Hello | ClaimName | TryPin | AnswerClaim | SetName | SetPin | SignOut | GetMoveCode
+)
+
+
+def digits_of(typed: str) -> str:
+    """As any keyboard gives them, less the signs that group them. Empty if there is more to it."""
+    bare = re.sub(r"[\W_]", "", typed)
+    return "".join(str(unicodedata.decimal(char)) for char in bare) if bare.isdecimal() else ""
+
+
+def checked_pin(typed: str) -> str:
+    if len(pin := digits_of(typed)) not in PIN_DIGITS:
+        raise Refusal("pin_form", low=PIN_DIGITS[0], high=PIN_DIGITS[-1])
+    return pin
 
 
 class Welcome(MessageBase, frozen=True, tag="welcome"):
@@ -53,12 +93,31 @@ class Welcome(MessageBase, frozen=True, tag="welcome"):
     features: tuple[str, ...] = ()
     organizer: bool = False
     saved: dict[str, str] = msgspec.field(default_factory=dict)  # who saved which of `presets`
+    asked_for: str = ""  # the name that was somebody else's
 
 
-class Proof(MessageBase, frozen=True, tag="proof"):
-    proof: str
-    ip: str  # with `port`, the server's end of the connection
-    port: int
+PinState: TypeAlias = Literal["none", "set", "locked"]
+
+
+class DeviceRow(Struct, frozen=True):
+    device: str
+    label: str
+    used: Timestamp
+    here: bool = False
+
+
+class OwnClaim(Struct, frozen=True):
+    name: str
+    pin: PinState
+
+
+class Profile(MessageBase, frozen=True, tag="profile"):
+    name: str
+    pin: PinState = "none"
+    devices: tuple[DeviceRow, ...] = ()
+    claim: OwnClaim | None = None
+    outside: bool = False  # a locked door
+    offer_pin: bool = False
 
 
 class Addresses(MessageBase, frozen=True, tag="addresses"):
@@ -71,11 +130,13 @@ class MoveCode(MessageBase, frozen=True, tag="move_code"):
 
 
 class Claim(Struct, frozen=True):
-    """Somebody without the token asks for the seat that is held under this name."""
+    """Whoever now goes by `name` says that they are `asked_for`."""
 
     name: str
-    table: int
-    address: str
+    asked_for: str
+    device: str = ""
+    address: str = ""  # empty while they are away
+    table: int = 0  # if set, a yes hands over only the seat at that table
 
 
 class Claims(MessageBase, frozen=True, tag="claims"):

@@ -22,7 +22,7 @@ from loba_protocol.club import (
 from loba_protocol.framing import Frame
 from loba_protocol.lobby import Create, DeleteRules, Join, Leave, ListTables, SaveRules, Say, Watch
 from loba_protocol.organizer import OrganizerRequest
-from loba_protocol.people import AnswerClaim, GetMoveCode, Hello, Prove
+from loba_protocol.people import PeopleRequest
 from loba_protocol.tables import (
     AddBot,
     AddEntropy,
@@ -46,7 +46,7 @@ from loba_protocol.tournaments import TournamentRequest
 Request: TypeAlias = (
     Ping
     | Move
-    | (Hello | Prove | GetMoveCode | AnswerClaim)
+    | PeopleRequest
     | (ListTables | Create | Join | Watch | Leave | Say | SaveRules | DeleteRules)
     | (AddBot | Start | Rematch | Remove | GiveSeat | AddEntropy | StandIn | Back | AskHint)
     | (AskSeat | AnswerAsk | RemoveWatcher | Readmit | Propose | Vote | Resume)
@@ -76,7 +76,7 @@ def parse_request(frame: Frame) -> Request:
     # Before the other fields, which another version of the protocol may have changed.
     if tag == "hello" and integer_field(frame, "protocol") not in (PROTOCOL, None):
         raise Refusal("bad_protocol", protocol=PROTOCOL)
-    if tag == "hello" and (frame.get("screen") or frame.get("code")):
+    if tag == "hello" and any(map(frame.get, ("screen", "code", "organizer"))):
         frame = {"name": ""} | frame
     try:
         return msgspec.convert(frame, _BY_TYPE[tag])

@@ -1,25 +1,17 @@
-"""What a server keeps of a token, and how it shows that it knows one."""
+"""What a server keeps of a token, and what becomes of one from before TLS."""
 
 import hmac
 from hashlib import sha256
 
-HINT_CHARS = 16  # of a token's hash: enough to find it by, and of no use in a proof
+MOST_OLD_TOKENS = 60  # in one hello
 
 
 def token_hash(token: str) -> str:
     return sha256(token.encode()).hexdigest()
 
 
-def token_proof(hashed_token: str, server_ip: str, port: int) -> str:
-    """Lets a client pick the right token for a server whose address has changed.
-
-    It is bound to the address that was dialled, so another machine cannot pass it on as its own.
+def carried_over(hashed_token: str, server_key: str) -> str:
+    """Nobody noted which key an old token is for. So each server is offered a token made from it
+    and that server's key, which is of no use at any other.
     """
-    return sha256(f"{hashed_token}/{server_ip}/{port}".encode()).hexdigest()
-
-
-def fresh_proof(hashed_token: str, nonce: str, server_ip: str, port: int) -> str:
-    """Like `token_proof`, but one that was overheard is of no use later."""
-    return hmac.new(
-        hashed_token.encode(), f"{nonce}/{server_ip}/{port}".encode(), sha256
-    ).hexdigest()
+    return hmac.new(hashed_token.encode(), server_key.encode(), sha256).hexdigest()[:32]

@@ -31,6 +31,7 @@ class Config(Struct, frozen=True, kw_only=True):
     web: bool = True
     web_names: tuple[str, ...] = ()
     organizer_code: str = ""  # with none, nobody can be the organizer
+    key: str = ""  # the fingerprint of its certificate
     gateway_key: str = field(default_factory=lambda: secrets.token_hex(24))
 
 

@@ -1,4 +1,4 @@
-"""The server's own limits. docs/hosting.md states them for hosts."""
+"""The server's own limits. docs/limits.md states them for hosts."""
 
 CONNECTIONS = 4096
 SPARE_DESCRIPTORS = 64  # for the database, the listeners and the bots' workers
@@ -17,9 +17,11 @@ BROWSER_IDLE_SECONDS = 120
 MOVE_CODE_SECONDS = 120
 MOVE_CODE_GUESSES = 20
 MOVE_CODES = 100
-CLAIM_LAPSE_SECONDS = 10
-CLAIM_DENIED_SECONDS = 30
+CLAIMS = 200
 CLAIM_BURST, CLAIM_EVERY_SECONDS = 5, 120
+PIN_TRIES = 5
+OWN_CHANGE_BURST, OWN_CHANGE_EVERY_SECONDS = 5, 60
+ADDRESS_CHANGE_BURST, ADDRESS_CHANGES_A_SECOND = 200, 2
 
 TABLES = 1000
 KEPT_GAMES = 200
@@ -40,6 +42,7 @@ PROBE_BURST, PROBES_A_SECOND = 100, 50
 DOOR_SECONDS = 12 * 3600  # for which a lock, or a ban on an address, holds
 OVERVIEW_SECONDS = 2
 ACTS_SHOWN = 30
+ABSENT_SHOWN = 200
 REMOVED_A_TABLE = 50
 
 CHAT_HISTORY_LINES = 30

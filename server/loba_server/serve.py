@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import socket
+import ssl
 import sys
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -19,12 +20,12 @@ from loba_server.bots.workers.runner import open_bot_runner
 from loba_server.chores import Chores
 from loba_server.club.past_games import all_standings
 from loba_server.config import Config, HostError
-from loba_server.console import confirm_claims
 from loba_server.greeting import greet, tell_of_move
 from loba_server.net import discovery
 from loba_server.net.gateway import Gateway
 from loba_server.net.listener import Listener, connection_capacity, listen
 from loba_server.net.networks import Networks
+from loba_server.net.server_key import stored_key
 from loba_server.people.organizer_code import stored_code
 from loba_server.running_clock import RunningClock
 from loba_server.server import Server
@@ -46,13 +47,15 @@ def serve(config: Config) -> None:
     with ExitStack() as stack:
         sockets = [stack.enter_context(sock) for sock in listen(config.host, config.port)]
         db = stack.enter_context(open_for_serving(config.data))
+        key = stored_key(config.data)
+        config = replace(config, key=key.fingerprint)
         if not config.child:
             config = replace(config, organizer_code=stored_code(config.data))
         # Moves make next to no cycles, and what is loaded by now lasts to the end.
         gc.freeze()
         gc.set_threshold(10_000)
         try:
-            trio.run(_serve, config, db, sockets, clock=RunningClock())
+            trio.run(_serve, config, db, sockets, key.context, clock=RunningClock())
         except* HostError as errors:
             cause: Exception = errors
             while isinstance(cause, ExceptionGroup):
@@ -61,7 +64,9 @@ def serve(config: Config) -> None:
         log.info("Stopped. The games are saved in %s", config.data)
 
 
-async def _serve(config: Config, db: Database, sockets: list[socket.socket]) -> None:
+async def _serve(
+    config: Config, db: Database, sockets: list[socket.socket], tls: ssl.SSLContext
+) -> None:
     bound_ip, port = sockets[0].getsockname()[:2]
     networks = Networks(bound_ip, port)
     with trio.open_signal_receiver(*_STOP_SIGNALS) as signals:
@@ -70,7 +75,7 @@ async def _serve(config: Config, db: Database, sockets: list[socket.socket]) -> 
                 server, chores = Server(config, db, bot_runner, nursery), Chores(nursery)
             server.entrance.set_addresses(networks.addresses)
             gateway = _gateway(config, bound_ip, port, chores)
-            listener = Listener(server.new_router, gateway, connection_capacity())
+            listener = Listener(server.new_router, gateway, connection_capacity(), tls)
             for sock in sockets:
                 nursery.start_soon(listener.accept_from, sock)
             nursery.start_soon(check_in_the_background, config.data)
@@ -81,8 +86,6 @@ async def _serve(config: Config, db: Database, sockets: list[socket.socket]) -> 
             chores.start(networks.watch, partial(_moved, config, server))
             if config.child:
                 nursery.start_soon(_stop_with_parent)
-            elif os.isatty(0):
-                chores.start(confirm_claims, server.claims, 0)
             with suppress(OSError):  # nobody is reading the output
                 _announce(config, networks.addresses, port, len(server.tables.by_number))
             await anext(signals)

@@ -23,6 +23,7 @@ from loba_server.lobby.claims import PendingClaims
 from loba_server.lobby.entrance import Entrance
 from loba_server.lobby.lobby import Lobby
 from loba_server.lobby.news import News
+from loba_server.lobby.own_page import OwnPages
 from loba_server.lobby.requests import LobbyRequests
 from loba_server.lobby.router import Handlers, Router
 from loba_server.lobby.rule_sets import RuleSets
@@ -31,13 +32,19 @@ from loba_server.organizer.log import OrganizerLog
 from loba_server.organizer.overview import Overviews
 from loba_server.organizer.powers import Powers
 from loba_server.organizer.renaming import Renaming
-from loba_server.people.directory import People, Person
+from loba_server.people.credentials import Credentials
+from loba_server.people.directory import People
+from loba_server.people.guesses import Guesses
+from loba_server.people.move_codes import MoveCodes
 from loba_server.people.outbox import Channel
 from loba_server.people.penalties import Penalties
-from loba_server.people.user import Online, broadcast
+from loba_server.people.person import Person
+from loba_server.people.pins import Pins
+from loba_server.people.profiles import Profiles
+from loba_server.people.reception import Reception
+from loba_server.people.user import Online, broadcast, notify
 from loba_server.rate_limit import RateLimit
 from loba_server.storage.database import Database
-from loba_server.tables import seating
 from loba_server.tables.announcer import row_of
 from loba_server.tables.autopilot import Autopilot
 from loba_server.tables.changes import Changes, EndedGame
@@ -68,6 +75,12 @@ class Server:
         people = self.people = People(db)
         online = self.online = Online()
         penalties = self._penalties = Penalties(db, people)
+        profiles, pins, guesses = Profiles(people, online), Pins(people), Guesses()
+        self._profiles, move_codes = profiles, MoveCodes(people, guesses)
+        self._forgetting = Forgetting(db, people, self._people_in_use)
+        reception = Reception(
+            config.key, people, online, penalties, move_codes, self._forgetting.forget_now
+        )
 
         rule_sets = self._rule_sets = RuleSets(config.presets, db, people, online)
         presets = rule_sets.presets
@@ -75,15 +88,14 @@ class Server:
         tables = self.tables = OpenTables(
             TableStore(db), people, online, changes, new_pilot, self.follow_up, chores
         )
-        self._votes = Votes(tables, people)
+        self._votes = Votes(tables)
         watchers = self._watchers = Watchers(people, online)
         at_table = TableRequests(tables, self._votes, watchers, presets, config.grace, bot_runner)
 
         self._lobby = Lobby(online, News(chores))
-        self.claims = PendingClaims(people, online, tables, chores)
-        entrance = self.entrance = Entrance(
-            config, people, online, penalties, tables, watchers, self.claims, rule_sets, changes
-        )
+        at_the_door = penalties, Credentials(config, guesses), reception, profiles
+        entrance = Entrance(config, people, online, *at_the_door, tables, rule_sets, changes)
+        self.entrance = entrance
 
         self.results = Results(db, people)
         self._debts = Debts(db, people, online, acts.add)
@@ -95,19 +107,24 @@ class Server:
         self._director = Director(current, self._round, db)
         self._tournament_news = TournamentNews(current, people, online)
 
-        renaming = Renaming(db, people, online, tables, entrance, self._merge, self._rename)
+        renaming = Renaming(
+            db, people, online, penalties, reception, tables, entrance, self._merge, self._rename
+        )
         overviews = Overviews(people, online, penalties, tables, renaming, acts, chores)
-        self._forgetting = Forgetting(db, people, self._people_in_use)
+        identity = penalties, pins, profiles, reception
+        self._claims = PendingClaims(
+            people, online, *identity, tables, changes, renaming.merge, acts.add
+        )
+        powers_over = people, online, penalties, profiles, tables, watchers, entrance
 
         subjects = (
-            *(entrance, self.claims, rule_sets, at_table, self._debts, self._ratings, overviews),
+            *(move_codes, self._claims, rule_sets, at_table, self._debts, self._ratings, overviews),
+            OwnPages(people, *identity, entrance, self._rename),
             LobbyRequests(presets, self._lobby, tables),
             Chats(self._lobby, tables, penalties),
             Reviews(db, people, online, bot_runner.review, chores),
             TournamentRequests(presets, current, self._director, people, online, acts.add),
-            Powers(
-                people, online, penalties, tables, watchers, entrance, renaming, acts, overviews
-            ),
+            Powers(*powers_over, renaming, acts, overviews, changes),
         )
         routes = past_game_routes(db, self.results)
         for subject in subjects:
@@ -140,9 +157,10 @@ class Server:
                 self._table_changed(number)
         for user in changes.arrived:
             self._notices.greet(user)
+            self._claims.greet(user)
             self._tournament_news.greet(user)
             self._forgetting.follow_arrival()
-        self.claims.refresh()
+        self._claims.refresh()
         # The director judges by tables that are at rest, and the news tells what came of that.
         if not self._changes.pending:
             self._director.advance()
@@ -157,6 +175,7 @@ class Server:
         self._debts.add(finished)
         self._round.add_result(ended, finished)
         self._notices.tell_result(ended.table, finished)
+        self._profiles.note_a_game(*(each.person for each in finished.players if each.person))
 
     def _table_changed(self, number: int) -> None:
         if (table := self.tables.by_number.get(number)) is None:
@@ -167,18 +186,30 @@ class Server:
             self._watchers.review(table)
             self.tables.announce(table)
             self._lobby.list(row_of(table))
+            self._profiles.note_a_game(*(table.seat_of if table.setup.kept else ()))
 
     def _merge(self, old: Person, into: Person) -> None:
         for table in self.tables.by_number.values():
             if old.id in table.setup.people:
-                table.rearrange(seating.merged(table.setup, old.id, into.id))
+                table.merge(old.id, into.id)
         owners = self._penalties, self._rule_sets, self.results, self._debts, self._notices
         for subject in (*owners, self._tournament):
             subject.merge(old.id, into.id)
         self.people.merge(old, into)
+        self._follow_rename(into)
 
     def _rename(self, person: Person, name: str) -> None:
-        self.people.rename(person, name)
+        if name != person.name:
+            notify(self.online.everyone, "now_called", name=person.name, to=name)
+        self.people.change(person, name=name)
+        self._profiles.tell(person.id)
+        for user in self.online.those_of(person.id):
+            self._changes.note_move(user)
+            if user.table:
+                self._changes.note_table(user.table)
+        self._follow_rename(person)
+
+    def _follow_rename(self, person: Person) -> None:
         self._ratings.forget()
         self._rule_sets.follow_rename(person.id)
         for table in self.tables.by_number.values():

@@ -12,7 +12,7 @@ CORE = {
     "bad_frame": "frame_too_long not_a_map too_deep",
     "bad_message": "unknown_type bad_field",
     "bad_name": "name_length name_characters name_reserved",
-    "name_taken": "name_in_use name_seated",
+    "name_taken": "name_in_use name_known",
     "bad_rules": "unknown_preset unknown_option option_range option_choice",
     "not_allowed": "hello_first at_a_table not_awaited no_offer",
     "wrong_phase": "draw_first already_drew hand_is_over",

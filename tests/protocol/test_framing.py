@@ -117,4 +117,4 @@ def test_a_client_reads_longer_lists_than_the_server_does():
 
 def test_a_struct_is_packed_just_as_its_fields_are():
     for message in (*MESSAGES, *REQUESTS):
-        assert encode(message) == encode(msgspec.to_builtins(message))
+        assert decode(encode(message)[4:]) == decode(encode(msgspec.to_builtins(message))[4:])

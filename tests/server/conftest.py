@@ -28,6 +28,17 @@ def fixed_deals(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def pins_hashed_inline(monkeypatch):
+    """A thread would race the mock clock."""
+
+    async def inline(function, *arguments):
+        await trio.lowlevel.checkpoint()
+        return function(*arguments)
+
+    monkeypatch.setattr("loba_server.people.pins.in_thread", inline)
+
+
+@pytest.fixture(autouse=True)
 def bugs(caplog):
     """The server logs a bug and carries on. Any that a test did not plant here fails that test."""
     planted = []

@@ -7,6 +7,7 @@ from trio.testing import wait_all_tasks_blocked
 
 from loba_server import limits
 from tests.support.club import ONE_HAND, play
+from tests.support.night import game
 
 # Not the bots, whose caches are bounded and fill slowly.
 WATCHED = r"loba_server\.(?!bots)|loba_common\.state|loba_protocol"
@@ -14,7 +15,7 @@ WATCHED = r"loba_server\.(?!bots)|loba_common\.state|loba_protocol"
 
 async def an_evening(club, number):
     """Every way of coming and going, by the same people."""
-    host, guest = await club.game("Ana", "Beto", bots=["easy"], rules=ONE_HAND)
+    host, guest = await game(club, "Ana", "Beto", bots=1, stake=0, **ONE_HAND)
     watcher = await club.watcher("Caro", host)
     follower = await club.enter("Dani")
     await follower.do("list_tables", follow=True)
@@ -43,8 +44,7 @@ async def footprint(club):
     return ours, sizes, trio.lowlevel.current_statistics().tasks_living
 
 
-async def test_memory_does_not_grow_with_games_finished_or_clients_gone(club, clock, monkeypatch):
-    monkeypatch.setattr(limits, "DEVICES_EACH", 1)
+async def test_memory_does_not_grow_with_games_finished_or_clients_gone(club, clock):
     for number in range(2):
         await an_evening(club, number)
     before = await footprint(club)

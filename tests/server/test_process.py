@@ -71,6 +71,7 @@ async def test_a_signal_stops_it_cleanly_and_clients_are_told(tmp_path, name):
         "loba.db",
         "organizer.code",
         "server.lock",
+        "server.pem",
     ]
 
 

@@ -33,4 +33,4 @@ async def test_time_without_players_adds_up_over_restarts_until_one_returns(club
             (await club.come_back(ana)).drop()
         await trio.sleep(limits.KEEP_GAME_SECONDS * 2 / 3)
     assert list(club.tables) == ([1] if visited else [])
-    assert await club.turned_away("Beto") == ("name_seated" if visited else None)
+    assert (await club.enter("Beto")).name == ("Beto 2" if visited else "Beto")

@@ -25,11 +25,10 @@ cards = st.sampled_from(sorted(set(DECK)))
 junk = st.sampled_from([None, True, -1, 2**63, 2**64 - 1, 1.5, "", "\0", [], [[]], {}, {"a": 1}])
 SENSIBLE = {
     "rules": st.just({"joker_swap": "yes"}),
-    "hint": st.just("0" * 16),
-    "nonce": st.just("n"),
+    "pin": st.sampled_from(["4071", "0000"]),
     "step": st.just("next"),
     "protocol": st.just(1),
-    "name": st.sampled_from(NAMES),
+    "name": st.sampled_from([*NAMES, "Ana 2", "Beto 2"]),
     "table": st.integers(1, 2),
     "game": st.just(1),
     "seat": st.integers(0, 3),
@@ -64,7 +63,7 @@ REQUESTS = {type: requests_of(type) for type in sorted(_BY_TYPE)}
 actions = st.one_of(
     st.sampled_from(list(REQUESTS)).flatmap(REQUESTS.get),
     st.sampled_from(SEATING).flatmap(REQUESTS.get),
-    st.sampled_from(["drop", "token", "no token", "restart", "disk"]),
+    st.sampled_from(["drop", "token", "no token", "claim", "confirm", "restart", "disk"]),
     st.integers(0, 50),  # which legal move
     st.sampled_from([1.0, 11.0, 61.0]),  # seconds that pass
 )
@@ -131,12 +130,18 @@ async def act(club, peers, tokens, who, action):
             club.let_disk_work(club.disk.full)
         case "drop":
             peer.drop()
-        case _ if peer.hung_up or action in ("token", "no token"):
-            if action == "no token":
+        case "confirm":
+            for claimant in list(club.server.people.claimants.values()):
+                assert (
+                    await peers[3].refusal("answer_claim", name=claimant.name, accept=True)
+                    != "internal"
+                )
+        case _ if peer.hung_up or action in ("token", "no token", "claim"):
+            if new_device := action in ("no token", "claim"):
                 peer.drop()
             peers[who] = Peer(club)
-            token = None if action == "no token" else tokens[who]
-            await peers[who].ask("hello", protocol=1, name=NAMES[who], token=token, **extras(who))
+            fields = {"claim": action == "claim"} if new_device else {"token": tokens[who]}
+            await peers[who].ask("hello", protocol=1, name=NAMES[who], **fields, **extras(who))
             peer.drop()
         case int():
             for table in club.tables.values():

@@ -51,8 +51,6 @@ class InlineBotRunner:
 class Peer:
     """Both a `Channel` and the client at its far end. What it hears has been through the codec."""
 
-    local_address = ("127.0.0.1", 7777)
-
     def __init__(self, club, ip="127.0.0.1"):
         self.peer_ip = ip
         self.heard = []
@@ -114,6 +112,10 @@ class Peer:
         return self.last("welcome")["token"]
 
     @property
+    def name(self):
+        return self.last("profile")["name"]
+
+    @property
     def table(self):
         return self.last("table")
 
@@ -140,6 +142,7 @@ class Club:
         self._nursery = nursery
         self._settings = {"data": data, "bot_delay": 1.0}
         self.data = data
+        self.tokens = {}  # of the guests who keep theirs, by name
 
     async def start(self, **settings):
         self._settings |= settings
@@ -195,6 +198,10 @@ class Club:
 
     async def come_back(self, peer):
         return await self.enter(peer.last("welcome")["name"], token=peer.token)
+
+    async def claimant(self, name, ip="127.0.0.1", **fields):
+        """On a new device, having said that it is them."""
+        return await self.enter(name, ip, claim=True, **fields)
 
     async def watcher(self, name, host):
         peer = await self.enter(name)

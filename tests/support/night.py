@@ -1,4 +1,4 @@
-"""A club whose guests have today's client, and an organizer among them."""
+"""A club whose guests keep their tokens, and an organizer among them."""
 
 from msgspec.structs import replace
 
@@ -9,7 +9,9 @@ LONG = {"limit": 1000, "number_cards": "face", "stake": 10}
 
 
 async def guest(club, name, ip="127.0.0.1", **fields):
-    return await club.enter(name, ip, **fields)
+    peer = await club.enter(name, ip, **{"token": club.tokens.get(name)} | fields)
+    club.tokens[peer.name] = peer.token
+    return peer
 
 
 async def back(club, peer, **fields):

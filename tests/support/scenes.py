@@ -27,7 +27,7 @@ from loba_protocol.club import (
 from loba_protocol.features import FEATURES
 from loba_protocol.lobby import TableRow, Tables
 from loba_protocol.tables import Clock, Player
-from tests.support import tournament_samples
+from tests.support import people_samples, tournament_samples
 from tests.support.stage import cards, played_out, position, table_for
 
 LONG_NAMES = (
@@ -377,3 +377,25 @@ async def players_page(stage):
     open_player(stage.client, LONG_NAMES[0])
     await stage.catch_up()
     return ["1616", "1700│", "#1019", "-48"]
+
+
+@scene
+async def who_is_who(stage):
+    await organize(stage, people_samples.waiting(LONG_NAMES))
+    await stage.press("=")
+    return [Phrase("claim.list"), Phrase("claim.turn_down"), LONG_NAMES[4]]
+
+
+@scene
+async def pin(stage):
+    await stage.hear(people_samples.unconfirmed(LONG_NAMES[0]))
+    return [Phrase("pin.or_wait")]
+
+
+@scene
+async def own_page(stage):
+    await pin(stage)
+    stage.client.question = None
+    stage.client.do("profile")
+    await stage.redrawn()
+    return [Phrase("own.devices", n=8), Phrase("own.sign_out")]

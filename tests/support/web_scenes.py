@@ -25,7 +25,7 @@ from loba_protocol.organizer import Guest, Oversee, Overview, TableReport
 from loba_protocol.people import Claim, Claims
 from loba_protocol.tables import Clock, Player, Proposal
 from loba_server.bots.coach.review import review as reviewed
-from tests.support import tournament_samples
+from tests.support import people_samples, tournament_samples
 from tests.support.blunders import lost_on_purpose
 from tests.support.scenes import (
     FIFTEEN_MELDS,
@@ -219,7 +219,7 @@ async def watching(stage, phone):
 @scene
 async def a_seat_is_asked_for(stage, phone):
     await sit(stage, phone, full_table(FIFTEEN_MELDS[:3]))
-    stage.say(Claims((Claim(LONG_NAMES[1], 1, "192.168.100.201"),)))
+    stage.say(Claims((Claim(LONG_NAMES[2], LONG_NAMES[1], "iPhone", "192.168.100.201", 1),)))
     await phone.find("allow").wait_for()
 
 
@@ -391,3 +391,25 @@ async def overview(stage, phone):
     await organizers_menu(stage, phone)
     await phone.tap("item:0")
     await dialog(phone, "page-overview")
+
+
+@scene
+async def who_is_who(stage, phone):
+    organize(stage, people_samples.waiting(LONG_NAMES))
+    await phone.tap("confirm")
+    await dialog(phone, "menu-claims")
+
+
+@scene
+async def pin(stage, phone):
+    stage.say(people_samples.unconfirmed(LONG_NAMES[0]))
+    await dialog(phone, "question")
+
+
+@scene
+async def own_page(stage, phone):
+    await pin(stage, phone)
+    await phone.tap("close")
+    await phone.page.locator("#answer").wait_for(state="detached")
+    await from_the_menu(phone, "profile")
+    await dialog(phone, "menu-profile")

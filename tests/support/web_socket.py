@@ -1,6 +1,7 @@
 """A page with no browser: its WebSocket, and the regions as they were last sent."""
 
 import asyncio
+import re
 
 from tests.support.display import PATIENCE_SECONDS
 
@@ -22,6 +23,12 @@ class Socket:
 
     async def tap(self, do, text="", stamp=None):
         await self.socket.send_json({"do": do, "text": text, "stamp": stamp or self.flags["stamp"]})
+
+    async def choose(self, text):
+        """An item of the menu that is open, or about to be."""
+        item = rf'data-do="(item:\d+)"[^>]*><span>[^<]*{text}'
+        await self.until(lambda: re.search(item, self.regions.get("dialog", "")))
+        await self.tap(re.search(item, self.regions["dialog"])[1])
 
     async def all_is_answered(self):
         """Frames come in order, and a change of language is in one."""

@@ -121,9 +121,9 @@ class Night:
 
     async def _enter(self, player):
         context = Context(player.session, Preferences())
-        login = Login(context, "tournament", self.tokens, player.name, None)
+        login = Login(context, self.tokens, player.name, None)
         if player is self.organizer:
-            login.extras["organizer"] = stored_code(self.server.data)
+            login.organizer = stored_code(self.server.data)
         visit = Reconnector(context, Address("127.0.0.1", self.server.port), login)
         await visit.enter()
         return visit

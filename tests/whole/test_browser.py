@@ -62,7 +62,7 @@ def cards_in(frames):
 
 async def finished_game(server):
     hello = Hello(1, "Reader")
-    link, _ = await Link.dial(Address("127.0.0.1", server.port), hello)
+    link, _ = await Link.dial(Address("127.0.0.1", server.port), lambda _: hello)
     moves = ()
     while True:
         link.send(GetGame(1, len(moves)))
@@ -226,16 +226,20 @@ async def test_two_tabs_do_not_fight(tmp_path):
 async def test_a_seat_moves_by_a_code_and_comes_back_to_one_who_lost_the_token(tmp_path):
     async with two_phones_at_a_game(tmp_path) as (server, browser, phone, other):
         hand = sorted(await phone.hand())
-        await phone.open_from_menu("another device")
+        await phone.open_from_menu("name and devices")
+        await phone.choose("another device")
         code = re.search(r"\d{6}", await phone.page.inner_text("#dialog h3"))[0]
         laptop = await browser.phone(server.address, f"/#code={code}", size=LAPTOP)
         await laptop.until("Your turn")
         assert (sorted(await laptop.hand()), "#" in laptop.page.url) == (hand, False)
+        await phone.until("This device has been signed out")
+        stored = await phone.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+        assert await phone.hand() == [] and not re.search(r'[0-9a-f]{48}|hand.":\[[^]]', stored)
 
         await laptop.page.close()
         await other.until("away", "#seats")
         new_phone = await browser.phone(server.address, name=phone.name)
-        await new_phone.choose("ask for my seat")
+        await new_phone.choose("Yes, I am")
         await other.tap("allow")
         await new_phone.until("Your turn")
         assert sorted(await new_phone.hand()) == hand

@@ -30,12 +30,12 @@ THE_CLIENTS_SERVER = """
 from loba_client.launch.child import child_server
 from loba_client.net.address import Address
 from loba_client.net.link import Link
-from loba_protocol.requests import Hello
+from loba_protocol.people import Hello
 
 async def main():
     async with child_server(["--host=127.0.0.1", "--port=0", "--data", sys.argv[1]], None) as child:
         press_ctrl_c()
-        link, answer = await Link.dial(Address("127.0.0.1", child.port), Hello(1, "Ana"))
+        link, answer = await Link.dial(Address("127.0.0.1", child.port), lambda _: Hello(1, "Ana"))
         assert answer.name == "Ana"
         link.close()
 

@@ -117,9 +117,9 @@ async def test_a_seat_that_was_handed_over_is_returned_to_after_a_restart(server
             await ana.until(lambda: ana.session.table.watchers)
             await ana.until("Beto +away")
             await ana.press("m")
-            await ana.click("Beto2 is Beto")
+            await ana.click("Give Beto's seat")
             await ana.until("Are you sure")
-            await ana.click("Beto2 is Beto")
+            await ana.click("Give Beto's seat")
             await beto.until("in hand: ")
         async with Window(server.address) as beto:
             await beto.until("in hand: ")

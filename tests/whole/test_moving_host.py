@@ -12,27 +12,23 @@ from tests.support.real_server import COMMAND
 
 OLD, NEW = "10.1.0.1", "10.1.0.9"
 
-# Sits at the old address, passes everything on to the real server, and prints what it is told.
-RELAY = f"""
-import asyncio
+# Sits at the old address with a key of its own, and prints all that each caller says.
+IMPOSTOR = """
+import pathlib, socket
+from loba_protocol.tls import Tunnel
+from loba_server.net.server_key import stored_key
 
-async def pump(reader, writer, shown):
-    while data := await reader.read(4096):
-        if shown:
-            print(data, flush=True)
-        writer.write(data)
-    writer.close()
-
-async def relay(reader, writer):
-    far_reader, far_writer = await asyncio.open_connection("{NEW}", 7777)
-    await asyncio.gather(pump(reader, far_writer, True), pump(far_reader, writer, False))
-
-async def main():
-    server = await asyncio.start_server(relay, "0.0.0.0", 7777)
-    print("listening", flush=True)
-    await server.serve_forever()
-
-asyncio.run(main())
+context, server = stored_key(pathlib.Path({folder!r})).context, socket.create_server(("", 7777))
+print("listening", flush=True)
+while True:
+    caller, tls, said = server.accept()[0], Tunnel(context), b""
+    try:
+        while received := caller.recv(4096):
+            said += tls.open(received)
+            caller.sendall(tls.seal())
+    except OSError:
+        pass
+    print(said, flush=True)
 """
 
 
@@ -78,14 +74,14 @@ def in_mid_turn(client):
     return client.draw()
 
 
-def test_the_server_is_found_again_and_whoever_has_its_old_address_gets_no_token(lan):
+def test_the_server_is_found_again_and_whoever_has_its_old_address_is_told_nothing(lan, tmp_path):
     server = lan.serve()
     with lan.client(lan.guest, "Ana") as ana, lan.client(lan.host, "Beto", "127.0.0.1") as beto:
         hand = in_mid_turn(ana)
         beto.type("new")
         beto.until(f"Friends join with.*{OLD}:7777")
-        relay = lan.third.python(RELAY)
-        assert relay.stdout.readline() == "listening\n"
+        impostor = lan.third.python(IMPOSTOR.format(folder=str(tmp_path)))
+        assert impostor.stdout.readline() == "listening\n"
         move(lan.host, OLD, NEW)
         move(lan.third, "10.1.0.3", OLD)
         lan.guest.ip("neighbour flush all")
@@ -94,9 +90,8 @@ def test_the_server_is_found_again_and_whoever_has_its_old_address_gets_no_token
         assert ana.hand() == hand
         beto.until(f"Friends join with.*{NEW}:7777")
         assert any(f"loba-client {NEW}:7777" in line for line in server.stdout)
-    relay.kill()
-    told = relay.stdout.read()
-    assert "prove" in told and "hello" not in told
+    impostor.kill()
+    assert set(impostor.stdout.read().split()) == {"b''"}
 
 
 def test_a_server_that_restarts_elsewhere_is_found_and_remembered(lan, tmp_path):
@@ -111,20 +106,6 @@ def test_a_server_that_restarts_elsewhere_is_found_and_remembered(lan, tmp_path)
         assert ana.hand() == hand
     if sys.platform == "linux":
         assert NEW in (tmp_path / "Ana/config/loba/settings.json").read_text()
-
-
-def test_another_server_at_the_address_is_joined_unasked_only_with_no_game_to_lose(lan):
-    server = lan.serve()
-    with lan.client(lan.guest, "Ana") as ana, lan.client(lan.third, "Beto") as beto:
-        in_mid_turn(ana)
-        beto.until("You are in the lobby")
-        server.terminate()
-        server.wait()
-        lan.serve("other data")
-        beto.until("You are in the lobby")
-        ana.until("2. Join that one")
-        ana.type("2")
-        ana.until("You are in the lobby")
 
 
 def test_friends_are_given_the_lan_first_and_nothing_that_is_down(lan):

@@ -122,9 +122,9 @@ def test_a_game_is_kept_and_taken_up_and_a_heckler_is_muted_and_removed(guest):
 def test_whoever_held_a_freed_name_is_asked_for_another(guest):
     olga, beto = guest("Olga", "--organizer=our-own-code"), guest("Beto")
     olga.type("organize")
-    for item in ("People", "Beto", "Free the name", "Free the name"):
+    for item in ("People", "Beto", "Sign Beto out", "Sign Beto out"):
         olga.type(olga.until(rf"(\d+)\. {item}")[1])
-    olga.until("Freed the name Beto")
+    olga.until("Signed Beto out")
     beto.until("Your name")
     beto.type("Roberto")
     beto.until("Here: Olga, Roberto")

@@ -6,6 +6,7 @@ What only one way there needs is imported on that way, so that the first screen 
 import asyncio
 import getpass
 import os
+import socket
 from typing import TYPE_CHECKING
 
 from loba_client import files
@@ -74,14 +75,12 @@ class Launcher:
     async def _join(self, address: Address) -> "Reconnector":
         tell(self.client, Phrase("link.connecting", address=str(address)))
         await asyncio.sleep(0)  # which lets that be drawn
-        reconnector = await self._enter(
-            address, str(address), self._options.password, self._options.organizer
-        )
-        self.client.settings.remember(last_server=str(address))
+        reconnector = await self._enter(address, self._options.password, self._options.organizer)
+        self.client.settings.remember(last_server=str(reconnector.address))
         return reconnector
 
     async def _enter(
-        self, address: Address, server: str, password: str | None, organizer: str | None
+        self, address: Address, password: str | None, organizer: str | None, own_folder: str = ""
     ) -> "Reconnector":
         from loba_client.net.login import Login
         from loba_client.net.reconnect import Reconnector
@@ -89,13 +88,15 @@ class Launcher:
 
         given, settings = self._options.name, self.client.settings
         solo = self.client.venue == "solo"
-        tokens = Tokens(files.data_folder() / "tokens", self._warn, solo=solo)
+        tokens = Tokens(files.data_folder(), self._warn, own_folder, solo=solo)
         name = settings.now.name if given is None else given
         if solo and name is None:
             name = _login_name() or "Loba"
-        login = Login(self.client, server, tokens, name or "", password)
+        login = Login(self.client, tokens, name or "", password)
         login.proposed_name = _login_name()
-        login.code, login.extras = self._options.code, {"organizer": organizer}
+        login.code = self._options.code
+        login.extras = {"device": f"{socket.gethostname()[:12]} (terminal)"}
+        login.organizer, login.spare_organizer = (None, organizer) if solo else (organizer, None)
         reconnector = Reconnector(self.client, address, login)
         await reconnector.enter()
         # A second player on this account, with --name, must not rename the first.
@@ -103,7 +104,7 @@ class Launcher:
             settings.remember(name=login.name)
             login.on_new_name = lambda name: settings.remember(name=name)
         offered = self._session.welcome.addresses if self._session.welcome else ()
-        lan = offered[0] if offered and address.is_loopback else address
+        lan = offered[0] if offered and address.is_loopback else reconnector.address
         self._session.friends_address = "" if solo else str(lan)
         return reconnector
 
@@ -122,12 +123,10 @@ class Launcher:
 
                 port = usual_port(files.data_folder() / "web-port")
             flags = [f"--data={folder}", *flags, "--host=127.0.0.1", f"--port={port}"]
-        organizer = None if solo else os.urandom(16).hex()
+        organizer = os.urandom(16).hex()
         async with child_server(flags, password, organizer) as child:
-            server = os.path.abspath(options.data or folder)
-            reconnector = await self._enter(
-                Address("127.0.0.1", child.port), server, password, organizer
-            )
+            address, own = Address("127.0.0.1", child.port), os.path.abspath(options.data or folder)
+            reconnector = await self._enter(address, password, organizer, own)
             if options.web:
                 from loba_client.launch.browser import hand_over_to_browser
 

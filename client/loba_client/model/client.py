@@ -5,7 +5,9 @@ from collections.abc import Callable
 from loba_client.model.actions import Action, action
 from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu
+from loba_client.model.lobby.muting import follow_rename
 from loba_client.model.organizer.menu import overview_heard
+from loba_client.model.people.own_page import claim_made
 from loba_client.model.places import InLobby, KeptGame, Outside, Place, WaitingRoom
 from loba_client.model.play.playing import Playing
 from loba_client.model.play.scores import Scores
@@ -16,9 +18,11 @@ from loba_client.model.session.settings import Preferences
 from loba_client.model.table import prompts
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_common.refusal import Refusal
+from loba_protocol.basics import Notice
 from loba_protocol.club import GameReview, Reviewing
 from loba_protocol.messages import Message
 from loba_protocol.organizer import Overview
+from loba_protocol.people import Profile
 from loba_protocol.tables import Back
 
 
@@ -29,6 +33,7 @@ class Client(Context, SessionListener):
         self._real_place: Place = self.place  # which a review may stand in front of
         self._position: tuple[object, ...] = ()
         self._prompt: prompts.Prompt | None = None  # the last that was told
+        self._claimed: str | None = None
         session.muted = settings.now.muted
         session.listeners.append(self)
         for entry in session.log:
@@ -87,6 +92,10 @@ class Client(Context, SessionListener):
             self._review_heard(message)
         elif isinstance(message, Overview):
             overview_heard(self)
+        elif isinstance(message, Profile):
+            self._profile_heard(message)
+        elif isinstance(message, Notice) and message.kind == "now_called":
+            follow_rename(self, *(str(message.data.get(each)) for each in ("name", "to")))
         self._tell_of_prompt()
 
     def logged(self, entry: Entry) -> None:
@@ -109,6 +118,7 @@ class Client(Context, SessionListener):
         self._position = position
         self.notice = self.advice = None
         if welcome is None:
+            self._claimed = None
             self.place = Outside(self)
         elif table and table.kept:
             self.place = KeptGame(self)
@@ -129,10 +139,19 @@ class Client(Context, SessionListener):
             self.close(self.dialog)
         review.ReviewPage(self, message, self._visit).open()
 
+    def _profile_heard(self, profile: Profile) -> None:
+        before, self._claimed = self._claimed, profile.claim.name if profile.claim else None
+        if self._claimed not in (None, before):
+            claim_made(self, profile)
+        elif before and not self._claimed and self.question and self.question.digits:
+            self.question = None  # it has been settled without the PIN
+
     def _tell_of_prompt(self) -> None:
         told, now = self._prompt, prompts.current(self)
         if (told and told.about) != (now and now.about):
             self._prompt = now
+            if told and told.about == prompts.PIN_OFFER and not self.session.trouble:
+                self.session.pin_offered = False  # playing on is an answer too
             if told and self.warning is told.words:
                 self.warning = None
             if now:

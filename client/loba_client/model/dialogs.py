@@ -84,6 +84,7 @@ class Question(Struct, frozen=True):
     secret: bool = False
     required: bool = False
     chat: bool = False
+    digits: bool = False  # so a phone shows its keypad
 
     @property
     def prompt(self) -> Words:

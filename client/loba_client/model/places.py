@@ -14,6 +14,7 @@ from loba_client.model.lobby.new_table import NewTable
 from loba_client.model.lobby.settings_menu import settings_menu
 from loba_client.model.lobby.solo import GAMES, SoloSetup
 from loba_client.model.organizer.menu import organizer_actions
+from loba_client.model.people.own_page import own_page_action
 from loba_client.model.session.choosing import confirmed
 from loba_client.model.session.context import Context
 from loba_client.model.session.listing import is_open
@@ -81,6 +82,7 @@ class Room(Place):
         yield action("settings", context.opener(settings_menu))
         yield action("help", context.opener(rules_page))
         yield from devices.actions(context)
+        yield own_page_action(context)
         yield action("quit", partial(quit_if_sure, context))
 
     def say(self, text: str) -> None:
@@ -103,7 +105,12 @@ class InLobby(Room):
         return sorted(tables, key=lambda row: (not is_open(row), row.table))
 
     def status(self) -> list[Words]:
+        profile = self.session.profile
+        if profile and profile.outside:
+            return [Phrase("refusal.claim_waiting")]
         usual = Phrase("lobby.choose" if self.session.listing.tables else "lobby.empty")
+        if profile and profile.claim:
+            usual = Phrase("claim.meanwhile", name=profile.name)
         return self.tournament_lines or [usual]
 
     @property
@@ -124,9 +131,7 @@ class InLobby(Room):
         return Refusal("no_such_table") if ":" in name else Refusal("not_at_a_table")
 
     def may_sit(self, row: TableRow) -> bool:
-        welcome = self.session.welcome
-        left_it = welcome is not None and welcome.name in row.players and row.status == "playing"
-        return is_open(row) or left_it
+        return is_open(row) or (self.session.name in row.players and row.status != "finished")
 
 
 class AtTable(Room):

@@ -1,19 +1,19 @@
-"""One TCP connection to a server."""
+"""One connection to a server, in TLS. Only the web gateway, beside its server, goes without."""
 
 import asyncio
 import errno
 import platform
 import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
-from typing import Self, TypeAlias
+from typing import Self
 
 from aiohappyeyeballs import start_connection
 
 from loba_client.net.address import Address
 from loba_client.tasks import in_thread
-from loba_client.texts import Phrase, ProblemError
+from loba_client.texts import Phrase, ProblemError, refusal_phrase
 from loba_common.refusal import Refusal
 from loba_protocol.basics import Error, Notice, Ok
 from loba_protocol.framing import FrameReader, encode
@@ -21,6 +21,7 @@ from loba_protocol.limits import CLIENT_FRAME_BYTES
 from loba_protocol.messages import Message, parse_message
 from loba_protocol.people import Welcome
 from loba_protocol.requests import Request
+from loba_protocol.tls import Tunnel, client_context
 
 ANSWER_SECONDS = 3.5
 _HEAD_START_SECONDS = 0.25  # of each of a host's addresses over the next
@@ -31,12 +32,16 @@ class Link:
         self._reader = reader
         self._writer = writer
         self._frames = FrameReader()
+        self._tls: Tunnel | None = None
 
     @classmethod
     async def dial(
-        cls, address: Address, request: Request, vet: "Vet | None" = None
+        cls, address: Address, request_for: Callable[[str], Request], *, tls: bool = True
     ) -> tuple[Self, Welcome | Error | Ok]:
-        """Connect and send a first request. Raises `ProblemError` unless Loba answers in time."""
+        """Connect, and send the first request that is fit for the key that the server shows.
+
+        Raises `ProblemError` unless Loba answers in time.
+        """
         link = None
         with ExitStack() as unless_answered:
             try:
@@ -48,9 +53,7 @@ class Link:
                     )
                     link = cls(*await asyncio.open_connection(sock=sock))
                     unless_answered.callback(link.close)
-                    if vet:
-                        await vet(link, address)
-                    link.send(request, id=0)
+                    link.send(request_for(await link._shake_hands(address) if tls else ""), id=0)
                     while isinstance(answer := await link.receive(), Notice):
                         pass  # of a stalled disk, for which the answer waits
                 if isinstance(answer, Welcome | Error | Ok):
@@ -67,17 +70,12 @@ class Link:
                 problem = "not_loba" if link else _why_no_link(error)
         raise ProblemError(Phrase(f"problem.{problem}", address=str(address), host=address.host))
 
-    @property
-    def peer(self) -> tuple[str, int]:
-        ip, port, *_ = self._writer.get_extra_info("peername") or ("", 0)
-        return ip, port
-
     def send(self, request: Request, **extra: int) -> None:
         frame = encode(request, **extra)
         if len(frame) > CLIENT_FRAME_BYTES:
             raise Refusal("frame_too_long", most=CLIENT_FRAME_BYTES)
         if not self._writer.is_closing():
-            self._writer.write(frame)
+            self._writer.write(self._tls.seal(frame) if self._tls else frame)
 
     async def receive(self) -> Message:
         """Raises `OSError` when the link is gone, and `Refusal` on nonsense."""
@@ -86,16 +84,34 @@ class Link:
                 if message := parse_message(frame):
                     return message
             await asyncio.sleep(0)  # a flood must not keep the keyboard waiting
-            if not (data := await self._reader.read(16384)):
-                raise ConnectionResetError
-            self._frames.feed(data)
+            data = await self._read()
+            self._frames.feed(self._tls.open(data) if self._tls else data)
 
     def close(self) -> None:
         self._writer.transport.abort()
 
+    async def _shake_hands(self, address: Address) -> str:
+        """Gives the server's key."""
+        (tls := Tunnel(client_context())).open()
+        self._writer.write(tls.seal())
+        if (data := await self._read()).startswith(b"\0"):  # a plain frame, which says why not
+            self._frames.feed(data)
+            if not isinstance(answer := await self.receive(), Error):
+                raise ConnectionResetError
+            too_old = Phrase("problem.too_old", address=str(address))
+            raise ProblemError(too_old if answer.code == "bad_frame" else refusal_phrase(answer))
+        while True:
+            self._frames.feed(tls.open(data))
+            self._writer.write(tls.seal())
+            if tls.ready:
+                self._tls = tls
+                return tls.server_key
+            data = await self._read()
 
-# Runs on a new link before anything secret is sent, and raises `ProblemError` to prevent that.
-Vet: TypeAlias = Callable[[Link, Address], Awaitable[None]]
+    async def _read(self) -> bytes:
+        if (self._tls and self._tls.ended) or not (data := await self._reader.read(16384)):
+            raise ConnectionResetError
+        return data
 
 
 def may_lack_permission(error: OSError) -> bool:

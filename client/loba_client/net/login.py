@@ -1,105 +1,75 @@
 """Say hello until the server lets us in, asking the player for whatever it wants."""
 
-import asyncio
 import os
-import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from loba_client.model.session.context import Context
 from loba_client.model.session.narration import Entry
 from loba_client.net.address import Address
-from loba_client.net.link import Link, Vet
+from loba_client.net.link import Link
 from loba_client.net.questions import ask, pick
+from loba_client.net.same_server import check_key
 from loba_client.net.tokens import TokenKeeper
-from loba_client.tasks import first_of
 from loba_client.texts import Phrase, ProblemError, Words, refusal_phrase
 from loba_common.refusal import Refusal
 from loba_protocol import PROTOCOL
-from loba_protocol.basics import Error, Ok, Ping
-from loba_protocol.people import Hello, Welcome
+from loba_protocol.basics import Error, Ping
+from loba_protocol.people import MOVE_CODE_DIGITS, Hello, Welcome, digits_of
 from loba_protocol.text import checked_name, clean
 
 _PASSWORD_CHARS = 500
-CLAIM_SECONDS = 1.5
 
 
 class Login:
-    """`server` names the place for its tokens: an address, or a data folder of our own."""
-
     def __init__(
-        self, context: Context, server: str, tokens: TokenKeeper, name: str, password: str | None
+        self, context: Context, tokens: TokenKeeper, name: str, password: str | None
     ) -> None:
-        self.name = name
+        self.name, self.password = name, password
         self.proposed_name = ""
+        self.key = ""  # of the server. Once it is known, no other is told anything
         self.code: str | None = None  # from the player's other device, and good for one hello
+        self.organizer: str | None = None  # the organizer's code
+        self.token_organizer: str | None = None  # the same, but only for the token's owner
+        self.spare_organizer: str | None = None  # the same, but only if the token is lost
         self.window = os.urandom(8).hex()
         self.returning = False  # by itself, and not because the player asked
         self.extras: dict[str, Any] = {}  # further fields of every hello
-        self.on_new_name: Callable[[str], None] = lambda _: None  # with a seat that is handed over
-        self.vet: Vet | None = None  # checks a server before it is told the token or the password
-        self._context = context
-        self._server = server
-        self._stored_for = server  # the place whose stored tokens may be sent
-        self._tokens = tokens
-        self.password = password
+        self.on_new_name: Callable[[str], None] = lambda _: None
+        self.on_signed_out: Callable[[], None] = lambda: None
+        self._context, self._tokens = context, tokens
         self._token: str | None = None
-        self._claim: str | None = None
+        self._tried_stored = self._claim = False
+
+    @property
+    def tls(self) -> bool:
+        return "gateway" not in self.extras
 
     async def prepare(self, address: Address) -> None:
-        if self.code or self.extras.get("screen"):
+        self.key = self._tokens.key_at(str(address))
+        # With the organizer's code, the server may know the name.
+        if self.code or self.extras.get("screen") or (self.organizer and not self.name):
             return
         try:
             self._use_name(checked_name(self.name))
         except Refusal as refusal:
             # First the address, so that nobody types a name only to be turned away.
-            link, _ = await Link.dial(address, Ping())
+            link, _ = await Link.dial(address, lambda _: Ping(), tls=self.tls)
             link.close()
             await self.ask_name([refusal_phrase(refusal)] if self.name else [])
 
     async def greet(self, address: Address) -> tuple[Link, Welcome]:
         """Raises `ProblemError` if there is no getting in."""
-        refused_tokens: set[str | None] = set()
         while True:
-            link, answer = await Link.dial(address, self._hello(), self.vet)
+            link, answer = await Link.dial(address, partial(self._hello, address), tls=self.tls)
             if isinstance(answer, Welcome):
+                self._tokens.note_key(str(address), self.key)
                 return link, answer
             link.close()
             if not isinstance(answer, Error):
                 raise ProblemError(Phrase("problem.not_loba", address=str(address)))
-            if answer.code in ("bad_token", "name_taken"):
-                refused_tokens.add(self._token)
-            proven = self._tokens.proven(answer.data.get("proof"), *link.peer)
-            why = [refusal_phrase(answer)]
-            if answer.reason == "bad_code":
-                self.code, self._token = None, self._tokens.load(self._stored_for, self.name)
-                if self._token:  # an old link, opened by one who has already moved here
-                    self._context.session.note(Entry(why[0], "alarm"))
-                else:
-                    await self.ask_name(why)
-            elif answer.reason == "replaced":
-                await self.ask_which_window()
-            elif answer.reason == "bad_organizer":
-                del self.extras["organizer"]
-                self._context.session.note(Entry(why[0], "alarm"))
-            elif answer.reason == "claim_waiting":
-                await self._wait_for_the_table(address)
-            elif answer.reason == "claim_denied":
-                await self.ask_name(why)
-            elif answer.code == "bad_token" and self._token:
-                self._token = None
-            elif proven and proven not in refused_tokens:
-                self._token = proven
-            elif answer.data.get("claim") and not self._claim:
-                await self._offer_to_claim()
-            elif answer.code in ("name_taken", "bad_name"):
-                elsewhere = [Phrase("move.hint")] if answer.reason == "name_in_use" else []
-                await self.ask_name([*why, *elsewhere])
-            elif answer.code == "bad_password":
-                typed = await ask(self._context, Phrase("ask.password"), why, secret=True)
-                self.password = typed[:_PASSWORD_CHARS]
-            else:
-                raise ProblemError(why[0])
+            await self._put_right(answer)
 
     async def ask_which_window(self) -> None:
         options = [Phrase("ask.take_back", name=self.name), Phrase("ask.other_name")]
@@ -107,76 +77,108 @@ class Login:
             await self.ask_name([])
         self.returning = False
 
-    async def ask_name(self, why: Sequence[Words]) -> None:
+    async def ask_name(self, why: Sequence[Words], proposal: str = "") -> None:
         while True:
-            proposal = "" if self.name else self.proposed_name
+            proposal = proposal or ("" if self.name else self.proposed_name)
             typed = await ask(self._context, Phrase("ask.name"), why, proposal)
-            if re.fullmatch(r"[0-9]{6}", code := typed.replace(" ", "")):
-                self.name, self.code, self._token, self._claim = code, code, None, None
+            if len(code := digits_of(typed)) == MOVE_CODE_DIGITS:
+                self._use_name("")
+                self.code = code
                 return None
             try:
                 return self._use_name(checked_name(typed))
             except Refusal as refusal:
                 why = [refusal_phrase(refusal)]
 
-    def welcomed(self, welcome: Welcome) -> None:
-        self.returning = True
-        name, self.name = self.name, clean(welcome.name)[:64]
-        self._token, self.code, self._claim = welcome.token[:256], None, None
-        self._tokens.save(self._server, self.name, self._token)
-        if name != self.name:
-            self.on_new_name(self.name)
+    async def signed_out(self, why: Phrase) -> None:
+        """Nothing of the player's stays on this device, or on its screen."""
+        self._tokens.forget(self.key, self._token or "")
+        self._use_name("")
+        self.token_organizer = None
+        self._context.question = None
+        self._context.close_all()
+        self._context.session.forget_server()
+        self.on_signed_out()
+        if self.name:  # of the browser's owner, who had lent it
+            self._use_name(self.name)
+        else:
+            await self.ask_name([why])
 
-    def follow(self, address: Address) -> None:
-        """The server has moved, and its next welcome is to be remembered there."""
-        self._server = self._stored_for = str(address)
+    def welcomed(self, welcome: Welcome) -> None:
+        if self.name and not self.code:  # what was typed will be typed again
+            self._tokens.save(self.key, self.name, welcome.token[:256])
+        self._token, self.code, self._claim, self.returning = welcome.token[:256], None, False, True
+        self.renamed(welcome.name)
+
+    def renamed(self, name: str) -> None:
+        before, self.name = self.name, clean(name)[:64]
+        self._tokens.save(self.key, self.name, self._token or "")
+        if before != self.name:
+            self.on_new_name(self.name)
 
     def start_anew(self) -> None:
         """For another server, which gets none of this one's secrets."""
-        self.password, self.vet, self._stored_for = None, None, ""
+        self.key, self.password, self.organizer, self.code = "", None, None, None
         self._use_name(self.name)
-        self.extras.pop("organizer", None)
 
-    def _hello(self) -> Hello:
-        token, password = None if self.code else self._token, self.password
+    def _hello(self, address: Address, key: str) -> Hello:
+        check_key(self.key, key, address)
+        self.key = key
+        if not (self._tried_stored or self.code):
+            self._token, self._tried_stored = self._tokens.load(key, self.name), True
+        token = None if self.code else self._token
         return Hello(
             PROTOCOL,
             self.name,
             token,
-            password,
+            self.password,
             self.code,
-            self._claim,
+            exact=True,
+            claim=self._claim or None,
+            old_tokens=() if token else self._tokens.old_ones(key),
+            organizer=self.organizer or (self.token_organizer if token else None),
             window=self.window,
             returning=self.returning,
             **self.extras,
         )
 
-    async def _offer_to_claim(self) -> None:
-        options = [Phrase("claim.ask", name=self.name), Phrase("ask.other_name")]
-        if await pick(self._context, Phrase("claim.seated", name=self.name), options):
-            await self.ask_name([])
+    async def _put_right(self, refused: Error) -> None:
+        why, session = refusal_phrase(refused), self._context.session
+        if refused.reason == "bad_code":
+            self.code = None
+            if self._tokens.load(self.key, self.name):  # an old link, opened once more
+                session.note(Entry(why, "alarm"))
+            else:
+                await self.ask_name([why])
+        elif refused.reason == "replaced":
+            await self.ask_which_window()
+        elif refused.reason == "bad_organizer":
+            self.organizer = self.token_organizer = self.spare_organizer = None
+            session.note(Entry(why, "alarm"))
+        elif refused.reason == "token_withdrawn":
+            await self.signed_out(why)
+        elif refused.code == "bad_token" and self._token:
+            self._token, self.organizer = None, self.organizer or self.token_organizer
+        elif refused.code == "name_taken" and not self._claim:
+            await self._ask_who(refused)
+        elif refused.code in ("name_taken", "bad_name") or refused.reason == "too_often":
+            await self.ask_name([why] if self.name else [])
+        elif refused.code == "bad_password":
+            typed = await ask(self._context, Phrase("ask.password"), [why], secret=True)
+            self.password = typed[:_PASSWORD_CHARS]
         else:
-            self._claim = os.urandom(16).hex()
+            raise ProblemError(why)
 
-    async def _wait_for_the_table(self, address: Address) -> None:
-        """Until somebody answers the claim, which lasts for as long as the hello is repeated."""
-
-        async def keep_asking() -> None:
-            while True:
-                await asyncio.sleep(CLAIM_SECONDS)
-                link, answer = await Link.dial(address, self._hello(), self.vet)
-                link.close()
-                if isinstance(answer, Welcome):
-                    return self.welcomed(answer)
-                if not (isinstance(answer, Error) and answer.reason == "claim_waiting"):
-                    return refusals.append(answer)
-
-        refusals: list[Error | Ok] = []
-        waiting = pick(self._context, Phrase("claim.waiting"), [Phrase("ask.other_name")])
-        await first_of(keep_asking(), waiting)
-        if self._claim:
-            await self.ask_name([refusal_phrase(r) for r in refusals if isinstance(r, Error)])
+    async def _ask_who(self, taken: Error) -> None:
+        name, free = (clean(str(taken.data.get(each, "")))[:64] for each in ("name", "free"))
+        about = Phrase("claim.here" if taken.reason == "name_in_use" else "claim.known", name=name)
+        answers = [Phrase("claim.yes", name=name), Phrase("claim.no")]
+        if self.spare_organizer:
+            self.organizer = self.spare_organizer
+        elif await pick(self._context, about, answers, Phrase("claim.title")):
+            return await self.ask_name([Phrase("claim.another", name=name)], free)
+        self.name, self._claim = self.name or name, True
+        return None
 
     def _use_name(self, name: str) -> None:
-        self._claim = None
-        self.name, self._token = name, self._tokens.load(self._stored_for, name)
+        self.name, self._token, self._tried_stored, self._claim = name, None, False, False

@@ -32,10 +32,11 @@ async def ask(
         context.question = None
 
 
-async def pick(context: Context, about: Words, options: Sequence[Words]) -> int:
+async def pick(context: Context, about: Words, options: Sequence[Words], title: Words = "") -> int:
     answer: asyncio.Future[int] = asyncio.get_running_loop().create_future()
     items = [Action(f"option:{n}", partial(answer.set_result, n), o) for n, o in enumerate(options)]
-    menu = Menu("pick", Phrase("ask.title"), lambda: items, about, numbered=True, required=True)
+    title = title or Phrase("ask.title")
+    menu = Menu("pick", title, lambda: items, about, numbered=True, required=True)
     context.question = None
     context.open(menu)
     try:

@@ -9,19 +9,20 @@ from loba_client.model.session.narration import Entry
 from loba_client.net.address import Address
 from loba_client.net.link import Link
 from loba_client.net.login import Login
-from loba_client.net.questions import pick
-from loba_client.net.same_server import STRANGER, SameServer
+from loba_client.net.questions import pick, tell
+from loba_client.net.same_server import STRANGER, locate
 from loba_client.tasks import first_of
 from loba_client.texts import Phrase, ProblemError
 from loba_common.refusal import Refusal
 from loba_protocol.basics import Error, Ok, Ping
 from loba_protocol.limits import PING_SECONDS
 from loba_protocol.messages import Message
-from loba_protocol.people import Addresses, Welcome
+from loba_protocol.people import Addresses, Profile, Welcome
 
 DEAD_LINK_SECONDS = 3 * PING_SECONDS
 RETRY_SECONDS = (0.1, 0.3, 1.0, 2.0)
 ASK_AGAIN_SECONDS = 60
+_SIGNED_OUT = ("signed_out", "name_freed")
 
 
 class Reconnector:
@@ -29,15 +30,14 @@ class Reconnector:
         self.login = login
         self._context = context
         self._session = context.session
-        self._address = address
+        self.address = address
         self._link: Link
-        self._server: SameServer | None = None  # unless it cannot move, or prove who it is
         self._offered: tuple[str, ...] = ()
 
     async def enter(self) -> None:
         """Raises `ProblemError` if there is no getting in."""
-        await self.login.prepare(self._address)
-        await self._greet()
+        await self.login.prepare(self.address)
+        await self._reach(search=False)
 
     def hang_up(self) -> None:
         """For one that has entered, and will not stay."""
@@ -47,12 +47,13 @@ class Reconnector:
         """Runs until cancelled, or raises `ProblemError` at a table that it cannot read."""
         while True:
             why = await self._listen()
-            freed = why == "name_freed"
-            self._session.disconnected(Phrase("refusal.name_freed" if freed else f"link.{why}"))
+            if why in _SIGNED_OUT:
+                await self.login.signed_out(Phrase(f"refusal.{why}"))
+                await self._reconnect(first_try=0)
+                continue
+            self._session.disconnected(Phrase(f"link.{why}"))
             self._session.audit.give_way()  # a window that was cut off never hears `replaced`
-            if freed:
-                await self.login.ask_name([Phrase("refusal.name_freed")])
-            elif why == "replaced":
+            if why == "replaced":
                 await self.login.ask_which_window()
             await self._reconnect(first_try=-1 if why == "nonsense" else 0)
 
@@ -60,44 +61,37 @@ class Reconnector:
         for pause in chain(RETRY_SECONDS[first_try:], repeat(RETRY_SECONDS[-1])):
             await asyncio.sleep(pause)
             try:
-                if self._server:
-                    await self._find_again(self._server)
-                await self._greet()
-                return
+                return await self._reach(search=self.login.tls and not self.address.is_loopback)
             except ProblemError as problem:
                 self._explain_the_wait(problem.words)
 
-    async def _find_again(self, server: SameServer) -> None:
+    async def _reach(self, *, search: bool) -> None:
         try:
-            self._follow(server, await server.locate())
+            if search:
+                await self._follow()
+            await self._greet()
         except ProblemError as problem:
             if problem.words.key != STRANGER:
                 raise
-            table = self._session.table
-            if table and table.you is not None and table.status == "playing":
-                await first_of(self._keep_looking(server), self._offer_stranger(problem.words))
-            else:
-                self._take_stranger()
+            await first_of(self._keep_looking(), self._offer_stranger(problem.words))
+            await self._greet()
 
-    async def _keep_looking(self, server: SameServer) -> None:
+    async def _keep_looking(self) -> None:
         while True:
             await asyncio.sleep(RETRY_SECONDS[-1])
             with suppress(ProblemError):
-                return self._follow(server, await server.locate())
+                return await self._follow()
 
     async def _offer_stranger(self, about: Phrase) -> None:
         while not await pick(self._context, about, [Phrase("moved.wait"), Phrase("moved.join")]):
+            tell(self._context, Phrase("moved.looking"))
             await asyncio.sleep(ASK_AGAIN_SECONDS)
-        self._take_stranger()
-
-    def _take_stranger(self) -> None:
-        self._server = None
         self.login.start_anew()
+        self._session.forget_server()
 
-    def _follow(self, server: SameServer, address: Address) -> None:
-        if address != self._address:
-            self._address = server.address = address
-            self.login.follow(address)
+    async def _follow(self) -> None:
+        if (address := await locate(self.login.key, self.address, self._offered)) != self.address:
+            self.address = address
             self._context.settings.remember(last_server=str(address))
             self._session.friends_address = str(address)
             self._session.note(Entry(Phrase("moved.found", address=str(address))))
@@ -105,37 +99,30 @@ class Reconnector:
     def _explain_the_wait(self, why: Phrase) -> None:
         """A server that is back but turns us away says why, and that is told once."""
         told = self._session.trouble
-        if why.key.startswith("refusal.") and not (told and told.key == why.key):
+        if why.key.startswith(("refusal.", "problem.too_old")) and not (
+            told and told.key == why.key
+        ):
             self._session.disconnected(why)
 
     async def _greet(self) -> None:
-        self._link, welcome = await self.login.greet(self._address)
+        self._link, welcome = await self.login.greet(self.address)
         self._session.connected(self._link)
         self._receive(welcome)
 
     def _receive(self, message: Message) -> None:
         if isinstance(message, Welcome):
             self.login.welcomed(message)
-            self._remember_server(message)
+        elif isinstance(message, Profile):
+            self.login.renamed(message.name)
         if isinstance(message, Welcome | Addresses):
             self._note_addresses(message.addresses)
         self._session.receive(message)
 
-    def _remember_server(self, welcome: Welcome) -> None:
-        beside_us = self._address.is_loopback or self.login.extras.get("gateway")
-        if self._server:
-            self._server.token = welcome.token
-        elif welcome.name and not beside_us:
-            self._server = SameServer(self._address, self._link, welcome)
-            self.login.vet = self._server.vet
-
     def _note_addresses(self, offered: tuple[str, ...]) -> None:
         """On the server's own machine, only the server knows where friends can reach it."""
         before, self._offered, session = self._offered, offered, self._session
-        if self._server:
-            self._server.offered = offered
         moved = before and offered and before != offered and self._context.venue != "solo"
-        if moved and self._address.is_loopback and session.friends_address in ("", *before):
+        if moved and self.address.is_loopback and session.friends_address in ("", *before):
             best = "" if offered[0].startswith(("127.", "[::1]")) else offered[0]
             told, session.friends_address = session.friends_address, best
             if best not in ("", told):
@@ -150,14 +137,14 @@ class Reconnector:
                 async with asyncio.timeout(DEAD_LINK_SECONDS):
                     message = await link.receive()
                 if isinstance(message, Error) and message.code in ("replaced", "stopping"):
-                    return "name_freed" if message.reason == "name_freed" else message.code
+                    return message.reason if message.reason in _SIGNED_OUT else message.code
                 if message != Ok(0):
                     self._receive(message)
         except OSError:
             return "lost"
         except Refusal as refusal:
             if refusal.data.get("field") == "table":  # coming back would only meet it again
-                raise ProblemError(Phrase("problem.update", address=str(self._address))) from None
+                raise ProblemError(Phrase("problem.update", address=str(self.address))) from None
             return "nonsense"
         finally:
             heartbeat.cancel()

@@ -32,7 +32,7 @@ from loba_protocol.tables import TableInfo
 T = TypeVar("T")
 
 # Words for actions that are somewhere in the model, though perhaps not where the player is.
-_ACTIONS = ("start", "undo", "ready", "hint", "manage", "standings", "leave", "quit")
+_ACTIONS = ("start", "undo", "ready", "hint", "manage", "standings", "move", "leave", "quit")
 _LEAD_ON = ("announce", "mute", "sit", "stop")  # `mute Beto` chooses Beto from the menu
 # What these do is another command's job here, or takes a screen.
 _NO_COMMANDS = {

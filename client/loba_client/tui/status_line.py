@@ -13,11 +13,16 @@ from loba_client.tui.cursors import Cursors
 
 def status_line(client: Client, cursors: Cursors) -> list[Words]:
     session, dialog, place = client.session, client.dialog, client.place
+    if (asked := client.question) and asked.why and not (asked.required or client.notice):
+        return list(asked.why)
     prompt = None if dialog or client.question else prompts.current(client)
     if prompt and not (client.notice or client.advice):
         just_asked = getattr(client.warning, "key", None) == prompt.words.key
+        if prompt.about == prompts.PIN_OFFER and (just_asked or not client.warning):
+            return [*place.status()[:1], prompt.words]  # who has won matters more
         if just_asked or not (client.warning or (session.view and session.view.my_turn)):
-            return [prompt.words, Phrase("claim.key")]
+            yes_or_no = prompt.no.name != "later"
+            return [prompt.words, Phrase("claim.key")] if yes_or_no else [prompt.words]
     if client.notice or client.advice or client.warning or (session.trouble and not dialog):
         return client.status()
     if client.question and client.question.chat and session.awaited:

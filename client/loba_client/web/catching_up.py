@@ -19,6 +19,7 @@ def bookmark_of(client: Client) -> Bookmark:
     return Bookmark(
         table=session.table.table,
         watching=session.table.you is None,
+        kept=session.table.kept,
         game=session.table.game,
         hand_no=session.view.hand_no if session.view else 0,
         events_seen=len(session.events),

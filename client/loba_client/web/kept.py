@@ -38,6 +38,12 @@ class PagePreferences(Preferences):
         }
 
 
+class Lender(Struct):
+    name: Short
+    token: Short
+    organizer: Short | None = None
+
+
 class Identity(Struct):
     """A browser has one for each server, so it is also a `TokenKeeper` of one token."""
 
@@ -45,15 +51,31 @@ class Identity(Struct):
     token: Short | None = None
     password: Annotated[str, Meta(max_length=500)] | None = None
     organizer: Short | None = None
+    lender: Lender | None = None  # whose browser it was, and is again when this player signs out
 
-    def load(self, server: str, name: str) -> str | None:
+    def load(self, key: str, name: str) -> str | None:
+        if self.lender and name.casefold() == self.lender.name.casefold() != self.name.casefold():
+            return self.lender.token
         return self.token if name.casefold() == self.name.casefold() else None
 
-    def save(self, server: str, name: str, token: str) -> None:
+    def save(self, key: str, name: str, token: str) -> None:
+        if self.lender and token == self.lender.token:
+            self.lender = None
+        elif self.token and token != self.token and name != self.name and not self.lender:
+            self.lender = Lender(self.name, self.token, self.organizer)
         self.name, self.token = name, token
 
-    def proven(self, proof: object, server_ip: str, port: int) -> None:
-        return None
+    def forget(self, key: str, token: str) -> None:
+        back, self.lender = self.lender or Lender("", ""), None
+        self.name, self.token, self.organizer = back.name, back.token or None, back.organizer
+
+    def old_ones(self, key: str) -> tuple[str, ...]:
+        return ()
+
+    def key_at(self, address: str) -> str:
+        return ""
+
+    def note_key(self, address: str, key: str) -> None: ...
 
 
 class Bookmark(Struct, frozen=True):
@@ -61,6 +83,7 @@ class Bookmark(Struct, frozen=True):
 
     table: int | None = None
     watching: bool = False
+    kept: bool = False  # the game there, for another night
     game: int | None = None
     hand_no: int = 0
     events_seen: Annotated[int, Meta(ge=0)] = 0

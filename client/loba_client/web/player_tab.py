@@ -16,7 +16,6 @@ from loba_client.model.lobby.solo import SoloSetup, SoloWishes, play_solo
 from loba_client.model.places import InLobby, Outside, Room
 from loba_client.model.play.playing import Playing
 from loba_client.model.session.context import Venue
-from loba_client.model.session.listing import is_open
 from loba_client.model.session.narration import Entry
 from loba_client.net.questions import pick
 from loba_client.net.tutor import Tutor
@@ -31,7 +30,7 @@ from loba_client.web.template_data import TemplateData
 from loba_client.web.wire import Flags, Tap
 from loba_common.refusal import Refusal
 from loba_protocol.basics import Ping
-from loba_protocol.lobby import Chat, Watch
+from loba_protocol.lobby import Chat, Join, Leave, Watch
 from loba_protocol.messages import Message
 from loba_protocol.people import Welcome
 from loba_protocol.tables import Hint
@@ -113,8 +112,12 @@ class PlayerTab(Tab):
 
     def heard(self, message: Message) -> None:
         self._hints += isinstance(message, Hint)
-        if isinstance(message, Welcome) and not (self._settled or self._tutor):
-            self._ask_where_we_are(message)
+        if isinstance(message, Welcome) and not self._tutor:
+            login = self.login  # from now on the role goes with this token, and no other
+            code, login.organizer = login.organizer or login.token_organizer, None
+            login.token_organizer = code if message.organizer else None
+            if not self._settled:
+                self._ask_where_we_are(message)
         super().heard(message)
 
     def logged(self, entry: Entry) -> None:
@@ -143,7 +146,7 @@ class PlayerTab(Tab):
         return flags
 
     def to_keep(self) -> dict[str, Struct]:
-        self.identity.organizer = self.login.extras.get("organizer")
+        self.identity.organizer = self.login.token_organizer
         trouble = self.session.trouble
         if self._settled:
             self._chat = catching_up.recent_chat(self.client)
@@ -167,19 +170,31 @@ class PlayerTab(Tab):
             with suppress(msgspec.ValidationError):
                 self._wishes = msgspec.convert(wished, SoloWishes, strict=False)
         login.name, login.code = identity.name, link.get("code", "")[:16] or None
-        login.extras["organizer"] = link.get("organizer", "")[:256] or identity.organizer
+        login.organizer = link.get("organizer", "")[:256] or None
+        login.token_organizer, login.on_signed_out = identity.organizer, self._signed_out
+
+    def _signed_out(self) -> None:
+        """The bookmark holds the hand."""
+        self.signed_out, self._settled, self._missed = True, False, []
+        self._bookmark, self._chat = Bookmark(), RecentChat()
+        self.login.name, self.login.token_organizer = self.identity.name, self.identity.organizer
 
     async def _play_on_the_server(self) -> None:
         if self._bookmark.displaced and not self.link:
             take_back = Phrase("ask.take_back", name=self.identity.name)
             await pick(self.client, Phrase("link.replaced"), [take_back])
             self.login.returning = False
+        if self.login.code and self.identity.token:
+            name = self.identity.name
+            answers = [Phrase("move.stay", name=name), Phrase("move.switch")]
+            if not await pick(self.client, Phrase("move.whose", name=name), answers):
+                self.login.code = None
         await (await self.enter()).stay()
 
     def _ask_where_we_are(self, welcome: Welcome) -> None:
         mark, outbox = self._bookmark, self.session.outbox
-        if mark.watching and mark.table and not welcome.table:
-            outbox.send(Watch(mark.table), on_error=lambda _: None)
+        if (mark.watching or mark.kept) and mark.table and not welcome.table:
+            outbox.send((Watch if mark.watching else Join)(mark.table), on_error=lambda _: None)
         outbox.send(Ping(), self._settle)
 
     def _settle(self) -> None:
@@ -192,9 +207,17 @@ class PlayerTab(Tab):
         if wishes:
             self.client.run(partial(play_solo, self.client, wishes))
         elif invited_to and invited_to != str(self.session.table and self.session.table.table):
-            row = {str(n): row for n, row in self.session.listing.tables.items()}.get(invited_to)
-            way_in = "join" if row and is_open(row) else "watch"
-            self.client.run(partial(self.client.do, f"{way_in}:{invited_to}"))
+            self._go_to(invited_to)
+
+    def _go_to(self, number: str) -> None:
+        table, outbox = self.session.table, self.session.outbox
+        if table and table.status == "finished":  # which holds nobody
+            outbox.send(Leave(), lambda: outbox.send(Ping(), partial(self._go_to, number)))
+            return
+        join = self.client.actions().get(f"join:{number}")
+        way_in = "join" if join and join.open else "watch"
+        self.client.run(partial(self.client.do, f"{way_in}:{number}"))
+        self.changed()
 
     def _change_venue(self, venue: Venue) -> None:
         self._other_game.clear()

@@ -15,6 +15,8 @@ from loba_client.web.tab import Arrival, Tab
 from loba_client.web.wire import Opening, Tap
 from loba_protocol.gateway import GatewayConfig
 
+_DEVICES = ("iPhone", "iPad", "Android", "Windows", "Mac", "CrOS", "Linux")
+
 
 async def serve_page(
     request: web.BaseRequest, config: GatewayConfig, address: str
@@ -27,7 +29,8 @@ async def serve_page(
     try:
         async with asyncio.timeout(limits.OPENING_SECONDS):
             opening = msgspec.json.decode(await _next_text(socket), type=Opening)
-        arrival = Arrival(config, address, request.host, browser_language(request), opening)
+        language, device = browser_language(request), _kind_of_device(request)
+        arrival = Arrival(config, address, request.host, language, device, opening)
         tab = BigScreen(arrival) if opening.tv else PlayerTab(arrival)
         await first_of(tab.run(), _hear_taps(socket, tab), _send_frames(socket, tab))
     except (msgspec.DecodeError, RecursionError):
@@ -35,6 +38,12 @@ async def serve_page(
     except (TimeoutError, ConnectionError):
         pass
     return socket
+
+
+def _kind_of_device(request: web.BaseRequest) -> str:
+    """Only a label, by which a person tells their devices apart."""
+    agent = request.headers.get("User-Agent", "")
+    return next((kind for kind in _DEVICES if kind in agent), "")
 
 
 async def _next_text(socket: web.WebSocketResponse) -> str:

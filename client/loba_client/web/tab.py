@@ -28,6 +28,7 @@ class Arrival(NamedTuple):
     address: str  # the guest's own
     host: str  # by which they reached this machine
     language: str
+    device: str
     opening: Opening
 
 
@@ -45,10 +46,12 @@ class Tab(SessionListener):
         self.session = Session(limits.LOG_ENTRIES)
         self.client = Client(self.session, self.preferences)
         self.session.listeners.append(self)
-        self.login = Login(self.client, "", self.identity, "", self.identity.password)
+        self.login = Login(self.client, self.identity, "", self.identity.password)
         self.login.extras = {"gateway": arrival.config.key, "address": arrival.address}
+        self.login.extras["device"] = arrival.device
         self.login.window = arrival.opening.window or self.login.window
         self.login.returning = arrival.opening.returning and not self.link
+        self.signed_out = False
         self.news = asyncio.Event()
         self.told: list[str] = []
         self._tick: asyncio.TimerHandle | None = None  # of the tournament's clock
@@ -78,7 +81,8 @@ class Tab(SessionListener):
     def to_keep(self) -> dict[str, Struct]:
         self.identity.password = self.login.password
         # A spare tab with no name yet must not wipe out the token that another has stored.
-        known = {"identity": self.identity} if self.identity.token else {}
+        mine = self.identity.token or self.signed_out
+        known = {"identity": self.identity} if mine else {}
         return {"settings": self.preferences.now, **known}
 
     def frame(self) -> PageFrame:

@@ -13,7 +13,8 @@ from loba_protocol.club import GetPlayer, GetRatings, Ratings, Title
 from loba_protocol.text import checked_name
 from loba_server import limits
 from loba_server.club.results import FinishedGame, finished_games
-from loba_server.people.directory import People, Person
+from loba_server.people.directory import People
+from loba_server.people.person import Person
 from loba_server.people.user import User
 from loba_server.routes import Route, Routes
 from loba_server.storage.database import Database

@@ -13,8 +13,10 @@ class Lobby:
 
     def follow_move(self, user: User) -> None:
         """A screen is never in the room, and so goes on following the list from a table."""
-        here = user in self._online and user.table is None and not user.screen
-        if here and user not in self.users:
+        here = user in self._online and user.table is None and not (user.screen or user.outside)
+        if here and (told := self.users.get(user)) != user.name:
+            if told:
+                self._news.tell(Presence(told, here=False))
             self.users[user] = user.name
             self._news.tell(Presence(user.name, here=True))
         elif not here and user in self.users:

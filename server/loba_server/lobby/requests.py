@@ -59,7 +59,8 @@ class LobbyRequests:
     def _table_to_enter(self, user: User, number: int) -> Table:
         _check_in_lobby(user)
         table = self._tables.find(number)
-        seating.check_not_barred(table.setup, user)
+        if seating.is_barred(table.setup, user):
+            raise Refusal("removed_from_table")
         return table
 
 

@@ -10,7 +10,7 @@ from loba_protocol.basics import Ok, Ping
 from loba_protocol.errors import error_for
 from loba_protocol.framing import Frame, encode
 from loba_protocol.lobby import Say
-from loba_protocol.people import Hello, Prove
+from loba_protocol.people import Hello
 from loba_protocol.requests import Request, integer_field, parse_request
 from loba_server import limits
 from loba_server.lobby.entrance import Entrance
@@ -77,9 +77,7 @@ class Router:
 
     async def _handle(self, request: Request, frame: Frame) -> None:
         user, handlers = self.user, self._with
-        if isinstance(request, Prove):
-            self._outbox.send(encode(handlers.entrance.prove(self._outbox, request)))
-        elif user is None:
+        if user is None:
             if not isinstance(request, Hello):
                 raise Refusal("hello_first")
             self.user = await handlers.entrance.admit(self._outbox, request)
@@ -95,12 +93,13 @@ class Router:
         route, pace = self._with.routes[type(request)], self._with.pace
         if user.screen and not route.for_screens:
             raise Refusal("only_a_screen")
+        if user.outside and not route.for_outsiders:
+            raise Refusal("claim_waiting")
         if route.for_organizer and not user.organizer:
             raise Refusal("not_organizer")
         cost = limits.HEAVY_REQUEST_COST if route.heavy else 1
         await pace.wait(user.id, cost)
         pace.spend(user.id, cost)
-        if self._outbox.closed:  # while it waited
-            raise Refusal("replaced")
+        user.check_still_here()
         if pending := route.handler(user, request):
             await pending

@@ -7,6 +7,7 @@ import trio
 
 from loba_protocol.framing import Frame, FrameReader
 from loba_protocol.limits import CLIENT_FRAME_BYTES, CLIENT_FRAME_ITEMS
+from loba_protocol.tls import Tunnel
 from loba_server.limits import BACKLOG_BYTES
 
 _LINGER_SECONDS = 1
@@ -16,24 +17,17 @@ class Connection:
     def __init__(self, sock: socket.socket, nursery: trio.Nursery) -> None:
         sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.peer_ip: str = sock.getpeername()[0]
-        self.local_address: tuple[str, int] = sock.getsockname()[:2]
         self.lifetime = trio.CancelScope()
         self._sock = sock
         self._nursery = nursery
         self._frames = FrameReader(CLIENT_FRAME_BYTES, CLIENT_FRAME_ITEMS)
         self._backlog = bytearray()
         self._open = True
+        self._tls: Tunnel | None = None
 
     def send(self, data: bytes) -> None:
-        if not self._open:
-            return
-        if self._backlog:
-            self._backlog += data
-            if len(self._backlog) > BACKLOG_BYTES:
-                self.hang_up()
-        elif (sent := self._send_now(data)) < len(data):
-            self._backlog += data[sent:]
-            self._nursery.start_soon(self._drain)
+        if self._open and (self._tls is None or self._tls.ready):
+            self._write(self._tls.seal(data) if self._tls else data)
 
     def hang_up(self) -> None:
         self._open = False
@@ -41,12 +35,31 @@ class Connection:
         self.lifetime.cancel()
 
     async def opening(self) -> bytes:
-        """Enough of the first bytes to tell a frame from HTTP. `receive` gets them too."""
+        """Enough of the first bytes to tell a frame from TLS and HTTP."""
         opening = b""
         while len(opening) < 4 and (data := await self._read()):
             opening += data
-        self._frames.feed(opening)
         return opening
+
+    async def shake_hands(self, tls: Tunnel, received: bytes, one_at_a_time: trio.Lock) -> None:
+        """A crowd's handshakes take turns, and the tables play in between."""
+        self._tls = tls
+        while received:
+            async with one_at_a_time:
+                self.take_in(received)
+            received = b"" if tls.ready else await self._read()
+
+    def take_in(self, received: bytes) -> None:
+        if self._tls is None:
+            self._frames.feed(received)
+            return
+        try:
+            self._frames.feed(self._tls.open(received))
+        except OSError:
+            self._write(self._tls.seal())  # the alert that says why
+            self.hang_up()
+        else:
+            self._write(self._tls.seal())
 
     def as_stream(self) -> trio.SocketStream:
         """For what is not Loba's protocol. No frame is sent from now on."""
@@ -58,8 +71,8 @@ class Connection:
         if (frame := self._frames.next_frame()) is not None:
             await trio.lowlevel.checkpoint()
             return frame
-        while data := await self._read():
-            self._frames.feed(data)
+        while not (self._tls and self._tls.ended) and (data := await self._read()):
+            self.take_in(data)
             if (frame := self._frames.next_frame()) is not None:
                 return frame
         return None
@@ -85,6 +98,15 @@ class Connection:
                 continue
             except OSError:
                 return b""
+
+    def _write(self, data: bytes) -> None:
+        if self._backlog:
+            self._backlog += data
+            if len(self._backlog) > BACKLOG_BYTES:
+                self.hang_up()
+        elif data and (sent := self._send_now(data)) < len(data):
+            self._backlog += data[sent:]
+            self._nursery.start_soon(self._drain)
 
     def _send_now(self, data: bytes | bytearray) -> int:
         try:

@@ -4,6 +4,7 @@ import errno
 import logging
 import math
 import socket
+import ssl
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,6 +14,7 @@ import trio
 from loba_common.refusal import Refusal
 from loba_protocol.errors import error_for
 from loba_protocol.framing import encode
+from loba_protocol.tls import FIRST_BYTE, Tunnel
 from loba_server import limits
 from loba_server.config import HostError
 from loba_server.lobby.router import Router
@@ -78,7 +80,11 @@ def connection_capacity() -> int:
 
 class Listener:
     def __init__(
-        self, new_router: Callable[[Connection], Router], gateway: Gateway | None, capacity: int
+        self,
+        new_router: Callable[[Connection], Router],
+        gateway: Gateway | None,
+        capacity: int,
+        tls: ssl.SSLContext,
     ) -> None:
         # A page takes three descriptors, and room must be left for terminals.
         self._browsers = Browsers(gateway, most=max(1, capacity // 4))
@@ -87,6 +93,7 @@ class Listener:
         self._connections: set[Connection] = set()
         self._departures = RateLimit(_DEPARTURES_AT_ONCE, _DEPARTURES_A_SECOND)
         self._exit = trio.Lock()
+        self._tls, self._handshakes = tls, trio.Lock()
 
     async def accept_from(self, server: socket.socket) -> None:
         async with trio.open_nursery() as nursery:
@@ -124,7 +131,7 @@ class Listener:
         router = self._new_router(connection)
         try:
             try:
-                await _converse(connection, router, self._browsers, silences)
+                await self._converse(connection, router, silences)
                 if not self._departures.allows():
                     # A crowd goes one by one, and the tables play in between.
                     connection.hang_up()
@@ -141,23 +148,24 @@ class Listener:
             await connection.aclose()
             self._connections.remove(connection)
 
-
-async def _converse(
-    connection: Connection, router: Router, browsers: Browsers, silences: Silences
-) -> None:
-    with connection.lifetime as lifetime:
-        lifetime.deadline = trio.current_time() + limits.HELLO_SECONDS
-        if is_http(opening := await connection.opening()):
-            lifetime.deadline = math.inf
-            await browsers.serve(connection.as_stream(), connection.peer_ip, opening)
-            return
-        while (frame := await connection.receive()) is not None and not lifetime.cancel_called:
-            await router.answer(frame)
-            if router.user:
-                silences.heard(connection)
-        await router.flush()  # a client that has only closed its own half is still listening
-    if lifetime.cancelled_caught and router.user is None:
-        raise Refusal("hello_late", seconds=limits.HELLO_SECONDS)
+    async def _converse(self, connection: Connection, router: Router, silences: Silences) -> None:
+        with connection.lifetime as lifetime:
+            lifetime.deadline = trio.current_time() + limits.HELLO_SECONDS
+            if is_http(opening := await connection.opening()):
+                lifetime.deadline = math.inf
+                await self._browsers.serve(connection.as_stream(), connection.peer_ip, opening)
+                return
+            if opening.startswith(FIRST_BYTE):
+                await connection.shake_hands(Tunnel(self._tls), opening, self._handshakes)
+            else:
+                connection.take_in(opening)
+            while (frame := await connection.receive()) is not None and not lifetime.cancel_called:
+                await router.answer(frame)
+                if router.user:
+                    silences.heard(connection)
+            await router.flush()  # a client that has only closed its own half is still listening
+        if lifetime.cancelled_caught and router.user is None:
+            raise Refusal("hello_late", seconds=limits.HELLO_SECONDS)
 
 
 def _refusing(refusal: Refusal) -> bytes:

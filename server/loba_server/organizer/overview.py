@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from heapq import nlargest
 
 import trio
 from msgspec.structs import replace
@@ -43,7 +44,7 @@ class Overviews:
 
     async def _oversee(self, user: User, request: Oversee) -> None:
         look_alikes = await self._renaming.look_alikes()
-        user.send(replace(self._overview(), look_alikes=look_alikes))
+        user.send(replace(self._overview(), look_alikes=look_alikes, absent=self._absent()))
         (self._followers.add if request.follow else self._followers.discard)(user)
         if self._followers and not self._sending:
             self._sending = True
@@ -63,9 +64,14 @@ class Overviews:
             tables=tuple(map(_report, tables)),
             guests=tuple(self._guests()),
             penalized=(*self._penalties.listed, *removed),
-            locked=self._penalties.locked,
+            locked=bool(self._penalties.lock),
             acts=tuple(self._log.latest),
         )
+
+    def _absent(self) -> tuple[str, ...]:
+        away = (each for each in self._people.by_id.values() if each.id not in self._online.people)
+        latest = nlargest(limits.ABSENT_SHOWN, away, key=lambda each: (each.has_played, each.seen))
+        return tuple(each.name for each in latest)
 
     def _guests(self) -> Iterator[Guest]:
         online = self._online.people

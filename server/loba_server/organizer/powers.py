@@ -11,6 +11,7 @@ from loba_protocol.organizer import (
     Penalize,
     Penalty,
     Rename,
+    ResetPin,
 )
 from loba_protocol.tables import WhyLeft
 from loba_protocol.text import checked_chat, checked_name
@@ -18,10 +19,13 @@ from loba_server.lobby.entrance import Entrance
 from loba_server.organizer.log import OrganizerLog
 from loba_server.organizer.overview import Overviews
 from loba_server.organizer.renaming import Renaming
-from loba_server.people.directory import People, Person
+from loba_server.people.directory import People
 from loba_server.people.penalties import Penalties
+from loba_server.people.person import Person
+from loba_server.people.profiles import Profiles
 from loba_server.people.user import Online, User, notify
 from loba_server.routes import Route, Routes
+from loba_server.tables.changes import Changes
 from loba_server.tables.open_tables import OpenTables
 from loba_server.tables.table import Table
 from loba_server.tables.watchers import Watchers
@@ -33,17 +37,20 @@ class Powers:
         people: People,
         online: Online,
         penalties: Penalties,
+        profiles: Profiles,
         tables: OpenTables,
         watchers: Watchers,
         entrance: Entrance,
         renaming: Renaming,
         log: OrganizerLog,
         overviews: Overviews,
+        changes: Changes,
     ) -> None:
         self._people, self._online, self._penalties = people, online, penalties
         self._tables, self._watchers, self._entrance = tables, watchers, entrance
         self._renaming, self._log, self._overviews = renaming, log, overviews
-        acts = (Announce, CloseTable, FreeName, Rename, LockDoor, Penalize, Pardon)
+        self._profiles, self._changes = profiles, changes
+        acts = (Announce, CloseTable, FreeName, ResetPin, Rename, LockDoor, Penalize, Pardon)
         self.routes: Routes = dict.fromkeys(acts, Route(self._act, heavy=True, for_organizer=True))
 
     async def _act(self, user: User, request: OrganizerRequest) -> None:
@@ -56,11 +63,16 @@ class Powers:
                 self._close(request.table, settle=request.settle)
                 self._log.add(user, "close" if request.settle else "clear", str(request.table))
             case LockDoor():
-                self._penalties.add("lock") if request.locked else self._penalties.lift("lock")
+                self._lock(locked=request.locked)
                 self._log.add(user, "lock" if request.locked else "unlock")
             case FreeName():
                 self._free(name := checked_name(request.name))
                 self._log.add(user, "free", name)
+            case ResetPin():
+                if (person := self._people.find(name := checked_name(request.name))) is None:
+                    raise Refusal("no_such_record", name=name)
+                self._reset_pin(person)
+                self._log.add(user, "reset_pin", person.name)
             case Rename():
                 old, new = checked_name(request.name), checked_name(request.to)
                 await self._renaming.rename(old, new, merge=request.merge)
@@ -72,6 +84,7 @@ class Powers:
             case Pardon():
                 self._pardon(name := checked_name(request.name), request.penalty)
                 self._log.add(user, f"undo_{request.penalty}", name)
+        self._changes.note()  # for the list of claims
         self._overviews.refresh()
 
     def _close(self, number: int, *, settle: bool) -> None:
@@ -83,15 +96,31 @@ class Powers:
             self._tables.clear_away(table, settling=False)
         notify(company, "table_closed", table=number)
 
+    def _lock(self, *, locked: bool) -> None:
+        if not locked:
+            self._penalties.lift("lock")
+            self._entrance.let_outsiders_in()
+        elif not self._penalties.lock:
+            self._penalties.add("lock")
+
     def _free(self, name: str) -> None:
+        """Whoever holds it must show anew that it is theirs."""
         person, user = self._guest(name)
-        table = self._tables.with_seat_of(person.id) if person else None
-        if not (table or user):
+        if person is None or not person.signed_in:
             raise Refusal("name_is_free", name=name)
-        if table and person:
+        if table := self._tables.with_seat_of(person.id):
             self._unseat(table, person, "left")
+        for device in person.signed_in:
+            self._people.sign_out(device)
         if user:
             self._entrance.send_off(user, Refusal("name_freed"))
+        self._people.change(person, claims=False)
+        self._reset_pin(person)
+
+    def _reset_pin(self, person: Person) -> None:
+        self._people.change(person, pin="", wrong_pins=0, pin_offered=False)
+        notify(self._online.those_of(person.id), "pin_reset")
+        self._profiles.tell(person.id)
 
     def _penalize(self, name: str, penalty: Penalty, *, by_address: bool) -> str:
         """Gives the address, if one was banned."""

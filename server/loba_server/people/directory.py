@@ -3,40 +3,35 @@
 import secrets
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import astuple, fields
+from itertools import chain
 
+from loba_common.refusal import Refusal
 from loba_protocol.lookalikes import name_keys
+from loba_protocol.text import checked_name
 from loba_protocol.tokens import token_hash
 from loba_server import limits
+from loba_server.people.person import Device, Person
 from loba_server.storage.database import Database
 
-
-@dataclass(eq=False, slots=True)
-class Person:
-    id: int
-    name: str
-    devices: list[str] = field(default_factory=list)  # their tokens' hashes, the latest used last
-    seen: int = 0  # when that was, in milliseconds
-
-    @property
-    def device(self) -> str:
-        return self.devices[-1] if self.devices else ""
+_COLUMNS = ", ".join(each.name for each in fields(Person) if each.name != "devices")
 
 
 class People:
     def __init__(self, db: Database) -> None:
         self.by_id: dict[int, Person] = {}
-        self._by_device: dict[str, Person] = {}
+        self.claimants: dict[int, Person] = {}  # in the order of asking
+        self._devices: dict[str, Device] = {}
         self._by_name_key: dict[str, list[Person]] = {}
         self._db = db
-        self._last_id, self._last_seen = db.last_id("people"), 0
-        for row in db.at_rest.execute("SELECT id, name FROM people"):
+        self._last_id, self._last_used = db.last_id("people"), 0
+        for row in db.at_rest.execute(f"SELECT {_COLUMNS} FROM people"):
             self._list(Person(*row))
-        query = "SELECT token_hash, person, used FROM devices ORDER BY used"
-        for device, owner, self._last_seen in db.at_rest.execute(query):
-            person = self._by_device[device] = self.by_id[owner]
-            person.devices.append(device)
-            person.seen = self._last_seen
+        for row in db.at_rest.execute("SELECT * FROM devices ORDER BY used"):
+            device = self._devices[row[0]] = Device(*row)
+            self.by_id[device.person].devices.append(device)
+            self._last_used = device.used
 
     def name_of(self, person: int) -> str:
         return self.by_id[person].name
@@ -50,74 +45,97 @@ class People:
         """Whom a request means by this name."""
         return next(iter(self.namesakes(name)), None)
 
-    def called(self, name: str) -> Person | None:
-        """The one person whose name differs from this in letter case at most."""
-        found = self.find(name)
-        return found if found and _spelt_alike(found.name, name) else None
+    def free_name_like(self, name: str) -> str:
+        at_random = iter(lambda: secrets.randbelow(10**6), None)  # so a crowd needs no long search
+        for number in chain(range(2, 100), at_random):
+            for length in range(len(name), 0, -1):
+                with suppress(Refusal):
+                    if self.find(numbered := checked_name(f"{name[:length]} {number}")):
+                        break
+                    return numbered
+        raise AssertionError("the numbers never run out")
 
     def look_alikes(self) -> Iterator[tuple[Person, Person]]:
         """Each pair once, the earlier person first."""
         for person in {each for group in self._by_name_key.values() if group[1:] for each in group}:
             yield from ((person, o) for o in self.namesakes(person.name) if o.id > person.id)
 
-    def with_token(self, token: str) -> Person | None:
-        return self._by_device.get(token_hash(token))
-
-    def device_starting_with(self, start: str) -> str | None:
-        return next((device for device in self._by_device if device.startswith(start)), None)
-
     def add(self, name: str) -> Person:
         self._last_id += 1
         self._list(person := Person(self._last_id, name))
-        self._db.write("INSERT INTO people VALUES (?, ?)", person.id, name)
+        self._db.write("INSERT INTO people (id, name) VALUES (?, ?)", person.id, name)
         return person
 
-    def came(self, person: Person, token: str | None) -> str:
-        """With no token, on a new device. Gives the token."""
-        token = token or secrets.token_hex(24)
-        self._use(person, token_hash(token))
-        while len(person.devices) > limits.DEVICES_EACH:
-            del self._by_device[oldest := person.devices.pop(0)]
-            self._db.write("DELETE FROM devices WHERE token_hash = ?", oldest)
-        return token
-
-    def rename(self, person: Person, name: str) -> None:
-        if name != person.name:
-            self._unlist(person)
-            person.name = name
-            self._list(person)
-            self._db.write("UPDATE people SET name = ? WHERE id = ?", name, person.id)
+    def change(self, person: Person, **changes: object) -> None:
+        self._unlist(person)
+        for column, value in changes.items():
+            if getattr(person, column) != value:
+                setattr(person, column, value)
+                self._db.write(f"UPDATE people SET {column} = ? WHERE id = ?", value, person.id)
+        self._list(person)
 
     def merge(self, old: Person, into: Person) -> None:
-        own = into.devices[:]
-        for device in (*old.devices, *own):
-            self._use(into, device)
-        old.devices = []
+        pin = into if into.pin else old
+        flags = ("has_played", "pin_offered", "organizer")
+        either = {flag: getattr(old, flag) or getattr(into, flag) for flag in flags}
+        self.change(into, pin=pin.pin, wrong_pins=pin.wrong_pins, **either)
+        devices, old.devices = old.devices, []
+        for device in devices:
+            device.person, device.added = into.id, device.added and self._now()
+            self.use(device)
         self.forget(old)
 
     def forget(self, person: Person) -> None:
         self._unlist(person)
+        del self.by_id[person.id]
         for device in person.devices:
-            del self._by_device[device]
+            del self._devices[device.token_hash]
+        for claimant in [each for each in self.claimants.values() if each.asked_for == person.id]:
+            self.change(claimant, claims=False)
         self._db.write("DELETE FROM devices WHERE person = ?", person.id)
         self._db.write("DELETE FROM people WHERE id = ?", person.id)
 
-    def _use(self, person: Person, device: str) -> None:
+    def device_with(self, token: str) -> Device | None:
+        return self._devices.get(token_hash(token))
+
+    def still_has(self, device: Device) -> bool:
+        return self._devices.get(device.token_hash) is device and not device.signed_out
+
+    def add_device(self, person: Person, token: str, *, news: bool = True) -> Device:
+        """It is stored when first used. If it is `news`, its owner's other devices are told."""
+        now = self._now()
+        return Device(token_hash(token), person.id, now, added=now if news else 1)
+
+    def use(self, device: Device, label: str = "") -> None:
+        person = self.by_id[device.person]
+        device.used, device.label = self._now(), label or device.label
+        person.devices = [*(each for each in person.devices if each is not device), device]
+        self._devices[device.token_hash] = device
+        self._db.write("INSERT OR REPLACE INTO devices VALUES (?, ?, ?, ?, ?, ?)", *astuple(device))
+        alike = [each for each in person.devices if each.signed_out == device.signed_out]
+        for oldest in alike[: -limits.DEVICES_EACH]:
+            person.devices.remove(self._devices.pop(oldest.token_hash))
+            self._db.write("DELETE FROM devices WHERE token_hash = ?", oldest.token_hash)
+
+    def sign_out(self, device: Device) -> None:
+        """It is remembered, so that it can be told why its token has stopped working."""
+        device.signed_out = True
+        self.use(device)
+
+    def _now(self) -> int:
         # It only rises, so that the order of use outlasts a clock that is set back.
-        person.seen = self._last_seen = max(self._last_seen + 1, int(time.time() * 1000))
-        person.devices = [*(each for each in person.devices if each != device), device]
-        self._by_device[device] = person
-        self._db.write(
-            "INSERT OR REPLACE INTO devices VALUES (?, ?, ?)", device, person.id, person.seen
-        )
+        self._last_used = max(self._last_used + 1, int(time.time() * 1000))
+        return self._last_used
 
     def _list(self, person: Person) -> None:
         self.by_id[person.id] = person
+        if person.claims:
+            self.claimants[person.id] = person
         for key in name_keys(person.name):
             self._by_name_key.setdefault(key, []).append(person)
 
     def _unlist(self, person: Person) -> None:
-        del self.by_id[person.id]
+        self.claimants.pop(person.id, None)
         for key in name_keys(person.name):
             self._by_name_key[key].remove(person)
             if not self._by_name_key[key]:

@@ -9,7 +9,6 @@ class Channel(Protocol):
     """As much of a connection as the rest of the server needs."""
 
     peer_ip: str
-    local_address: tuple[str, int]
 
     def send(self, data: bytes) -> None: ...
 

@@ -8,6 +8,7 @@ from loba_protocol.organizer import Penalized
 from loba_server import limits
 from loba_server.people.credentials import Caller
 from loba_server.people.directory import People
+from loba_server.people.person import Person
 from loba_server.people.user import User
 from loba_server.storage.database import Database
 
@@ -34,8 +35,10 @@ class Penalties:
         self._all = {(each.kind, each.person): each for each in map(_Penalty._make, rows)}
 
     @property
-    def locked(self) -> bool:
-        return (lock := self._all.get(("lock", NEWCOMERS))) is not None and lock.fresh
+    def lock(self) -> int:
+        """Since when the door has been locked, or 0."""
+        lock = self._all.get(("lock", NEWCOMERS))
+        return lock.since if lock and lock.fresh else 0
 
     @property
     def people(self) -> set[int]:
@@ -63,24 +66,25 @@ class Penalties:
     def has(self, kind: Kind, person: int) -> bool:
         return (kind, person) in self._all
 
-    def bearer(self, kind: Kind, name: str) -> int | None:
-        """A penalty holds for a person's namesakes too, or a new spelling would be a way round."""
-        namesakes = (each.id for each in self._people.namesakes(name))
-        return next((person for person in namesakes if self.has(kind, person)), None)
+    def keeps_outside(self, person: Person) -> bool:
+        return bool(person.behind_lock) and person.behind_lock == self.lock
 
-    def check_entry(self, caller: Caller, name: str, *, known: bool) -> None:
-        """The lock and an address keep out only strangers: those with no token and no seat."""
-        if caller.organizer:
-            return
-        if self.bearer("ban", name):
+    def check_return(self, caller: Caller, person: int) -> None:
+        if self.has("ban", person) and not caller.organizer:
             raise Refusal("banned")
-        if not known and any(p.address == caller.address and p.fresh for p in self._all.values()):
+
+    def check_stranger(self, caller: Caller, name: str) -> None:
+        """A ban holds for a person's namesakes too, or a new spelling would be a way round."""
+        for person in self._people.namesakes(name):
+            self.check_return(caller, person.id)
+        barred = any(each.address == caller.address and each.fresh for each in self._all.values())
+        if barred and not caller.organizer:
             raise Refusal("address_banned")
-        if not known and self.locked:
-            raise Refusal("door_locked")
 
     def check_speech(self, user: User) -> None:
-        if self.bearer("mute", user.name) and not user.organizer:
+        """So does a mute, for whoever came in by typing the name."""
+        muted = self.has("mute", user.id) or self.has("mute", user.person.asked_for)
+        if muted and not user.organizer:
             raise Refusal("muted")
 
     def _store(self, penalty: _Penalty) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from loba_common.refusal import Detail
+from loba_common.refusal import Detail, Refusal
 from loba_protocol.basics import Notice
 from loba_protocol.framing import encode
-from loba_server.people.directory import Person
 from loba_server.people.outbox import Outbox
+from loba_server.people.person import Device, Person
 
 
 @dataclass(eq=False, slots=True)
@@ -16,11 +16,13 @@ class User:
 
     outbox: Outbox
     person: Person
+    device: Device
     address: str  # their own, also if they come through the web gateway
     local: bool  # on the server's own machine
     organizer: bool = False
     token: str = ""
     window: str | None = None
+    outside: bool = False  # a locked door, until they are confirmed
     table: int | None = None
     sent_away: bool = False  # from a table, by something other than their own `leave`
 
@@ -39,11 +41,17 @@ class User:
     def send(self, message: object) -> None:
         self.outbox.send(encode(message))
 
+    def check_still_here(self) -> None:
+        """For a request that has waited, during which its sender may have been sent off."""
+        if self.outbox.closed:
+            raise Refusal("replaced")
+
 
 class Online:
     def __init__(self) -> None:
         self.people: dict[int, User] = {}  # by id, like the screens
         self.screens: dict[int, User] = {}
+        self.organizers: set[User] = set()
 
     @property
     def everyone(self) -> list[User]:
@@ -54,9 +62,12 @@ class Online:
 
     def add(self, user: User) -> None:
         self._among(user)[user.id] = user
+        if user.organizer:
+            self.organizers.add(user)
 
     def remove(self, user: User) -> None:
         del self._among(user)[user.id]
+        self.organizers.discard(user)
 
     def those_of(self, *people: int) -> list[User]:
         return [self.people[person] for person in people if person in self.people]

@@ -75,11 +75,6 @@ class _Upgrade:
             name, token_hash = chair.pop("name"), chair.pop("player")
             chair.pop("features", None)
             chair |= {"person": owners.get(token_hash), "bot": "" if token_hash else name}
-            if token_hash and chair.get("level"):
-                chair["left_from"] = token_hash
-            elif token_hash and not setup.get("kept"):  # a seat opens to the last device used
-                used = "UPDATE devices SET used = ? WHERE token_hash = ?"
-                self._db.execute(used, (self._now * 1000, token_hash))
         barred = [
             {"person": self.person(bar["name"]), "address": bar.get("address", "")}
             for bar in setup.get("barred", ())

@@ -151,9 +151,25 @@ DROP TABLE bars;
 DROP TABLE journal;
 """
 
+_PINS_AND_CLAIMS = """
+ALTER TABLE people ADD pin TEXT NOT NULL DEFAULT '';
+ALTER TABLE people ADD wrong_pins INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE people ADD has_played INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE people ADD pin_offered INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE people ADD organizer INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE people ADD asked_for INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE people ADD claims INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE people ADD behind_lock INTEGER NOT NULL DEFAULT 0;
+UPDATE people SET has_played = 1 WHERE id IN (SELECT person FROM standings);
+ALTER TABLE devices ADD label TEXT NOT NULL DEFAULT '';
+ALTER TABLE devices ADD added INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE devices ADD signed_out INTEGER NOT NULL DEFAULT 0;
+"""
+
 # Item N, of SQL and functions, takes the schema from version N to N + 1.
 MIGRATIONS: tuple[tuple[str | Callable[[Connection], None], ...], ...] = (
     (_FIRST,),
     (_SECOND,),
     (_PEOPLE, give_people_ids, _WITHOUT_NAMES),
+    (_PINS_AND_CLAIMS,),
 )

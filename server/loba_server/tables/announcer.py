@@ -88,7 +88,11 @@ class Announcer:
             memory_aids=setup.memory_aids,
             last_hand=setup.last_hand,
             kept=setup.kept,
-            asks=tuple(ask for person, ask in table.asks.items() if person in here.users),
+            asks=tuple(
+                replace(ask, name=here.users[person].name)  # which may have changed
+                for person, ask in table.asks.items()
+                if person in here.users
+            ),
             proposal=self._proposal(),
             removed=tuple(self._people.name_of(bar.person) for bar in setup.barred),
         )

@@ -100,10 +100,7 @@ class OpenTables:
                 table.stop()
         else:
             loses_result = removed and table.status != "finished"
-            device = self._people.by_id[person].device if person else ""
-            setup = seating.vacated(
-                table.setup, seat, here.present, removed=loses_result, device=device
-            )
+            setup = seating.vacated(table.setup, seat, here.present, removed=loses_result)
             if removed and person:
                 setup = seating.barring(setup, person, self._online.own_address(person))
             table.rearrange(setup)

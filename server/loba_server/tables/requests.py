@@ -17,6 +17,7 @@ from loba_protocol.tables import (
     AskHint,
     AskSeat,
     Back,
+    GiveSeat,
     Hint,
     Propose,
     Readmit,
@@ -36,7 +37,7 @@ from loba_server.tables import seating
 from loba_server.tables.open_tables import OpenTables
 from loba_server.tables.table import Table
 from loba_server.tables.votes import Votes
-from loba_server.tables.watchers import Watchers, check_host
+from loba_server.tables.watchers import Watchers, check_host, owner_of
 
 _Handler = Callable[[Table, User, Any], None]
 
@@ -67,6 +68,7 @@ class TableRequests:
             Start: lambda table, _user, _: table.start(),
             Rematch: self._rematch,
             Remove: self._remove,
+            GiveSeat: watchers.give_seat,
             RemoveWatcher: watchers.remove,
             Readmit: watchers.readmit,
         }
@@ -121,6 +123,8 @@ class TableRequests:
         table.rearrange(setup)
 
     def _remove(self, table: Table, user: User, request: Remove) -> None:
+        if table.setup.kept:  # its players are away by agreement
+            raise Refusal("game_kept")
         seats = table.seat_of.values() if table.game else range(len(table.setup.chairs))
         if request.seat not in seats or request.seat == table.seat_of[user.id]:
             raise Refusal("bad_seat")
@@ -137,13 +141,6 @@ class TableRequests:
         if not view.my_turn:
             raise Refusal("not_your_turn")
         user.send(Hint(game.seq, await self._bot_runner.advise(game.rules, view, game.log)))
-
-
-def owner_of(table: Table, seat: int) -> int:
-    for person, owned in table.seat_of.items():
-        if owned == seat:
-            return person
-    raise Refusal("bad_seat")
 
 
 def _seat_of(table: Table, user: User) -> int:

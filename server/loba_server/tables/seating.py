@@ -14,7 +14,6 @@ from loba_protocol.lobby import Create, check_turn_seconds
 from loba_protocol.tables import AddEntropy
 from loba_server import limits
 from loba_server.config import Presets
-from loba_server.people.directory import Person
 from loba_server.people.user import User
 from loba_server.tables.setup import Barred, Chair, TableSetup, new_secret
 
@@ -41,20 +40,18 @@ def opened(request: Create, presets: Presets, host: int) -> TableSetup:
     )
 
 
-def with_player(setup: TableSetup, person: Person) -> TableSetup:
-    if person.id in setup.players:  # at a kept game
+def with_player(setup: TableSetup, person: int) -> TableSetup:
+    if person in setup.players:  # at a kept game
         return setup
     if (seat := seat_left_by(setup, person)) is not None:
-        return setup.with_chair(seat, level=None, left_from="")
-    return _with(setup, Chair(person.id))
+        return setup.with_chair(seat, level=None)
+    return _with(setup, Chair(person))
 
 
-def seat_left_by(setup: TableSetup, person: Person) -> int | None:
+def seat_left_by(setup: TableSetup, person: int) -> int | None:
     """One that they may take back."""
-    seat = setup.chair_of(person.id)
-    if seat is None or setup.chairs[seat].removed:
-        return None
-    return seat if setup.chairs[seat].left_from == person.device else None
+    seat = setup.chair_of(person)
+    return None if seat is None or setup.chairs[seat].removed else seat
 
 
 def with_bot(setup: TableSetup, level: Level | None) -> TableSetup:
@@ -91,18 +88,13 @@ def with_late_seat(setup: TableSetup, chair: Chair) -> TableSetup:
 
 
 def vacated(
-    setup: TableSetup,
-    seat: int,
-    present: Container[int],
-    *,
-    removed: bool = False,
-    device: str = "",
+    setup: TableSetup, seat: int, present: Container[int], *, removed: bool = False
 ) -> TableSetup:
     """Before the start the seat goes; after it, a bot plays on."""
     if setup.game is None and not setup.tournament:  # at a tournament's, no other may take it
         setup = replace(setup, chairs=setup.chairs[:seat] + setup.chairs[seat + 1 :])
     else:
-        setup = setup.with_chair(seat, level=DEFAULT_LEVEL, removed=removed, left_from=device)
+        setup = setup.with_chair(seat, level=DEFAULT_LEVEL, removed=removed)
     return _with_a_host(setup, present)
 
 
@@ -130,11 +122,13 @@ def merged(setup: TableSetup, old: int, into: int) -> TableSetup:
     return replace(setup, chairs=tuple(chairs), barred=tuple(barred), host=host)
 
 
-def check_not_barred(setup: TableSetup, user: User) -> None:
+def is_barred(setup: TableSetup, user: User) -> bool:
+    """Neither the same name on a new device is a way back, nor a new name at the same address."""
     stranger = setup.chair_of(user.id) is None
-    by_address = stranger and any(bar.address == user.address for bar in setup.barred)
-    if (setup.bars(user.id) or by_address) and not (user.organizer or user.screen):
-        raise Refusal("removed_from_table")
+    suspect = setup.bars(user.person.asked_for) or any(
+        bar.address == user.address for bar in setup.barred
+    )
+    return (setup.bars(user.id) or (stranger and suspect)) and not (user.organizer or user.screen)
 
 
 def with_entropy(setup: TableSetup, seat: int, request: AddEntropy) -> TableSetup:

@@ -26,7 +26,6 @@ class Chair(Struct, frozen=True):
     removed: bool = False  # so the owner cannot come back to it, and has no part in the result
     entropy: str = ""
     since: int = 0  # how many hands had been played when the owner took the seat
-    left_from: str = ""  # the device that may take it back, since a name proves nothing
 
 
 class Barred(Struct, frozen=True):

@@ -100,6 +100,12 @@ class Table:
             self.game = None
         self._changes.note_table(self.number)
 
+    def merge(self, old: int, into: int) -> None:
+        self.rearrange(seating.merged(self.setup, old, into))
+        if poll := self.poll:
+            agreed = frozenset(into if each == old else each for each in poll.agreed)
+            self.poll = poll._replace(by=into if poll.by == old else poll.by, agreed=agreed)
+
     def set_asks(self, asks: Mapping[int, SeatAsk]) -> None:
         self.asks = asks
         self._changes.note_table(self.number)

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from loba_common.refusal import Refusal
 from loba_protocol.tables import Ending, Propose, Resume, Vote
 from loba_server import limits
-from loba_server.people.directory import People
 from loba_server.people.user import User, notify
 from loba_server.tables import seating
 from loba_server.tables.announcer import yet_to_agree
@@ -22,8 +21,8 @@ log = logging.getLogger(__name__)
 class Votes:
     """Its requests come from players who have a seat at the table."""
 
-    def __init__(self, tables: OpenTables, people: People) -> None:
-        self._tables, self._people = tables, people
+    def __init__(self, tables: OpenTables) -> None:
+        self._tables = tables
 
     def propose(self, table: Table, user: User, request: Propose) -> None:
         if table.setup.tournament:
@@ -101,8 +100,7 @@ class Votes:
     def _without(self, table: Table, people: Iterable[int]) -> TableSetup:
         setup, present = table.setup, table.attendance.present
         for person in people:
-            device = self._people.by_id[person].device
-            setup = seating.vacated(setup, table.seat_of[person], present, device=device)
+            setup = seating.vacated(setup, table.seat_of[person], present)
         return setup
 
 

@@ -8,9 +8,17 @@ from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS
 from loba_common.state import Game
 from loba_common.table_moves import has_room
-from loba_protocol.tables import AnswerAsk, AskSeat, Readmit, RemoveWatcher, SeatAsk
+from loba_protocol.tables import (
+    AnswerAsk,
+    AskSeat,
+    GiveSeat,
+    Readmit,
+    RemoveWatcher,
+    SeatAsk,
+    SeatGiven,
+)
 from loba_server.people.directory import People
-from loba_server.people.user import Online, User, notify
+from loba_server.people.user import Online, User, broadcast, notify
 from loba_server.tables import seating
 from loba_server.tables.setup import Chair
 from loba_server.tables.table import Table
@@ -26,7 +34,7 @@ class Watchers:
         """Only a stranger to a running game needs the host's leave."""
         if user.id in table.seat_of:
             raise Refusal("already_seated")
-        left_it = seating.seat_left_by(table.setup, user.person) is not None
+        left_it = seating.seat_left_by(table.setup, user.id) is not None
         if table.game is None or (table.playing and left_it):
             sit_down(table, user)
             return
@@ -51,6 +59,18 @@ class Watchers:
         else:
             _drop_ask(table, asker.id)
             notify([asker] if asker is not user else [], "seat_denied")
+
+    def give_seat(self, table: Table, _: User, request: GiveSeat) -> None:
+        if table.setup.kept:  # the owner may be playing elsewhere
+            raise Refusal("game_kept")
+        if table.status == "finished":
+            raise Refusal("game_is_over")
+        if owner_of(table, request.seat) in table.attendance.users:
+            raise Refusal("not_away", name=table.names[request.seat])
+        watcher = self.named(table, request.name)
+        if table.setup.chair_of(watcher.id) is not None:
+            raise Refusal("already_seated")
+        hand_over(table, request.seat, watcher)
 
     def remove(self, table: Table, user: User, request: RemoveWatcher) -> None:
         watcher = self.named(table, request.name)
@@ -103,8 +123,24 @@ def check_host(table: Table, user: User) -> None:
         raise Refusal("not_host", name=table.names[table.seat_of[table.host]])
 
 
+def owner_of(table: Table, seat: int) -> int:
+    for person, owned in table.seat_of.items():
+        if owned == seat:
+            return person
+    raise Refusal("bad_seat")
+
+
+def hand_over(table: Table, seat: int, user: User) -> None:
+    """An absent player's seat, at once and with its cards. All else of theirs stays theirs."""
+    here, chair = table.attendance, Chair(user.id, since=table.setup.chairs[seat].since)
+    log.info("%s's seat at table %d goes to %s", table.names[seat], table.number, user.name)
+    broadcast(here.users.values(), SeatGiven(table.names[seat], to=user.name))
+    table.rearrange(seating.with_substitute(table.setup, seat, chair, here.present))
+    here.admit(user)
+
+
 def sit_down(table: Table, user: User) -> None:
-    table.rearrange(seating.with_player(table.setup, user.person))
+    table.rearrange(seating.with_player(table.setup, user.id))
     table.attendance.admit(user)
 
 

@@ -20,7 +20,8 @@ from loba_protocol.tournaments import (
     check_number,
 )
 from loba_server.config import Presets
-from loba_server.people.directory import People, Person
+from loba_server.people.directory import People
+from loba_server.people.person import Person
 from loba_server.people.user import Online, User
 from loba_server.routes import Route, Routes
 from loba_server.tables import seating

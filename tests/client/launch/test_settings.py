@@ -7,7 +7,6 @@ import pytest
 from loba_client.launch.settings_file import SettingsFile
 from loba_client.model.session.settings import Settings
 from loba_client.net.tokens import Tokens
-from loba_protocol.tokens import token_hash, token_proof
 from tests.support.display import in_asyncio
 from tests.support.stage import Stage, position
 
@@ -104,18 +103,10 @@ async def test_the_order_of_the_hand_is_remembered():
 
 def test_tokens_are_private_and_kept_for_each_server_and_name(tmp_path):
     tokens = Tokens(tmp_path / "tokens", pytest.fail)
-    for place in [("a:1", "Ana"), ("a:1", "../Beto"), ("b:1", "Ana")]:
+    for place in [("aa", "Ana"), ("aa", "../Beto"), ("bb", "Ana")]:
         tokens.save(*place, " ".join(place))
-    assert tokens.load("a:1", "ana") == "a:1 Ana"
-    assert tokens.load("a:1", "../Beto") == "a:1 ../Beto"
-    assert tokens.load("b:1", "../Beto") is None
-    modes = [stat.S_IMODE(path.stat().st_mode) for path in (tmp_path / "tokens").iterdir()]
+    assert tokens.load("aa", "ana") == "aa Ana"
+    assert tokens.load("aa", "../Beto") == "aa ../Beto"
+    assert tokens.load("bb", "../Beto") is None
+    modes = [stat.S_IMODE(path.stat().st_mode) for path in tmp_path.rglob("*") if path.is_file()]
     assert modes == [0o666 if sys.platform == "win32" else 0o600] * 3
-
-
-def test_a_token_goes_to_a_new_address_only_if_the_server_there_proves_that_it_knows_it(tmp_path):
-    tokens = Tokens(tmp_path, pytest.fail)
-    tokens.save("10.0.0.2:7777", "Ana", "secret")
-    proof = token_proof(token_hash("secret"), "10.0.0.9", 7777)
-    assert tokens.proven(proof, "10.0.0.9", 7777) == "secret"
-    assert tokens.proven(proof, "10.0.0.66", 7777) is None

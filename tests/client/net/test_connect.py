@@ -13,10 +13,13 @@ from loba_client.net import discovery
 from loba_client.net.address import Address, parse_address
 from loba_client.net.link import Link
 from loba_client.texts import ProblemError
+from loba_common import Refusal
 from loba_protocol.basics import Ok, Ping
+from loba_protocol.errors import error_for
 from loba_protocol.framing import encode
 from tests.support.display import in_asyncio
 from tests.support.stage import WELCOME
+from tests.support.tls import key
 
 LOOP = asyncio.ProactorEventLoop if sys.platform == "win32" else asyncio.SelectorEventLoop
 
@@ -37,6 +40,10 @@ def silent_ipv6_first(monkeypatch):
     monkeypatch.setattr(LOOP, "sock_connect", attempt)
 
 
+def ping(_key):
+    return Ping()
+
+
 async def problem_of(job):
     with pytest.raises(ProblemError) as caught:
         await job
@@ -51,9 +58,9 @@ async def test_a_silent_address_does_not_keep_us_from_the_next(request):
         ends.append(writer)
         writer.write(encode(Ok(0)))
 
-    async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
+    async with await asyncio.start_server(answer, "127.0.0.1", 0, ssl=key().context) as server:
         request.getfixturevalue("silent_ipv6_first")
-        link, said = await Link.dial(Address("laptop", server.sockets[0].getsockname()[1]), Ping())
+        link, said = await Link.dial(Address("laptop", server.sockets[0].getsockname()[1]), ping)
         link.close()
         ends[0].close()
     assert said == Ok(0)
@@ -64,7 +71,7 @@ async def test_a_port_that_nobody_listens_on_is_said_to_refuse():
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         address = Address("127.0.0.1", unheard.getsockname()[1])
-        assert await problem_of(Link.dial(address, Ping())) == "problem.refused"
+        assert await problem_of(Link.dial(address, ping)) == "problem.refused"
 
 
 @pytest.mark.parametrize(
@@ -83,15 +90,17 @@ def no_route(*_):
     raise OSError(errno.EHOSTUNREACH, "No route to host")
 
 
-@pytest.mark.parametrize(("system", "key"), [("Darwin", "local_network"), ("Linux", "unreachable")])
+@pytest.mark.parametrize(
+    ("system", "problem"), [("Darwin", "local_network"), ("Linux", "unreachable")]
+)
 @in_asyncio
-async def test_a_mac_is_told_of_its_local_network_permission(monkeypatch, system, key):
+async def test_a_mac_is_told_of_its_local_network_permission(monkeypatch, system, problem):
     async def attempt(*_):
         no_route()
 
     monkeypatch.setattr(platform, "system", lambda: system)
     monkeypatch.setattr(LOOP, "sock_connect", attempt)
-    assert await problem_of(Link.dial(Address("127.0.0.1"), Ping())) == f"problem.{key}"
+    assert await problem_of(Link.dial(Address("127.0.0.1"), ping)) == f"problem.{problem}"
 
 
 @in_asyncio
@@ -111,6 +120,33 @@ async def test_a_welcome_that_this_release_cannot_read_asks_for_an_update():
         writer.write(encode(replace(WELCOME, presets={"basic": {"ace": "a later choice"}})))
         writer.close()
 
+    async with await asyncio.start_server(answer, "127.0.0.1", 0, ssl=key().context) as server:
+        address = Address("127.0.0.1", server.sockets[0].getsockname()[1])
+        assert await problem_of(Link.dial(address, ping)) == "problem.update"
+
+
+@pytest.mark.parametrize(
+    ("reply", "problem"),
+    [
+        (encode(error_for(Refusal("frame_too_long", most=4096))), "problem.too_old"),
+        (
+            encode(error_for(Refusal("too_many_connections", most=9))),
+            "refusal.too_many_connections",
+        ),
+        (encode(WELCOME), "problem.not_loba"),
+        (b"HTTP/1.1 400 Bad Request\r\n\r\n", "problem.not_loba"),
+    ],
+)
+@in_asyncio
+async def test_what_answers_without_tls_is_told_nothing(reply, problem):
+    heard = []
+
+    async def answer(reader, writer):
+        heard.append(await reader.read(65536))
+        writer.write(reply)
+        writer.close()
+
     async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
         address = Address("127.0.0.1", server.sockets[0].getsockname()[1])
-        assert await problem_of(Link.dial(address, Ping())) == "problem.update"
+        assert await problem_of(Link.dial(address, pytest.fail)) == problem
+    assert [each[:1] for each in heard] == [b"\x16"]

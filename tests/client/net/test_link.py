@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 import pytest
 from msgspec.structs import replace
 
-from loba_client.net.address import Address
 from loba_client.net.link import ANSWER_SECONDS
 from loba_client.net.reconnect import DEAD_LINK_SECONDS
 from loba_client.texts import ProblemError, Texts
@@ -19,6 +18,7 @@ from loba_protocol.framing import FrameReader, encode
 from loba_protocol.limits import PING_SECONDS
 from tests.support.display import PATIENCE_SECONDS, in_asyncio, skip
 from tests.support.stage import WELCOME, played_out, position, table_for
+from tests.support.tls import key
 from tests.support.window import Window
 
 GAME = position("6s 7s 8s 2h")
@@ -53,7 +53,9 @@ class Caller:
 async def called():
     """Yields a window, and a function that gives its next connection."""
     callers = asyncio.Queue()
-    server = await asyncio.start_server(lambda *ends: callers.put_nowait(ends), "127.0.0.1", 0)
+    server = await asyncio.start_server(
+        lambda *ends: callers.put_nowait(ends), "127.0.0.1", 0, ssl=key().context
+    )
     answered = []
 
     async def answer():
@@ -184,28 +186,6 @@ async def test_a_server_that_comes_back_as_another_release_says_so():
         first.writer.close()
         (await answer()).say(Error("bad_protocol", "No.", 0, "bad_protocol", {"protocol": 2}))
         await window.until("speaks protocol 2")
-
-
-@in_asyncio
-async def test_a_server_that_failed_to_prove_itself_gets_no_token_whatever_it_asks(monkeypatch):
-    async def nowhere_else():
-        return []
-
-    monkeypatch.setattr(Address, "is_loopback", False)
-    monkeypatch.setattr("loba_client.net.discovery.find_servers", nowhere_else)
-    async with called() as (window, answer):
-        await (first := await answer()).hear("hello")
-        first.say(WELCOME)
-        await window.until("No tables yet")
-        first.writer.close()
-        await (stranger := await answer()).hear("prove")
-        stranger.say(Error("bad_token", "No.", None, "bad_token"))
-        stranger = await answer()
-        assert "token" not in await stranger.hear("hello")
-        stranger.say(Error("name_taken", "No.", 0, "name_in_use", {"name": "Ana", "proof": "0"}))
-        await window.until(lambda: window.client.question)
-        await window.type("Ana\r")
-        assert "token" not in await (await answer()).hear("hello")
 
 
 @in_asyncio

@@ -135,10 +135,10 @@ async def test_an_invitation_draws_its_qr_code_square_for_square():
 @in_asyncio
 async def test_a_claim_on_a_seat_names_the_one_key_that_allows_it():
     async with Stage(position("6s 7s 8s")) as stage:
-        await stage.hear(Claims((Claim("Beto", 1, "10.0.0.7"),)))
+        await stage.hear(Claims((Claim("Beto 2", "Beto", table=1),)))
         assert "Press = for yes" in stage.status
         await stage.press("=")
-        assert stage.requests[-1] == AnswerClaim("Beto", True)
+        assert stage.requests[-1] == AnswerClaim("Beto 2", True, "Beto")
 
 
 @in_asyncio

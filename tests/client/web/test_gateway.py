@@ -163,7 +163,7 @@ async def test_names_and_chat_stay_text():
         stage.set_table(game, table_for(game, (nasty, nasty), preset=nasty))
         ana = await page()
         await ana.shows("Your turn")
-        stage.say(Chat(nasty, nasty), Claims((Claim(nasty, 1, nasty),)))
+        stage.say(Chat(nasty, nasty), Claims((Claim(nasty, nasty, nasty, nasty),)))
         await ana.tap("help")
         await ana.shows('data-do="allow"')
         shown = "".join(ana.regions.values())

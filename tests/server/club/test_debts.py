@@ -12,7 +12,6 @@ from tests.support.night import (
     debts,
     finish_hand,
     game,
-    guest,
     notices,
     organizer,
     put_totals,
@@ -118,6 +117,4 @@ async def test_merged_records_have_one_row_and_one_debt(club, clock):
         ["Ana", "Beto"]
     ] * 2
     assert (await beto.fetch("get_game", game=2))["players"] == ["Ana", "Beto"]
-    assert anita.hung_up and (await back(club, anita)).last("welcome")["name"] == "Ana"
-    await (await guest(club, "Caro")).do("create")
-    assert await olga.refusal("rename", name="Caro", to="Carolina") == "name_at_table"
+    assert anita.name == (await back(club, anita)).name == "Ana"

@@ -68,7 +68,7 @@ async def test_leaving_a_game_does_not_dodge_its_stake(club, clock):
     assert {row["name"]: abs(row["chips"]) for row in rows} == {"Ana": 5, "Beto": 5}
 
 
-async def test_a_new_evening_starts_afresh_and_a_returning_name_keeps_its_record(
+async def test_a_new_evening_starts_afresh_and_a_returning_player_keeps_their_record(
     club, clock, monkeypatch
 ):
     monkeypatch.setattr(time, "time", lambda: 1_000_000)
@@ -82,13 +82,16 @@ async def test_a_new_evening_starts_afresh_and_a_returning_name_keeps_its_record
     for peer in peers:
         await peer.do("leave")
     await club.restart()
-    peers = await club.game("ANA", "Caro", rules=ONE_HAND)
+    peers = [await club.come_back(peers[0]), await club.enter("Caro")]
+    await peers[0].do("create", rules=ONE_HAND)
+    await peers[1].do("join", table=peers[0].table["table"])
+    await peers[0].do("start")
     await play(peers)
     standings = await peers[0].fetch("get_standings")
     games = {
         key: {r["name"]: r["games"] for r in standings[key]} for key in ("tonight", "all_time")
     }
-    assert games == {"tonight": {"ANA": 1, "Caro": 1}, "all_time": {"ANA": 2, "Beto": 1, "Caro": 1}}
+    assert games == {"tonight": {"Ana": 1, "Caro": 1}, "all_time": {"Ana": 2, "Beto": 1, "Caro": 1}}
 
 
 async def test_nothing_of_an_unfinished_game_is_shown(club, clock):

@@ -28,7 +28,7 @@ def store(club, *games):
     """Their people are given by name."""
     people = club.server.people
     for game in games:
-        ids = [(people.called(p.name) or people.add(p.name)).id for p in game.players]
+        ids = [(people.find(p.name) or people.add(p.name)).id for p in game.players]
         players = (replace(p, person=id) for p, id in zip(game.players, ids, strict=True))
         club.database.write_with(results.store, replace(game, players=tuple(players)))
 

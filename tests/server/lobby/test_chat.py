@@ -36,6 +36,6 @@ async def test_saying_hello_again_resets_no_limit(club, clock, again):
         eva.drop()
         token = eva.token if again == "token" else None
     burst, rate = limits.CHAT_BURST, limits.CHATS_A_SECOND
-    if again == "another name":
+    if again != "token":  # each visit is then a new person
         burst, rate = limits.ADDRESS_CHAT_BURST, limits.ADDRESS_CHATS_A_SECOND
     assert burst <= said <= burst + rate * trio.current_time() < 20 * limits.CHAT_BURST

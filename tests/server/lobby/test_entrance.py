@@ -3,7 +3,7 @@
 import pytest
 import trio
 
-from loba_protocol.tokens import token_hash, token_proof
+from loba_protocol.tokens import carried_over, token_hash
 from loba_server import limits
 from tests.support.club import Peer
 
@@ -39,19 +39,49 @@ async def test_a_newcomer_with_an_absent_players_name_gets_neither_seat_nor_hand
     _, beto = await club.game("Ana", "Beto")
     assert await club.turned_away(name) == "name_in_use"
     beto.drop()
-    newcomer = Peer(club)
-    assert await newcomer.refusal("hello", protocol=1, name=name) == "name_seated"
-    assert await newcomer.refusal("join", table=1) == "hello_first"
-    assert {frame["type"] for frame in newcomer.heard} == {"error"}
+    refused = await Peer(club).ask("hello", protocol=1, name=name, exact=True)
+    assert (refused["reason"], refused["data"]) == (
+        "name_known",
+        {"name": "Beto", "free": f"{name} 2"},
+    )
+    newcomer = await club.enter(name)
+    assert (newcomer.name, newcomer.last("welcome")["asked_for"]) == (f"{name} 2", "Beto")
+    assert await newcomer.refusal("join", table=1) == "already_started"
+    assert newcomer.state is None
 
 
-async def test_an_earlier_token_of_the_same_name_does_not_open_the_seat(club, clock):
-    first = await club.enter("Beto")
-    first.drop()
-    _, second = await club.game("Ana", "Beto")
-    assert await club.turned_away("Beto", token=first.token) == "name_in_use"
-    second.drop()
-    assert await club.turned_away("Beto", token=first.token) == "name_seated"
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [
+        ("Ana", ["Ana 2", "Ana 3"]),
+        ("Maria de la Cruz", ["Maria de la Cr 2", "Maria de la Cr 3"]),
+        ("龙" * 8, ["龙" * 7 + " 2", "龙" * 7 + " 3"]),
+        ("Bot", ["Bo 2", "Bo 3"]),
+    ],
+)
+async def test_each_namesake_gets_a_name_that_fits(club, clock, name, given):
+    (await club.table(name))[0].drop()
+    assert [(await club.enter(name)).name for _ in given] == given
+
+
+async def test_somebody_who_has_gone_with_nothing_does_not_hold_their_name(club, clock):
+    (first := await club.enter("Ana")).drop()
+    assert (await club.enter("ana", exact=True)).name == "ana"
+    assert await club.turned_away("Ana", token=first.token) == "bad_token"
+
+
+async def test_a_token_from_before_tls_opens_only_in_the_form_made_for_this_key(club, clock):
+    ana, _ = await club.game("Ana", "Beto")
+    club.db.execute("UPDATE devices SET added = 0")
+    await club.restart(key="ours")
+    ours, others = (carried_over(token_hash(ana.token), key) for key in ("ours", "another's"))
+    assert await club.turned_away("Ana", exact=True, old_tokens=[others]) == "name_known"
+    assert await club.turned_away("Beto", exact=True, old_tokens=[ours]) == "name_known"
+    for _ in range(2):  # the first welcome may be lost
+        back = await club.enter("Ana", old_tokens=[others, ours])
+        assert (back.token, back.state, back.all("notice")) == (ours, ana.state, [])
+    await back.ask("sign_out")
+    assert await club.turned_away("Ana", exact=True, old_tokens=[ours]) == "name_known"
 
 
 async def test_tokens_are_stored_hashed_and_a_hash_opens_nothing(club, clock):
@@ -62,12 +92,6 @@ async def test_tokens_are_stored_hashed_and_a_hash_opens_nothing(club, clock):
     assert ana.token not in repr(beto.heard) and token_hash(ana.token) not in repr(beto.heard)
     for guess in (token_hash(ana.token), "", ana.token[:-1]):
         assert await club.turned_away("Ana", token=guess) == "bad_token"
-
-
-async def test_a_refused_name_comes_with_proof_that_only_its_owner_can_match(club, clock):
-    ana = await club.enter("Ana")
-    error = await Peer(club).ask("hello", protocol=1, name="Ana")
-    assert error["data"]["proof"] == token_proof(token_hash(ana.token), *Peer.local_address)
 
 
 @pytest.mark.parametrize(

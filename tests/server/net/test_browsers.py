@@ -17,6 +17,7 @@ from loba_server import limits
 from loba_server.chores import Chores
 from loba_server.net import gateway
 from loba_server.net.listener import Listener, listen
+from loba_server.net.server_key import stored_key
 from tests.support import fake_gateway
 from tests.support.club import open_club
 from tests.support.wire import guest
@@ -36,7 +37,10 @@ def serving(tmp_path, monkeypatch):
             async with open_club(tmp_path / "data") as club, trio.open_nursery() as nursery:
                 web = command and gateway.Gateway(CONFIG, Chores(nursery), command)
                 nursery.start_soon(
-                    Listener(club.server.new_router, web, capacity).accept_from, sock
+                    Listener(
+                        club.server.new_router, web, capacity, stored_key(club.data).context
+                    ).accept_from,
+                    sock,
                 )
                 yield sock.getsockname()[1]
                 nursery.cancel_scope.cancel()

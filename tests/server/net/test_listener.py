@@ -14,6 +14,7 @@ from loba_server import limits
 from loba_server.lobby.router import Router
 from loba_server.net.connection import Connection
 from loba_server.net.listener import Listener, listen
+from loba_server.net.server_key import stored_key
 from loba_server.people.user import User
 from tests.support.club import open_club
 from tests.support.wire import Wire, guest, two_at_a_game
@@ -32,7 +33,12 @@ async def port(club):
     with listen("127.0.0.1", 0)[0] as sock:
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)  # so that a backlog soon builds
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(Listener(club.server.new_router, None, CAPACITY).accept_from, sock)
+            nursery.start_soon(
+                Listener(
+                    club.server.new_router, None, CAPACITY, stored_key(club.data).context
+                ).accept_from,
+                sock,
+            )
             yield sock.getsockname()[1]
             nursery.cancel_scope.cancel()
 

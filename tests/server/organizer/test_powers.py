@@ -151,7 +151,6 @@ async def test_a_locked_door_lets_back_only_those_who_have_been_here(club, clock
     olga = await organizer(club)
     assert await club.turned_away("Eva") == "door_locked"
     assert (await back(club, ana)).seat == 0
-    assert await club.turned_away("Beto", claim="mine") == "claim_waiting"
     await olga.do("lock_door", locked=False)
     await guest(club, "Eva")
 
@@ -164,7 +163,8 @@ async def test_a_name_is_freed_from_a_link_or_a_seat(club, clock):
     for name in ("Ana", "Beto"):
         await olga.do("free_name", name=name)
         assert await olga.refusal("free_name", name=name) == "name_is_free"
-        assert (await guest(club, name)).table is None
+        assert await club.turned_away(name, token=club.tokens[name]) == "token_withdrawn"
+        assert (await club.enter(name)).table is None
     assert ana.hung_up and ana.last("error")["code"] == "replaced"
 
 

@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 import trio
 
+from loba_server.people import directory
 from tests.support.club import ONE_HAND, play
 from tests.support.night import (
     CODE,
@@ -25,6 +26,15 @@ async def with_a_record(club, name):
     await play([peer])
     await peer.do("leave")
     return peer
+
+
+async def look_alikes(club, *names):
+    """As an upgrade can leave them."""
+    with pytest.MonkeyPatch.context() as earlier:
+        earlier.setattr(directory, "name_keys", lambda name: [name])
+        for name in names:
+            await with_a_record(club, name)
+    return await organizer(club)
 
 
 async def test_a_mute_and_a_ban_go_with_the_devices(club, clock):
@@ -58,11 +68,10 @@ async def test_the_devices_follow_in_any_case_of_any_alphabet(club, clock):
 
 
 async def test_somebody_with_a_similar_name_is_left_alone(club, clock):
-    olga = await organizer(club)
-    (await with_a_record(club, "Inés")).drop()
+    olga = await look_alikes(club, "Inés", "Ines")
     other = await guest(club, "Ines")
     await olga.do("rename", name="Inés", to="Agnes")
-    assert not other.hung_up and not other.all("notice")
+    assert (other.name, other.hung_up) == ("Ines", False)
 
 
 @pytest.mark.parametrize("to", ["Dani", "Daní"])
@@ -84,13 +93,17 @@ async def test_two_places_in_a_tournament_become_one_that_plays_on(club, clock, 
     assert (len(room.news["standings"]), room.entry(to)["games"]) == (7, 3)
 
 
-async def test_a_seat_that_was_left_before_the_deal_still_bars_a_rename(club, clock):
+async def test_a_seat_that_was_left_before_the_deal_still_bars_a_merge_with_its_table(club, clock):
     room = await TournamentRoom.opened(club)
     await room.step("next")
     await room.play()
     await room.step("next")
+    rival = next(name for name in room.peers["Dani"].names if name != "Dani")
     await room.peers["Dani"].do("leave")
-    assert await room.organizer.refusal("rename", name="Dani", to="Daniel") == "name_at_table"
+    assert (
+        await room.organizer.refusal("rename", name="Dani", to=rival, merge=True)
+        == "played_together"
+    )
 
 
 async def test_two_who_sat_at_a_cleared_table_become_one_and_the_next_round_is_played(club, clock):
@@ -133,9 +146,7 @@ async def test_a_rename_on_a_full_disk_is_not_done_at_all(club, clock):
 
 
 async def test_look_alikes_stay_two_and_their_merge_is_offered_if_both_have_played(club, clock):
-    olga = await organizer(club)
-    for name in ("Inés", "Ines", "Beto"):
-        (await with_a_record(club, name)).drop()
+    olga = await look_alikes(club, "Inés", "Ines", "Beto")
     (await guest(club, "Béto")).drop()
     assert (await olga.fetch("oversee"))["look_alikes"] == [["Inés", "Ines"]]
     await olga.do("rename", name="Ines", to="Inés", merge=True)

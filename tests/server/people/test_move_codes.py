@@ -11,21 +11,20 @@ async def code_of(peer):
     return (await peer.fetch("get_move_code"))["code"]
 
 
-async def test_a_code_brings_the_same_player_and_token_once(club, clock):
+async def test_a_code_brings_the_player_once_and_signs_the_old_device_out(club, clock):
     _, beto = await club.game("Ana", "Beto")
     code, phone = await code_of(beto), Peer(club)
     assert len(code) == 6 and code.isdecimal()
-    await phone.do("hello", protocol=1, code=f"{code[:3]} {code[3:]}")
-    assert (phone.token, phone.state, beto.heard[-1]["reason"]) == (
-        beto.token,
-        beto.state,
-        "replaced",
-    )
+    await phone.do("hello", protocol=1, code=f"{code[:3]}–{code[3:]}")
+    assert (phone.name, phone.state, beto.heard[-1]["reason"]) == ("Beto", beto.state, "signed_out")
+    assert await club.turned_away("Beto", token=beto.token) == "token_withdrawn"
     error = await Peer(club).ask("hello", protocol=1, code=code)
     assert (error["code"], error["reason"]) == ("bad_token", "bad_code")
 
 
-@pytest.mark.parametrize("cause", ["time", "a newer one", "guesses", "too many codes"])
+@pytest.mark.parametrize(
+    "cause", ["time", "a newer one", "guesses", "too many codes", "signing out"]
+)
 async def test_a_code_is_ended_by(club, clock, monkeypatch, cause):
     numbers = iter(range(10))
     monkeypatch.setattr("secrets.randbelow", lambda _: next(numbers))
@@ -35,6 +34,8 @@ async def test_a_code_is_ended_by(club, clock, monkeypatch, cause):
             await trio.sleep(limits.MOVE_CODE_SECONDS)
         case "a newer one":
             await code_of(ana)
+        case "signing out":
+            await ana.ask("sign_out")
         case "guesses":
             for number in range(limits.MOVE_CODE_GUESSES):
                 assert await club.turned_away("", f"192.0.2.{number}", code="999999") == "bad_code"

@@ -13,15 +13,11 @@ async def test_different_people_play_together(club, clock, names):
 
 
 @pytest.mark.parametrize("twin", ["lvan", "IVAN", "Іvan", "1van", "Iván"])
-async def test_a_look_alike_is_refused_while_the_name_is_here_or_seated(club, clock, twin):
-    ivan, other = await club.game("Ivan", "Ana")
+async def test_a_look_alike_does_not_pass_for_somebody_who_is_here_or_seated(club, clock, twin):
+    ivan, _ = await club.game("Ivan", "Ana")
     assert await club.turned_away(twin) == "name_in_use"
     ivan.drop()
-    assert await club.turned_away(twin) == "name_seated"
-    await (await club.come_back(ivan)).do("leave")
-    await other.do("leave")
-    await club.restart()
-    await club.enter(twin)
+    assert (await club.enter(twin)).name == f"{twin} 2"
 
 
 @pytest.mark.parametrize("together", [True, False])
@@ -36,8 +32,8 @@ async def test_two_stored_seats_whose_names_now_look_alike_both_survive(club, cl
     back = [await club.come_back(peer) for peer in twins]
     assert [(p.hung_up, p.seat, p.state) for p in back] == [(False, p.seat, p.state) for p in twins]
     back[0].drop()
-    refusal = await Peer(club).ask("hello", protocol=1, name="Søren")
-    assert (refusal["reason"], refusal["data"]["table"]) == ("name_seated", 1)
+    refusal = await Peer(club).ask("hello", protocol=1, name="Søren", exact=True)
+    assert (refusal["reason"], refusal["data"]["name"]) == ("name_known", "Søren")
     back[0] = await club.come_back(twins[0])
     await play(back, until=lambda state: state["seq"] > 8)
     await back[0].do("leave")

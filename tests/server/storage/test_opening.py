@@ -46,11 +46,13 @@ def holds(now, then):
 async def check_the_night(club, shown):
     organizer = await club.enter("Zulema")
     club.user("Zulema").organizer = True
+    club.server.online.organizers.add(club.user("Zulema"))
     assert holds(await organizer.fetch("oversee"), shown["organizer"])
     standings = await organizer.fetch("get_standings")
     assert holds(standings["debts"] + standings["earlier_debts"], shown["debts"])
     (kept,) = (number for number, table in club.tables.items() if table.setup.kept)
-    ursula = await club.enter("Úrsula")
+    ursula = await club.claimant("Úrsula")
+    await organizer.do("answer_claim", name=ursula.name, accept=True)
     await ursula.do("join", table=kept)
     assert holds(ursula.state, shown["kept"])
 

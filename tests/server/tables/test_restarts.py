@@ -52,12 +52,13 @@ async def test_bots_wait_for_a_human_and_then_play_on(club, clock):
     assert [row["games"] for row in (await ana.fetch("get_standings"))["all_time"]] == [1, 1, 1]
 
 
-async def test_a_name_keeps_only_its_newest_tokens(club, clock):
+async def test_a_person_keeps_only_their_newest_tokens(club, clock):
     peers = []
+    await club.restart(organizer_code="code")
     for number in range(DEVICES_EACH + 3):
         if number == 5:
             await club.restart()
-        peers.append(await club.enter("Ana" if number % 2 else "ANA"))
+        peers.append(await club.enter("Ana" if number % 2 else "ANA", organizer="code"))
         peers[-1].drop()
     assert club.rows("devices") == DEVICES_EACH
     for _ in range(2):

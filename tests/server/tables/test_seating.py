@@ -15,7 +15,7 @@ async def test_a_player_who_leaves_is_replaced_by_a_bot_and_the_host_passes_on(c
     ana.heard.clear()
     await play([caro])
     await club.synced()
-    assert [(frame["type"], frame["kind"]) for frame in ana.heard] == [("notice", "result")]
+    assert [frame.get("kind", frame["type"]) for frame in ana.heard] == ["result", "profile"]
 
 
 async def test_a_player_who_left_may_take_the_seat_back(club, clock):
@@ -73,7 +73,7 @@ async def test_before_the_start_the_host_removes_players_and_bots(club, clock):
     assert (caro.names, caro.seat) == (["Ana", "Caro", "Puma·bot", "Tero·bot"], 1)
 
 
-async def test_the_host_hands_a_seat_to_a_watcher_and_the_old_token_dies(club, clock):
+async def test_the_host_hands_a_seat_to_a_watcher_and_not_the_person(club, clock):
     ana, beto = await club.game("Ana", "Beto", rules=ONE_HAND)
     laptop = await club.watcher("Beto 2", ana)
     assert await ana.refusal("give_seat", seat=1, name="Beto 2") == "not_away"
@@ -82,13 +82,12 @@ async def test_the_host_hands_a_seat_to_a_watcher_and_the_old_token_dies(club, c
         assert await ana.refusal("give_seat", seat=1, name=name) == "not_watching"
 
     await ana.do("give_seat", seat=1, name="beto 2")
-    assert (laptop.last("welcome")["name"], laptop.seat, laptop.state) == ("Beto", 1, beto.state)
+    assert (laptop.name, laptop.seat, laptop.state) == ("Beto 2", 1, beto.state)
     assert ana.last("seat_given") == {"type": "seat_given", "player": "Beto", "to": "Beto 2"}
     assert (ana.table["watchers"], ana.table["players"][1]["connected"]) == ([], True)
-    assert await club.turned_away("Beto 2") is None
 
     await club.restart()
-    assert await club.turned_away("Beto", token=beto.token) == "name_seated"
+    assert (await club.come_back(beto)).table is None
     peers = [await club.come_back(ana), await club.come_back(laptop)]
     await play(peers)
     assert peers[1].table["status"] == "finished"

@@ -76,7 +76,7 @@ async def test_a_returning_player_is_told_the_hand_so_far(club, clock):
     ana, beto = await club.game("Ana", "Beto")
     await play([ana, beto], until=lambda state: state["seq"] == 7)
     back = await club.come_back(beto)
-    told = ["welcome", "table", "recap", "state", "chat_history", "ok"]
+    told = ["welcome", "profile", "table", "recap", "state", "chat_history", "ok"]
     assert [frame["type"] for frame in back.heard] == told
     assert back.last("recap")["events"] == [e for s in beto.all("state") for e in s["events"]]
     assert back.state == beto.state

@@ -60,7 +60,7 @@ async def test_a_stop_in_the_first_hand_gives_the_stakes_back(club, clock):
     )
 
 
-async def test_a_kept_game_waits_a_year_and_needs_no_token(club, clock):
+async def test_a_kept_game_waits_a_year(club, clock):
     ana, beto = peers = await game(club, "Ana", "Beto", bots=1)
     await play(peers, lambda state: state["seq"] > 8)
     before = ana.state
@@ -69,7 +69,7 @@ async def test_a_kept_game_waits_a_year_and_needs_no_token(club, clock):
     await beto.do("create")  # free to play meanwhile
     await club.restart()
     await trio.sleep(365 * 24 * 3600)
-    ana, beto = await guest(club, "ana"), await guest(club, "Beto")
+    ana, beto = await guest(club, "Ana"), await guest(club, "Beto")
     assert await (await guest(club, "Eva")).refusal("join", table=1) == "already_started"
     await ana.do("join", table=1)
     await trio.sleep(3600)

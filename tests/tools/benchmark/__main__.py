@@ -27,6 +27,7 @@ PARTS = {
     "250-tables": partial(server_figures.paced, count=250),
     "flat-out": server_figures.flat_out,
     "long-game": server_figures.long_game,
+    "arrivals": crowd.arriving,
     "crowd": crowd.leaving,
     "server-start": storage_figures.finished_games,
     "open-games": storage_figures.open_games,

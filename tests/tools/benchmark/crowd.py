@@ -1,5 +1,7 @@
-"""How long a table stalls when a crowd in the lobby goes all at once."""
+"""How long a table stalls when a crowd comes, or goes, all at once."""
 
+import subprocess
+import sys
 import time
 from contextlib import closing
 
@@ -8,6 +10,7 @@ from loba_protocol.basics import Ping
 from loba_protocol.limits import SILENCE_SECONDS
 from loba_protocol.lobby import ListTables
 from loba_protocol.people import Hello
+from tests.support.real_server import environment
 from tests.tools.benchmark.load import Load, Player, Table, Tally
 from tests.tools.benchmark.processes import loba
 
@@ -15,6 +18,39 @@ CROWD = 2000
 _WINDOW_SECONDS = 7
 _PAUSE_SECONDS = 0.02
 _AT_A_GO = 100
+ARRIVING = 500
+_ARRIVE = """
+import asyncio, sys
+from loba_client.net.address import Address
+from loba_client.net.link import Link
+from loba_protocol.people import Hello, Welcome
+
+async def arrive(number):
+    hello = Hello(1, f"{number:b}".replace("0", "a").replace("1", "z"))
+    link, answer = await Link.dial(Address("127.0.0.1", int(sys.argv[1])), lambda _: hello)
+    assert isinstance(answer, Welcome), answer
+    return link
+
+async def main():
+    await asyncio.gather(*map(arrive, range(int(sys.argv[2]))))
+    sys.stdin.read()
+
+asyncio.run(main())
+"""
+
+
+def arriving(folder, effort):
+    """From another process, or their side of each handshake would count as the server's."""
+    with loba(folder) as server, closing(Load()) as load:
+        (table := Table(server.port)).sit_at_loba(0)
+        load.add(table)
+        before = _longest_wait(load, server, table)
+        command = [sys.executable, "-c", _ARRIVE, str(server.port), str(ARRIVING)]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment()) as crowd:
+            during = _longest_wait(load, server, table)
+        assert crowd.returncode == 0
+    what = f"slowest move as {ARRIVING} terminals arrive at once, against before"
+    yield what, "ms", during[0] * 1e3, before[0] * 1e3
 
 
 def leaving(folder, effort):

@@ -1,4 +1,4 @@
-"""Tables of four players over TCP, which treat Loba and the floor exactly alike."""
+"""Tables of four players over TLS, which treat Loba and the floor exactly alike."""
 
 import heapq
 import random
@@ -17,9 +17,10 @@ from loba_protocol.framing import encode
 from loba_protocol.lobby import Create, Join
 from loba_protocol.people import Hello
 from loba_protocol.tables import Start
+from loba_protocol.tls import Tunnel, client_context
 
 SEATS = 4
-_RULES = Rules()
+_RULES, _CONTEXT = Rules(), client_context()
 LONG_GAME = {"max_hands": 100, "limit": 1000, "ace_points": 1, "joker_points": 1}
 # As seldom as the server allows: heartbeats cost both servers the same, and would blur the ratio.
 _PING_AFTER_SECONDS = 11
@@ -55,20 +56,26 @@ class Player:
         self.table = table
         self.sock = socket.create_connection(("127.0.0.1", port), timeout=60)
         self.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        self.tls = Tunnel(_CONTEXT)
+        self.tls.open()
+        while not self.tls.ready:
+            self.sock.sendall(self.tls.seal())
+            assert (received := self.sock.recv(65536)), "the server hung up"
+            self.tls.open(received)
         self.state = self._unread = b""
         self.spoke_at = time.perf_counter()
 
     def send(self, request, **extra):
         frame = encode(request, **extra)
         self.spoke_at = time.perf_counter()
-        self.sock.send(frame)
+        self.sock.send(self.tls.seal(frame))
         return len(frame)
 
     def receive(self):
         """Each message that has arrived, and its size."""
         data = self.sock.recv(65536)
         assert data, "the server hung up"
-        self._unread += data
+        self._unread += self.tls.open(data)
         while len(self._unread) >= (end := 4 + int.from_bytes(self._unread[:4])):
             body, self._unread = self._unread[4:end], self._unread[end:]
             head = _head(body)
@@ -105,7 +112,7 @@ class Table:
 
     def sit_at_the_floor(self, number):
         for player in self.players:
-            player.sock.send(number.to_bytes(4))
+            player.sock.send(player.tls.seal(number.to_bytes(4)))
             player.until("ok")
         self._deal(Start())
 

@@ -11,7 +11,8 @@ import msgspec
 import psutil
 
 from loba_common import Rules, apply, new_game, view_of
-from tests.support.real_server import RealServer
+from loba_server.net.server_key import stored_key
+from tests.support.real_server import RealServer, environment
 from tests.tools.benchmark.load import SEATS, choose
 
 
@@ -34,6 +35,8 @@ class Metered:
 
 @contextmanager
 def loba(folder):
+    folder.mkdir(exist_ok=True)
+    stored_key(folder)  # or the library that makes it would stay in this one run's memory
     with RealServer(folder) as server:
         yield Metered(server.process.pid, server.port)
 
@@ -41,9 +44,10 @@ def loba(folder):
 @contextmanager
 def floor(folder):
     folder.mkdir()
+    stored_key(folder)
     (folder / "states").write_bytes(msgpack.packb(msgspec.to_builtins(_one_hand())))
     command = [sys.executable, Path(__file__).with_name("floor.py"), folder]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment()) as process:
         try:
             yield Metered(process.pid, int(process.stdout.readline()))
         finally:

@@ -44,8 +44,7 @@ async def play_through(proxy, rng, tables, browsers, folder):
         stack.callback(listening.close)
         address, tokens = Address(*listening.sockets[0].getsockname()), Tokens(folder, print)
         links = [
-            Reconnector(p.context, address, Login(p.context, "chaos", tokens, p.name, None))
-            for p in players
+            Reconnector(p.context, address, Login(p.context, tokens, p.name, None)) for p in players
         ]
         for link in links:
             await link.enter()

@@ -1,4 +1,4 @@
-"""Bringing phones in: inviting a friend, moving to another device, and a seat that is asked for."""
+"""Bringing phones in: inviting a friend, and moving to another device."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -14,11 +14,11 @@ def actions(context: Context) -> Iterator[Action]:
     session = context.session
     among_friends = bool(session.friends_address)
     yield action("invite", context.opener(invitation), among_friends and session.has_web)
-    yield action(
-        "move",
-        partial(session.outbox.ask, GetMoveCode(), MoveCode, partial(show_move_code, context)),
-        context.venue != "solo",
-    )
+    yield action("move", partial(ask_for_move_code, context), when=False)  # on the own page
+
+
+def ask_for_move_code(context: Context) -> None:
+    context.session.outbox.ask(GetMoveCode(), MoveCode, partial(show_move_code, context))
 
 
 def link_to(context: Context, fragment: str = "") -> str:

@@ -41,3 +41,10 @@ def _toggle(context: Context, name: str) -> None:
     context.session.mute(muted)
     context.settings.remember(muted=tuple(muted))
     context.advice = Phrase("mute.done" if muting else "mute.undone", name=name)
+
+
+def follow_rename(context: Context, name: str, to: str) -> None:
+    if name in context.session.muted:
+        muted = tuple(to if each == name else each for each in context.session.muted)
+        context.session.mute(muted)
+        context.settings.remember(muted=muted)

@@ -7,6 +7,7 @@ from functools import partial
 from loba_client.model.actions import Action, action
 from loba_client.model.club import debts
 from loba_client.model.dialogs import Menu, Page, Question, Section
+from loba_client.model.people import claims
 from loba_client.model.session.choosing import choose, confirmed
 from loba_client.model.session.context import Context
 from loba_client.model.tournament.controls import open_controls
@@ -29,12 +30,14 @@ from loba_protocol.organizer import (
     Penalize,
     Penalized,
     Rename,
+    ResetPin,
     TableReport,
 )
 from loba_protocol.text import checked_chat, checked_name
 
 _ACTS = (
     *("announce", "close", "clear", "lock", "unlock", "free", "rename", "paid"),
+    *("confirm", "deny", "reset_pin"),
     *("mute", "remove", "ban", "undo_mute", "undo_remove", "undo_ban"),
     *("tournament_open", "tournament_next", "tournament_hold", "tournament_time"),
     *("tournament_end", "tournament_sign_up", "tournament_withdraw"),
@@ -77,10 +80,12 @@ def _doing(context: Context, request: OrganizerRequest) -> Callable[[], None]:
 
 def _main_menu(context: Context, overview: Overview) -> None:
     def items() -> Iterator[Action]:
+        if waiting := len(context.session.claims):
+            yield _item("claims", partial(claims.open_list, context), n=waiting)
         yield _item("tables", partial(_show_tables, context), n=len(overview.tables))
         yield _item("announce", partial(_ask_announcement, context))
         yield _item("tournament", partial(open_controls, context))
-        if not all(guest.organizer for guest in overview.guests):
+        if overview.absent or not all(guest.organizer for guest in overview.guests):
             yield _item("people", _looking(context, _people))
         if overview.penalized:
             yield _item("undo", _looking(context, _pardons))
@@ -177,7 +182,11 @@ def _people(context: Context, overview: Overview) -> None:
         choose(context, guest.name, _about_a_guest(context, guest, overview), about)
 
     guests = sorted(overview.guests, key=lambda guest: guest.name.casefold())
-    items = (Action(g.name, partial(ask, g), label(g)) for g in guests if not g.organizer)
+    items = [Action(g.name, partial(ask, g), label(g)) for g in guests if not g.organizer]
+    absent = sorted(set(overview.absent) - {guest.name for guest in guests}, key=str.casefold)
+    away = [Action(name, partial(ask, Guest(name, None, "", True, False)), name) for name in absent]
+    if away:
+        items.append(_item("absent", partial(choose, context, Phrase("organizer.who"), away)))
     choose(context, Phrase("organizer.who"), items)
 
 
@@ -195,6 +204,7 @@ def _about_a_guest(context: Context, guest: Guest, overview: Overview) -> Iterat
     if not guest.shared:
         yield confirmed(context, item("ban_address", Penalize(name, "ban", address=True)))
     yield confirmed(context, item("ban", Penalize(name, "ban")))
+    yield confirmed(context, item("reset_pin", ResetPin(name)))
     yield confirmed(context, item("free", FreeName(name)))
 
 

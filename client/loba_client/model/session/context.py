@@ -28,6 +28,7 @@ class Context:
         self.sitting_down = False  # at a solo table, whose waiting room is not worth showing
         self.overseeing = False  # the server keeps sending the organizer's overview
         self.reviewing = False  # a review that was asked for is on its way
+        self.claims_seen: set[tuple[str, str]] = set()  # by the organizer, in the list
         self.quit: Callable[[], None] = lambda: None
 
         self.question: Question | None = None

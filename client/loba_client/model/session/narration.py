@@ -5,7 +5,7 @@ from string import ascii_lowercase
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from loba_client.texts import Phrase, Words
 from loba_common import events as ev
@@ -18,7 +18,9 @@ _NOTICES = (
     *("announcement", "table_closed", "muted", "unmuted", "renamed", "readmitted", "paid"),
     *("result", "result_chips", "stakes_back", "called_off", "plays_on", "proposal_lapsed"),
     *("resumed", "seat_denied", "seat_gone", "disk_stalled", "disk_back"),
+    *("confirmed", "claim_denied", "seat_refused", "pin_reset"),
 )
+_ALARMS = ("new_device", "pin_locked")
 
 
 class Entry(Struct, frozen=True):
@@ -54,9 +56,20 @@ def told(event: ev.Event, names: Sequence[str], me: int | None, drawn: Card | No
 
 def noticed(notice: Notice) -> Entry | None:
     """None for a kind that only a later release knows."""
-    if notice.kind not in _NOTICES:
+    if notice.kind not in _NOTICES + _ALARMS:
         return None
-    return Entry(Phrase(f"notice.{notice.kind}", **notice.data | {"fallback": "…"}), "notice")
+    words = Phrase(f"notice.{notice.kind}", **notice.data | {"fallback": "…"})
+    return Entry(words, "alarm" if notice.kind in _ALARMS else "notice")
+
+
+def with_new_name(table: TableInfo, name: str, to: str) -> TableInfo:
+    def renamed(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(to if each == name else each for each in names)
+
+    players = tuple(replace(p, name=to) if p.name == name else p for p in table.players)
+    return replace(
+        table, players=players, watchers=renamed(table.watchers), removed=renamed(table.removed)
+    )
 
 
 def comings_and_goings(before: TableInfo, after: TableInfo, view: View | None) -> Iterator[Phrase]:

@@ -39,7 +39,7 @@ from loba_protocol.lobby import (
     Watch,
 )
 from loba_protocol.messages import Message
-from loba_protocol.people import Claim, Claims, Welcome
+from loba_protocol.people import Claim, Claims, Profile, Welcome
 from loba_protocol.tables import Clock, Left, Recap, SeatGiven, TableInfo
 from loba_protocol.tournaments import TournamentInfo
 
@@ -66,6 +66,8 @@ class Session:
         self.outbox = RequestQueue()
         self.log: deque[Entry] = deque(maxlen=log_entries)
         self.welcome: Welcome | None = None
+        self.profile: Profile | None = None
+        self.pin_offered = False
         self.trouble: Phrase | None = None  # why the link is down
         self.friends_address = ""
 
@@ -158,7 +160,10 @@ class Session:
 
     def forget_server(self) -> None:
         self.outbox.disconnect()
-        self.welcome = self.table = self.view = None
+        self.welcome = self.profile = self.table = self.view = self.trouble = None
+        self.tournament = self._last_tournament = self.turn_ends = self._reseated = None
+        self.claims, self.events, self.pin_offered, self.moving = (), [], False, False
+        self.chat.clear()
         self.log.clear()
         self.announce_change()
 
@@ -193,6 +198,9 @@ class Session:
                     self._refused(message)
             case Welcome():
                 self._welcomed(message)
+            case Profile() if self.welcome:
+                self.profile, self.welcome = message, replace(self.welcome, name=message.name)
+                self.pin_offered = (self.pin_offered or message.offer_pin) and message.pin == "none"
             case PresetsChanged() if self.welcome:
                 self.welcome = replace(self.welcome, presets=message.presets, saved=message.saved)
             case Chat():
@@ -221,8 +229,6 @@ class Session:
                 self._to_lobby()
                 why = Phrase(f"left.{message.why}", fallback=Phrase("left.left"))
                 self.note(Entry(why, "news" if message.why == "left" else "notice"))
-            case SeatGiven() if message.player == message.to:
-                self.note(Entry(Phrase("claim.granted", name=message.player)))
             case SeatGiven():
                 self.note(Entry(Phrase("news.seat_given", name=message.player, to=message.to)))
             case Recap():
@@ -248,8 +254,17 @@ class Session:
             self.note(entry)
             if notice.kind == "announcement":
                 self.announcement = entry.words, time.monotonic()
+        if notice.kind == "now_called":
+            self._renamed(*(str(notice.data.get(each)) for each in ("name", "to")))
         if notice.kind in ("paid", "result", "result_chips"):
             self._ask_for_standings()
+
+    def _renamed(self, name: str, to: str) -> None:
+        """Ahead of the table's own news, in which one person would seem to replace another."""
+        if name in ((*self.names, *self.table.watchers) if self.table else self.listing.people):
+            self.note(Entry(Phrase("news.now_called", name=name, to=to)))
+        if self.table:
+            self.table = narration.with_new_name(self.table, name, to)
 
     def _welcomed(self, welcome: Welcome) -> None:
         self.welcome, self.claims = welcome, ()

@@ -1,18 +1,23 @@
 """Questions that wait for an answer. None interrupts a turn with a dialog."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec import Struct
 
 from loba_client.model.actions import Action
+from loba_client.model.people import claims
+from loba_client.model.people.pins import choose_pin
+from loba_client.model.session.choosing import confirmed
 from loba_client.model.session.context import Context
 from loba_client.model.session.session import Session
 from loba_client.model.table.sitting_down import own_ask
 from loba_client.model.table.wording import stop_phrase
 from loba_client.texts import Phrase, Words
-from loba_protocol.people import AnswerClaim
 from loba_protocol.requests import Request
 from loba_protocol.tables import AnswerAsk, Vote
+
+PIN_OFFER = "pin"
 
 
 class Prompt(Struct, frozen=True):
@@ -46,13 +51,12 @@ def _all(context: Context) -> Iterator[Prompt]:
         yes, no = (Action(name, context.sender(sent), label) for name, label, sent in answers)
         return Prompt(about, words, yes, no)
 
-    for claim in session.claims:
-        yield prompt(
-            claim,
-            Phrase("claim.asked", name=claim.name, address=claim.address),
-            ("allow", Phrase("claim.allow", name=claim.name), AnswerClaim(claim.name, True)),
-            ("deny", Phrase("claim.deny", name=claim.name), AnswerClaim(claim.name, False)),
-        )
+    yield from _about_claims(context)
+    among_people = context.venue in ("visiting", "hosting")
+    if session.pin_offered and among_people and (view is None or view.winner is not None):
+        skip = partial(setattr, session, "pin_offered", False)
+        yes = Action("pin", partial(choose_pin, context), Phrase("pin.accept"))
+        yield Prompt(PIN_OFFER, Phrase("pin.offer"), yes, Action("later", skip, Phrase("pin.skip")))
     if table is None or view is None or view.seat is None:
         return
     if (proposal := table.proposal) and session.names[view.seat] in proposal.awaited:
@@ -73,3 +77,27 @@ def _all(context: Context) -> Iterator[Prompt]:
                 ("allow", Phrase("sit.allow", name=ask.name), AnswerAsk(ask.name, accept=True)),
                 ("deny", Phrase("sit.deny"), AnswerAsk(ask.name, accept=False)),
             )
+
+
+def _about_claims(context: Context) -> Iterator[Prompt]:
+    if context.session.is_organizer:
+        if claims.unseen(context):
+            yield Prompt(
+                "claims",
+                Phrase("claim.waiting", n=len(context.session.claims)),
+                Action("confirm", partial(claims.open_list, context), Phrase("claim.see")),
+                Action("later", partial(claims.mark_seen, context), Phrase("pin.skip")),
+            )
+        return
+    for claim in context.session.claims:
+        agree, refuse = (context.sender(claims.answer_to(claim, accept=a)) for a in (True, False))
+        names = {"name": claim.name, "owner": claim.asked_for}
+        if claim.table:
+            words = Phrase("claim.seat", **names)
+            yes = Action("allow", agree, Phrase("claim.give_seat"))
+        else:
+            words = Phrase("claim.yours", device=claim.device or Phrase("own.unnamed"), **names)
+            about = Phrase("claim.mine_about", **names)
+            yes = confirmed(context, Action("allow", agree, Phrase("claim.mine"), about=about))
+        about_whom = claim.name, claim.asked_for
+        yield Prompt(about_whom, words, yes, Action("deny", refuse, Phrase("claim.deny")))

@@ -22,13 +22,14 @@ def offers(context: Context) -> Iterator[Action]:
         item = Action("seat", context.sender(request), label, about=warning)
         return confirmed(context, item, lambda: session.names) if warning else item
 
+    going_on = table.status != "finished" and not table.kept
     others = [each for each in enumerate(table.players) if table.you not in (None, each[0])]
     for seat, player in others:
         if view and view.winner is None and not (player.bot or player.stand_in or table.kept):
             awaited = seat in view.waiting if view.result else seat == view.turn
             if awaited or (hosting and not player.connected):
                 yield offer(Phrase("host.stand_in", name=player.name), StandIn(seat))
-        for name in table.watchers if hosting and not player.connected else ():
+        for name in table.watchers if hosting and going_on and not player.connected else ():
             label = Phrase("host.give", name=player.name, to=name)
             warning = Phrase("host.give_about", name=player.name, to=name)
             yield offer(label, GiveSeat(seat, name), warning)
@@ -36,7 +37,7 @@ def offers(context: Context) -> Iterator[Action]:
         return
     for_good = Phrase("host.remove_about")
     for seat, player in others:
-        if table.status == "waiting" or not player.bot:
+        if (table.status == "waiting" or not player.bot) and not table.kept:
             label = Phrase("host.remove", name=player.name)
             yield offer(label, Remove(seat), "" if player.bot else for_good)
     for name in table.watchers:

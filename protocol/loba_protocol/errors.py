@@ -110,6 +110,9 @@ _BY_CODE = {
         "record_exists": "{name} already has a record. The two can be merged.",
         "played_together": "{name} and {to} have played each other, so their records stay apart. "
         "{name} can sign out, and come in again as {to}.",
+        "own_record": "{name} has a record of their own. To be {to}, sign out first, or ask the "
+        "organizer to merge the two.",
+        "seat_waits": "{name} already has a seat there. A player at that table can give it to you.",
         "two_seats": "{name} and {to} are both in a game. Try again when one has ended.",
         "sheet_only": "That is for the rule sheet's turn. Here you draw, play and discard.",
         "nobody_draws": "At this table nobody draws or takes a card.",

@@ -111,7 +111,7 @@ class Server:
             db, people, online, penalties, reception, tables, entrance, self._merge, self._rename
         )
         overviews = Overviews(people, online, penalties, tables, renaming, acts, chores)
-        identity = penalties, pins, profiles, reception
+        identity = penalties, pins, profiles, reception, entrance
         self._claims = PendingClaims(
             people, online, *identity, tables, changes, renaming.merge, acts.add
         )
@@ -119,7 +119,7 @@ class Server:
 
         subjects = (
             *(move_codes, self._claims, rule_sets, at_table, self._debts, self._ratings, overviews),
-            OwnPages(people, *identity, entrance, self._rename),
+            OwnPages(people, *identity, self._rename),
             LobbyRequests(presets, self._lobby, tables),
             Chats(self._lobby, tables, penalties),
             Reviews(db, people, online, bot_runner.review, chores),

@@ -281,3 +281,47 @@ async def test_a_solo_game_opens_in_the_browser(tmp_path):
                 assert phone.page.url == f"http://{address}/"
         finally:
             client.terminate()
+
+
+@in_asyncio
+async def test_an_old_tab_that_was_signed_out_leaves_a_newer_token_alone(tmp_path):
+    with RealServer(tmp_path) as server:
+        async with open_browser() as browser:
+            old = await browser.phone(server.address, name="Ana")
+            await old.open_from_menu("name and devices")
+            await old.choose("another device")
+            code = re.search(r"\d{6}", await old.page.inner_text("#dialog h3"))[0]
+            await old.page.goto("about:blank")
+            new = await browser.tab(old.page.context, f"http://{server.address}/#code={code}")
+            await new.choose("Lend it")
+            await new.until_scene("lobby")
+            await old.page.goto(f"http://{server.address}/")
+            await old.until("has been signed out")
+            await new.page.close()
+            await (await browser.tab(old.page.context, old.page.url)).until_scene("lobby")
+
+
+@in_asyncio
+async def test_a_seat_that_was_left_is_joined_again_after_a_reload(tmp_path):
+    async with two_phones_at_a_game(tmp_path) as (_, _, _, other):
+        await other.open_from_menu("leave the table")
+        await other.choose("a bot")
+        await other.until_scene("lobby")
+        await other.page.reload()
+        await other.tap("join:1")
+        await other.until_scene("table")
+
+
+@in_asyncio
+async def test_a_newcomer_is_seated_with_a_name_and_two_taps(tmp_path):
+    with (
+        RealServer(tmp_path) as server,
+        PipedClient(tmp_path, server.address, "--name=Beto") as beto,
+    ):
+        open_table(beto)
+        async with open_browser() as browser:
+            phone = await browser.phone(server.address)
+            await phone.answer("Ana")
+            await phone.tap("join:1")
+            await phone.until_scene("waiting")
+            assert await phone.page.locator("#dialog[open], .note").count() == 0

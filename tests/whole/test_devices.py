@@ -7,11 +7,13 @@ import sqlite3
 from contextlib import closing
 
 import aiohttp
+import pytest
 
 from loba_client.net.address import Address
 from loba_client.net.link import Link
 from loba_common import Rules, View
 from loba_protocol.lobby import Create
+from loba_protocol.organizer import Penalize
 from loba_protocol.people import Hello, SetPin
 from loba_protocol.tables import AddBot, Start
 from loba_server.bots import choose as bots_move
@@ -89,14 +91,27 @@ def test_a_solo_game_outlives_the_loss_of_its_tokens(tmp_path):
         assert again.hand() == hand
 
 
+def test_a_terminal_that_signs_out_keeps_no_organizers_code(tmp_path):
+    with RealServer(tmp_path / "server") as server:
+        code = f"--organizer={stored_code(server.data)}"
+        with PipedClient(tmp_path, server.address, "--name=Olga", code) as terminal:
+            terminal.type("profile")
+            choose(terminal, "Sign out here", "Sign out here")
+            terminal.until("has been signed out")
+            terminal.type("Hugo")
+            terminal.until("Here: Hugo")
+    assert server.output.count("as the organizer") == 1
+
+
 async def in_the_lobby(http, name, **opening):
     page = await open_page(http, {"identity": {"name": name}}, **opening)
     await page.until(lambda: page.flags["scene"] == "lobby")
     return page
 
 
+@pytest.mark.parametrize("end", ["signing out", "a ban"])
 @in_asyncio
-async def test_a_move_link_asks_and_a_lent_browser_goes_back_to_its_owner(tmp_path):
+async def test_a_move_link_asks_and_a_lent_browser_goes_back_to_its_owner(tmp_path, end):
     with RealServer(tmp_path) as server:
         async with aiohttp.ClientSession(f"http://{server.address}") as http:
             olga = await in_the_lobby(http, "Olga", link=f"organizer={stored_code(tmp_path)}")
@@ -111,10 +126,15 @@ async def test_a_move_link_asks_and_a_lent_browser_goes_back_to_its_owner(tmp_pa
             await lent.until(lambda: lent.flags["scene"] == "lobby")
             assert "organize" not in lent.regions["room"]
             lent = await open_page(http, lent.kept)
-            await lent.tap("profile")
-            await lent.choose("Sign out here")
-            await lent.shows("Are you sure")
-            await lent.choose("Sign out here")
+            if end == "a ban":
+                hello = Hello(1, "Oscar", organizer=stored_code(tmp_path))
+                link, _ = await Link.dial(Address("127.0.0.1", server.port), lambda _: hello)
+                link.send(Penalize("Ana", "ban"))
+            else:
+                await lent.tap("profile")
+                await lent.choose("Sign out here")
+                await lent.shows("Are you sure")
+                await lent.choose("Sign out here")
             await lent.shows('data-do="organize"')
             assert lent.kept["identity"] == hers["identity"]
 

@@ -54,9 +54,10 @@ def assert_the_lowest_total_won(bot):
     assert totals[int(told[1])] == min(totals)
 
 
-def test_it_opens_a_table_and_plays_to_the_end(server):
-    with example_bot(server, "Opener") as bot:
-        assert_the_lowest_total_won(bot)
+def test_it_opens_a_table_and_plays_to_the_end_also_when_run_again(server):
+    for _ in range(2):
+        with example_bot(server, "Opener") as bot:
+            assert_the_lowest_total_won(bot)
 
 
 def test_it_joins_a_table_and_plays_to_the_end(server):

@@ -38,6 +38,7 @@ class Login:
         self.extras: dict[str, Any] = {}  # further fields of every hello
         self.on_new_name: Callable[[str], None] = lambda _: None
         self.on_signed_out: Callable[[], None] = lambda: None
+        self.lent: Callable[[], bool] = lambda: False  # so somebody else is waiting to have it back
         self._context, self._tokens = context, tokens
         self._token: str | None = None
         self._tried_stored = self._claim = False
@@ -95,6 +96,8 @@ class Login:
         self._tokens.forget(self.key, self._token or "")
         self._use_name("")
         self.token_organizer = None
+        if self.returning and self._context.venue != "hosting":  # whose code nobody else has
+            self.organizer = None
         self._context.question = None
         self._context.close_all()
         self._context.session.forget_server()
@@ -155,7 +158,7 @@ class Login:
         elif refused.reason == "bad_organizer":
             self.organizer = self.token_organizer = self.spare_organizer = None
             session.note(Entry(why, "alarm"))
-        elif refused.reason == "token_withdrawn":
+        elif refused.reason == "token_withdrawn" or (refused.reason == "banned" and self.lent()):
             await self.signed_out(why)
         elif refused.code == "bad_token" and self._token:
             self._token, self.organizer = None, self.organizer or self.token_organizer

@@ -61,7 +61,8 @@ class Reconnector:
         for pause in chain(RETRY_SECONDS[first_try:], repeat(RETRY_SECONDS[-1])):
             await asyncio.sleep(pause)
             try:
-                return await self._reach(search=self.login.tls and not self.address.is_loopback)
+                await self._reach(search=self.login.tls and not self.address.is_loopback)
+                return
             except ProblemError as problem:
                 self._explain_the_wait(problem.words)
 

@@ -172,6 +172,7 @@ class PlayerTab(Tab):
         login.name, login.code = identity.name, link.get("code", "")[:16] or None
         login.organizer = link.get("organizer", "")[:256] or None
         login.token_organizer, login.on_signed_out = identity.organizer, self._signed_out
+        login.lent = lambda: identity.lender is not None and not login.code
 
     def _signed_out(self) -> None:
         """The bookmark holds the hand."""

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from loba_common.refusal import Refusal
 from loba_protocol.people import AnswerClaim, Claim, ClaimName, Claims, TryPin
 from loba_protocol.text import checked_name
+from loba_server.lobby.entrance import Entrance
 from loba_server.people.directory import People
 from loba_server.people.penalties import Penalties
 from loba_server.people.person import Person
@@ -39,6 +40,7 @@ class PendingClaims:
         pins: Pins,
         profiles: Profiles,
         reception: Reception,
+        entrance: Entrance,
         tables: OpenTables,
         changes: Changes,
         merge: Callable[[Person, Person, Callable[[], bool]], Awaitable[bool]],
@@ -46,8 +48,10 @@ class PendingClaims:
     ) -> None:
         self._people, self._online, self._penalties, self._pins = people, online, penalties, pins
         self._profiles, self._reception, self._tables = profiles, reception, tables
+        self._entrance = entrance
         self._changes, self._merge, self._log_act = changes, merge, log_act
         self._told: dict[User, list[Claim]] = {}
+        self._claimants: set[int] = set()  # as of the last refresh
         self._refused_the_seat: set[int] = set()
         self.routes: Routes = {
             ClaimName: Route(self._claim, heavy=True, for_outsiders=True),
@@ -65,7 +69,10 @@ class PendingClaims:
             if lists.get(user) != self._told.get(user):
                 user.send(Claims(tuple(lists.get(user, ()))))
         self._told = lists
-        self._refused_the_seat &= self._people.claimants.keys()
+        before, self._claimants = self._claimants, set(self._people.claimants)
+        self._refused_the_seat &= self._claimants
+        for user in self._online.those_of(*before - self._claimants):
+            self._profiles.tell_user(user)
 
     def greet(self, user: User) -> None:
         """A welcome starts a client on an empty list."""
@@ -78,8 +85,10 @@ class PendingClaims:
             owner = self._people.find(name := checked_name(request.name))
             if owner is None or owner is user.person:
                 raise Refusal("no_such_record", name=name)
-            if owner.id != user.person.asked_for:  # or it would be a way out of a namesake's mute
-                self._penalties.check_speech(user)
+            if owner.id != user.person.asked_for:
+                self._penalties.check_speech(user)  # or it would be a way out of a namesake's mute
+                if user.person.has_played or user.person.pin:  # on a phone that is only borrowed
+                    raise Refusal("own_record", name=user.name, to=owner.name)
             self._reception.check_claim(owner, user.address)
             self._people.change(user.person, asked_for=owner.id, claims=True)
         self._profiles.tell_user(user)
@@ -108,9 +117,7 @@ class PendingClaims:
         elif request.accept:
             await self._confirm(claimant, owner)
         else:
-            self._people.change(claimant, claims=False)
-            self._profiles.tell(claimant.id)
-            notify(self._online.those_of(claimant.id), "claim_denied", name=owner.name)
+            self._turn_down(claimant, owner)
         if user.organizer:
             self._log_act(user, "confirm" if request.accept else "deny", claim.name, owner.name)
         self._changes.note()
@@ -121,6 +128,16 @@ class PendingClaims:
             raise Refusal("no_claim")
         log.info("%s is confirmed as %s", claimant.name, owner.name)
         notify(waiting, "confirmed", name=owner.name)
+
+    def _turn_down(self, claimant: Person, owner: Person) -> None:
+        self._people.change(claimant, claims=False)
+        if not self._penalties.keeps_outside(claimant):
+            notify(self._online.those_of(claimant.id), "claim_denied", name=owner.name)
+            return
+        for device in claimant.signed_in:  # there is nothing left to wait for
+            self._people.sign_out(device)
+        for user in self._online.those_of(claimant.id):
+            self._entrance.send_off(user, Refusal("name_freed"))
 
     def _answer_for_the_seat(self, claimant: Person, owner: Person, *, accept: bool) -> None:
         user, table = self._online.people[claimant.id], self._tables.with_seat_of(owner.id)

@@ -23,6 +23,7 @@ from loba_server.people.reception import Reception
 from loba_server.people.user import Online, User, broadcast, notify
 from loba_server.tables.changes import Changes
 from loba_server.tables.open_tables import OpenTables
+from loba_server.tables.watchers import take_back
 
 log = logging.getLogger(__name__)
 
@@ -70,6 +71,9 @@ class Entrance:
 
     def welcome(self, user: User, last_used: int = 0) -> None:
         """Also for one who has just departed, to come in anew on the same link."""
+        for each in self._tables.by_number.values():
+            if user.id in each.lenders and not self._tables.with_seat_of(user.id):
+                take_back(each, user)
         table, offered = self._tables.with_seat_of(user.id), self._rule_sets.offered()
         if older := self._online.people.get(user.id):
             if older.device.signed_out:

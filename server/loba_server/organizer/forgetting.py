@@ -19,7 +19,7 @@ _NAMED_SOMEWHERE = """SELECT person FROM finishers UNION SELECT person FROM stan
 UNION SELECT payer FROM debts UNION SELECT payee FROM debts
 UNION SELECT person FROM penalties UNION SELECT owner FROM rule_sets
 UNION SELECT atom FROM tables, json_tree(CASE WHEN json_valid(setup) THEN setup END)
-WHERE set_aside AND key = 'person'"""
+WHERE set_aside AND key IN ('person', 'lent_by')"""
 
 
 class Forgetting:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from sqlite3 import Connection
 
+from msgspec.structs import replace
+
 from loba_common.refusal import Refusal
 from loba_server.club.results import has_played, played_together
 from loba_server.lobby.entrance import Entrance
@@ -93,13 +95,21 @@ class Renaming:
     def _leave_one_seat(self, old: Person, into: Person) -> None:
         """A person sits at one table at a time, and no game is given up for that."""
         mine, theirs = (self._tables.with_seat_of(each.id) for each in (old, into))
+        if theirs and _hold(mine) >= _WAITING and _is_abandoned(theirs):
+            theirs.rearrange(replace(theirs.setup, kept=True))
         if _hold(mine) == _hold(theirs) == _IN_A_GAME:
             raise Refusal("two_seats", name=old.name, to=into.name)
+        if theirs and theirs.setup.kept and (there := theirs.attendance.users.get(into.id)):
+            theirs.attendance.dismiss(there, "left")  # the seat waits
         least = 0 if into.id in self._online.people else _FINISHED  # nobody is dragged to that
         if mine and _hold(mine) and (mine is theirs or _hold(mine) < _hold(theirs)):
             self._tables.unseat(mine, mine.seat_of[old.id], "left")
         elif theirs and 0 < _hold(theirs) <= (_hold(mine) or least):
             self._tables.unseat(theirs, theirs.seat_of[into.id], "left")
+
+
+def _is_abandoned(table: Table) -> bool:
+    return table.playing and table.attendance.paused_at is not None
 
 
 def _hold(table: Table | None) -> int:

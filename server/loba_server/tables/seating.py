@@ -116,10 +116,12 @@ def readmitted(setup: TableSetup, person: int) -> TableSetup:
 
 
 def merged(setup: TableSetup, old: int, into: int) -> TableSetup:
-    chairs = (replace(c, person=into) if c.person == old else c for c in setup.chairs)
+    def same(person: int | None) -> int | None:
+        return into if person == old else person
+
+    chairs = (replace(c, person=same(c.person), lent_by=same(c.lent_by)) for c in setup.chairs)
     barred = (replace(bar, person=into) if bar.person == old else bar for bar in setup.barred)
-    host = into if setup.host == old else setup.host
-    return replace(setup, chairs=tuple(chairs), barred=tuple(barred), host=host)
+    return replace(setup, chairs=tuple(chairs), barred=tuple(barred), host=same(setup.host))
 
 
 def is_barred(setup: TableSetup, user: User) -> bool:
@@ -140,7 +142,7 @@ def with_entropy(setup: TableSetup, seat: int, request: AddEntropy) -> TableSetu
 def for_rematch(setup: TableSetup) -> TableSetup:
     """The same table before the start, less those who left, and with a new secret."""
     staying = (chair for chair in setup.chairs if not (chair.person and chair.level))
-    chairs = tuple(replace(chair, entropy="", since=0) for chair in staying)
+    chairs = tuple(replace(chair, entropy="", since=0, lent_by=None) for chair in staying)
     return replace(
         setup,
         chairs=chairs,

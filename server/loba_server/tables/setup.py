@@ -26,6 +26,7 @@ class Chair(Struct, frozen=True):
     removed: bool = False  # so the owner cannot come back to it, and has no part in the result
     entropy: str = ""
     since: int = 0  # how many hands had been played when the owner took the seat
+    lent_by: int | None = None  # who was away when it was handed over, and gets it back by coming
 
 
 class Barred(Struct, frozen=True):
@@ -79,9 +80,14 @@ class TableSetup(Struct, frozen=True, kw_only=True):
         return {c.person: seat for seat, c in enumerate(self.chairs) if c.person and not c.level}
 
     @property
+    def lenders(self) -> tuple[int, ...]:
+        return tuple(chair.lent_by for chair in self.chairs if chair.lent_by)
+
+    @property
     def people(self) -> set[int]:
         """All whom it names."""
-        return {c.person for c in self.chairs if c.person} | {bar.person for bar in self.barred}
+        barred = (bar.person for bar in self.barred)
+        return {*(c.person for c in self.chairs if c.person), *self.lenders, *barred}
 
     def chair_of(self, person: int) -> int | None:
         """Also one that they have left."""

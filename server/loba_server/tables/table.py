@@ -54,7 +54,7 @@ class Table:
         on_position: Callable[["Table", bool], None],
     ) -> None:
         self.number, self.setup, self.game = number, setup, game
-        self.seat_of = setup.players
+        self.seat_of, self.lenders = setup.players, setup.lenders
         self.attendance = Attendance(number, setup, changes)
         self.asks: Mapping[int, SeatAsk] = {}  # by watcher
         self.poll: Poll | None = None
@@ -95,7 +95,7 @@ class Table:
 
     def rearrange(self, setup: TableSetup) -> None:
         self._store.save_table(self.number, setup)
-        self.setup, self.seat_of = setup, setup.players
+        self.setup, self.seat_of, self.lenders = setup, setup.players, setup.lenders
         if setup.game is None:
             self.game = None
         self._changes.note_table(self.number)

@@ -131,15 +131,39 @@ def owner_of(table: Table, seat: int) -> int:
 
 
 def hand_over(table: Table, seat: int, user: User) -> None:
-    """An absent player's seat, at once and with its cards. All else of theirs stays theirs."""
-    here, chair = table.attendance, Chair(user.id, since=table.setup.chairs[seat].since)
+    """An absent player's seat, at once and with its cards, until they come back."""
+    here, was = table.attendance, table.setup.chairs[seat]
+    chair = Chair(user.id, since=was.since, lent_by=was.lent_by or was.person)
     log.info("%s's seat at table %d goes to %s", table.names[seat], table.number, user.name)
     broadcast(here.users.values(), SeatGiven(table.names[seat], to=user.name))
     table.rearrange(seating.with_substitute(table.setup, seat, chair, here.present))
     here.admit(user)
 
 
+def take_back(table: Table, user: User) -> None:
+    """A seat that was handed over while they were away."""
+    setup, here = table.setup, table.attendance
+    seat = [chair.lent_by for chair in setup.chairs].index(user.id)
+    if table.status == "finished" or setup.chair_of(user.id) is not None:
+        return
+    was = setup.chairs[seat]
+    broadcast(here.users.values(), SeatGiven(table.names[seat], to=user.name))
+    chair = Chair(user.id, since=was.since)
+    table.rearrange(seating.with_substitute(setup, seat, chair, here.present))
+    if borrower := here.users.get(was.person or 0):
+        here.admit(borrower)  # as a watcher
+
+
+def _check_not_beside_own_seat(table: Table, user: User) -> None:
+    """Two who have played each other can never be confirmed as one."""
+    owner = user.person.asked_for
+    if user.person.claims and owner in table.seat_of and owner not in table.attendance.users:
+        raise Refusal("seat_waits", name=table.names[table.seat_of[owner]])
+
+
 def sit_down(table: Table, user: User) -> None:
+    if table.game is None:
+        _check_not_beside_own_seat(table, user)
     table.rearrange(seating.with_player(table.setup, user.id))
     table.attendance.admit(user)
 
@@ -152,6 +176,8 @@ def _check_late(table: Table, game: Game, user: User, seat: int | None) -> None:
     chairs, here = table.setup.chairs, table.attendance
     if table.setup.chair_of(user.id) not in (None, seat):
         raise Refusal("already_seated")
+    if seat != table.seat_of.get(user.person.asked_for, seat):
+        _check_not_beside_own_seat(table, user)
     if seat is None:
         if not has_room(game.rules, game.scores, game.hand_no):
             raise Refusal("no_late_seat", most=MAX_SEATS)

@@ -146,20 +146,67 @@ async def test_two_seats_at_one_waiting_table_become_one(club, clock):
     ana, beto = await club.table("Ana", "Beto")
     await ana.do("set_pin", pin=PIN)
     ana.drop()
-    await (new := await club.claimant("Ana")).do("join", table=1)
+    await (new := await club.enter("Ana")).do("join", table=1)
+    await new.do("claim", name="Ana")
     await new.do("try_pin", pin=PIN)
     assert (beto.names, new.seat) == (["Ana", "Beto"], 0)
 
 
 async def test_no_game_is_given_up_to_confirm_somebody(club, clock):
-    (ana,) = await game(club, "Ana", bots=1)
+    ana, _ = await game(club, "Ana", "Beto")
     await ana.do("set_pin", pin=PIN)
     ana.drop()
     await against_a_bot(new := await club.claimant("Ana"))
     assert await new.refusal("try_pin", pin=PIN) == "two_seats"
     await play([new])
     await new.do("try_pin", pin=PIN)
-    assert (new.state, await games_of(new)) == (ana.state, {"Ana": 1})
+    assert (new.table["table"], await games_of(new)) == (1, {"Ana": 1})
+
+
+@pytest.mark.parametrize("old_game", ["abandoned", "kept, with her old device at it"])
+async def test_an_old_game_waits_while_she_plays_on_at_her_table(club, clock, old_game):
+    ana, beto = await game(club, "Ana", "Beto")
+    await ana.do("set_pin", pin=PIN)
+    if old_game == "abandoned":
+        await club.restart()
+    else:
+        await agree_to("keep", ana, beto)
+        await ana.do("join", table=1)
+    await against_a_bot(new := await club.claimant("Ana"))
+    await new.do("try_pin", pin=PIN)
+    await play([new])
+    await new.do("leave")
+    await new.do("join", table=1)
+    assert new.table["kept"] and new.state["hand"] == ana.state["hand"]
+
+
+async def test_she_cannot_sit_down_beside_her_own_empty_seat(club, clock):
+    ana, _ = await club.table("Ana", "Beto")
+    ana.drop()
+    assert await (await club.claimant("Ana")).refusal("join", table=1) == "seat_waits"
+
+
+async def test_a_borrowed_phone_cannot_merge_its_owner_into_the_borrower(club, clock):
+    await regular(club, "Beto")
+    anas_phone = await back(club, await regular(club, pin=None))
+    assert await anas_phone.refusal("claim", name="Beto") == "own_record"
+
+
+async def test_a_claimant_hears_that_the_claim_has_lapsed(club, clock):
+    olga = await organizer(club)
+    for name in ("Ana", "Anita"):
+        await regular(club, name)
+    new = await club.claimant("Anita")
+    await olga.do("rename", name="Anita", to="Ana", merge=True)
+    assert new.last("profile")["claim"] is None
+
+
+async def test_somebody_who_is_turned_down_at_a_locked_door_waits_no_more(club, clock):
+    await regular(club)
+    await (olga := await organizer(club)).do("lock_door", locked=True)
+    new = await club.claimant("Ana")
+    await olga.do("answer_claim", name="Ana 2", accept=False)
+    assert new.hung_up and await club.turned_away("", token=new.token) == "token_withdrawn"
 
 
 async def test_a_vote_outlasts_the_confirming_of_its_proposer(club, clock):
@@ -206,7 +253,10 @@ async def test_the_table_can_hand_over_the_seat_and_never_the_person(club, clock
     assert waiting(beto) == [("Ana 2", "Ana", 1)]
     await beto.do("answer_claim", name="Ana 2", accept=accept)
     assert (new.name, new.state, waiting(beto)) == ("Ana 2", ana.state if accept else None, [])
-    assert waiting(await back(club, ana)) == [("Ana 2", "Ana", 0)]
+    await club.restart()
+    new, owner = await back(club, new), await back(club, ana)
+    assert (waiting(owner), owner.state) == ([("Ana 2", "Ana", 0)], ana.state)
+    assert not accept or (new.seat, new.state["hand"]) == (None, [])
 
 
 async def test_an_answer_is_for_the_claim_that_was_shown(club, clock):

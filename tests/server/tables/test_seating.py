@@ -87,10 +87,10 @@ async def test_the_host_hands_a_seat_to_a_watcher_and_not_the_person(club, clock
     assert (ana.table["watchers"], ana.table["players"][1]["connected"]) == ([], True)
 
     await club.restart()
-    assert (await club.come_back(beto)).table is None
     peers = [await club.come_back(ana), await club.come_back(laptop)]
     await play(peers)
     assert peers[1].table["status"] == "finished"
+    assert (await club.come_back(beto)).table is None
 
 
 async def test_a_rematch_keeps_table_seats_and_rules_but_not_the_deck(club, clock):

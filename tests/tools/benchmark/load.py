@@ -60,7 +60,8 @@ class Player:
         self.tls.open()
         while not self.tls.ready:
             self.sock.sendall(self.tls.seal())
-            assert (received := self.sock.recv(65536)), "the server hung up"
+            received = self.sock.recv(65536)
+            assert received, "the server hung up"
             self.tls.open(received)
         self.state = self._unread = b""
         self.spoke_at = time.perf_counter()

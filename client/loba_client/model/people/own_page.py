@@ -61,7 +61,8 @@ def _items(context: Context, profile: Profile) -> Iterator[Action]:
 
 
 def _signing_out_here(context: Context, profile: Profile, label: Phrase) -> Action:
-    alone = profile.pin != "set" and len(profile.devices) == 1
+    # One with no label may be this very device, under its token from before TLS.
+    alone = profile.pin != "set" and not any(d.label and not d.here for d in profile.devices)
     about = Phrase("own.no_way_back" if alone else "own.way_back")
     asking = confirmed(context, Action("out", context.sender(SignOut()), label, about=about))
     return asking._replace(about="")

@@ -39,9 +39,12 @@ export function save(parts) {
   Object.assign(inThisTab, parts);
   try {
     for (const [part, value] of Object.entries(parts)) {
-      const text = JSON.stringify(value);
-      sessionStorage.setItem(`loba.${part}`, text);
-      if (!text.includes('"displaced":true')) localStorage.setItem(`loba.${part}`, text);
+      const [key, text] = [`loba.${part}`, JSON.stringify(value)];
+      // An old tab that finds itself signed out must not wipe the token of a newer one.
+      const outdated = (sessionStorage.getItem(key) ?? localStorage.getItem(key)) !== localStorage.getItem(key);
+      const onlyHere = text.includes('"displaced":true') || (outdated && text.includes('"token":null'));
+      sessionStorage.setItem(key, text);
+      if (!onlyHere) localStorage.setItem(key, text);
     }
   } catch {
     // Storage is turned off, or full.

@@ -39,6 +39,7 @@ KEYS = {
     "sit": "j",
     "resume": "r",
     "paid": "p",
+    "unpaid": "u",
     "organize": "z",
     "next_round": "r",
     "new": "n",

@@ -12,9 +12,8 @@ Who = TypeVar("Who")
 _SEARCH_UP_TO = 12
 
 
-def gains(stake: int, reentries: Sequence[int], won: Sequence[bool]) -> list[int]:
+def gains(stakes: Sequence[int], won: Sequence[bool]) -> list[int]:
     """Of a game's people: those who won share what people put in. If none did, nobody pays."""
-    stakes = [stake * (1 + each) for each in reentries]
     takings = shares(sum(stakes), [at for at, winner in enumerate(won) if winner])
     return [takings.get(at, 0) - paid if takings else 0 for at, paid in enumerate(stakes)]
 

@@ -39,15 +39,6 @@ def shares(pot: int, winners: Sequence[Seat]) -> dict[Seat, int]:
     return {seat: each + (place < odd) for place, seat in enumerate(winners)}
 
 
-def chips_won(game: Game) -> tuple[int, ...]:
-    """By seat, what a finished game paid less what it cost. The sum is zero."""
-    paid = shares(game.pot, game.winners)
-    return tuple(
-        paid.get(seat, 0) - game.rules.stake * (1 + reentries)
-        for seat, reentries in enumerate(game.reentries)
-    )
-
-
 def end_hand(game: Game, went_out: Seat | None, *, by_play: bool = False) -> Game:
     bonus = went_out is not None and _earns_bonus(game, by_play)
     points = tuple(

@@ -39,6 +39,13 @@ class MarkPaid(RequestBase, frozen=True, tag="mark_paid"):
     chips: int
 
 
+class UndoPaid(RequestBase, frozen=True, tag="undo_paid"):
+    evening: int
+    payer: str
+    payee: str
+    paid: int
+
+
 class GetRatings(RequestBase, frozen=True, tag="get_ratings"):
     pass
 
@@ -66,6 +73,8 @@ class Debt(Struct, frozen=True):
     chips: int
     evening: int = 0
     since: Timestamp = 0
+    games: tuple[int, ...] = ()  # that it comes from; none are known for one from 1.0.0
+    paid: Timestamp = 0
 
 
 class Standings(MessageBase, frozen=True, tag="standings"):
@@ -73,6 +82,7 @@ class Standings(MessageBase, frozen=True, tag="standings"):
     all_time: tuple[Standing, ...]
     debts: tuple[Debt, ...]
     earlier_debts: tuple[Debt, ...] = ()
+    paid_debts: tuple[Debt, ...] = ()  # lately, so that it can still be undone
 
 
 class GameRow(Struct, frozen=True):
@@ -83,6 +93,7 @@ class GameRow(Struct, frozen=True):
     winner: str
     hands: int
     pot: int
+    coached: bool = False  # a hint was taken, so it is not rated
 
 
 class Games(MessageBase, frozen=True, tag="games"):

@@ -20,13 +20,21 @@ class Create(RequestBase, frozen=True, tag="create"):
     seats: int | None = None
     preset: str | None = None
     rules: dict[str, Any] | None = None
-    hints: bool = True
+    hints: bool | None = None  # None: only while a single person sits there
     turn_seconds: int = 0
     memory_aids: bool = True
 
 
+class Terms(Struct, frozen=True):
+    """What nobody is in for without having accepted it."""
+
+    stake: int = 0
+    hints: bool = False  # also among people
+
+
 class Join(RequestBase, frozen=True, tag="join"):
     table: int
+    terms: Terms | None = None  # as they were shown, so that no others are accepted
 
 
 class Watch(RequestBase, frozen=True, tag="watch"):
@@ -82,6 +90,8 @@ class TableRow(Struct, frozen=True):
     totals: tuple[int, ...] = ()
     hand_no: int = 0
     kept: bool = False
+    terms: Terms = Terms()
+    owners: tuple[str, ...] = ()  # of seats that somebody else is playing
 
 
 class Tables(MessageBase, frozen=True, tag="tables"):

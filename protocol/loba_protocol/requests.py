@@ -18,12 +18,14 @@ from loba_protocol.club import (
     GetStandings,
     ListGames,
     MarkPaid,
+    UndoPaid,
 )
 from loba_protocol.framing import Frame
 from loba_protocol.lobby import Create, DeleteRules, Join, Leave, ListTables, SaveRules, Say, Watch
 from loba_protocol.organizer import OrganizerRequest
 from loba_protocol.people import PeopleRequest
 from loba_protocol.tables import (
+    AcceptTerms,
     AddBot,
     AddEntropy,
     AnswerAsk,
@@ -49,9 +51,9 @@ Request: TypeAlias = (
     | PeopleRequest
     | (ListTables | Create | Join | Watch | Leave | Say | SaveRules | DeleteRules)
     | (AddBot | Start | Rematch | Remove | GiveSeat | AddEntropy | StandIn | Back | AskHint)
-    | (AskSeat | AnswerAsk | RemoveWatcher | Readmit | Propose | Vote | Resume)
+    | (AcceptTerms | AskSeat | AnswerAsk | RemoveWatcher | Readmit | Propose | Vote | Resume)
     | (GetStandings | ListGames | GetGame | GetReview | GetAccuracy)
-    | (MarkPaid | GetRatings | GetPlayer)
+    | (MarkPaid | UndoPaid | GetRatings | GetPlayer)
     | TournamentRequest
     | OrganizerRequest
 )

@@ -14,6 +14,7 @@ from loba_protocol.lobby import (
     Create,
     SeatCount,
     Status,
+    Terms,
 )
 
 
@@ -60,6 +61,11 @@ Ending: TypeAlias = Literal["stop", "keep"]
 
 class AskSeat(RequestBase, frozen=True, tag="ask_seat"):
     seat: int | None = None  # None for a new one
+    terms: Terms | None = None
+
+
+class AcceptTerms(RequestBase, frozen=True, tag="accept_terms"):
+    terms: Terms
 
 
 class AnswerAsk(RequestBase, frozen=True, tag="answer_ask"):
@@ -110,7 +116,11 @@ class Player(Struct, frozen=True):
     level: Level | None = None
     stand_in: bool = False
     entropy: str = ""
-    removed: bool = False  # in mid-game, so that the seat's result is a bot's
+    removed: bool = False  # in mid-game
+    gave_up: bool = False  # so that a win of this seat is a bot's
+    owner: str = ""  # whose chips they are, if somebody else is playing the seat
+    accepted: bool = True  # the terms
+    chips: int = 0  # what the owner is owed, or owes, if the game ends as it stands
 
 
 class TableInfo(MessageBase, frozen=True, tag="table"):
@@ -134,6 +144,8 @@ class TableInfo(MessageBase, frozen=True, tag="table"):
     proposal: Proposal | None = None
     removed: tuple[str, ...] = ()
     memory_aids: bool = True
+    terms: Terms = Terms()
+    protected: tuple[str, ...] = ()  # whom the host can neither remove nor let back
 
     def __post_init__(self) -> None:
         if max(self.host, self.you or 0) >= len(self.players):

@@ -88,6 +88,7 @@ class TournamentInfo(MessageBase, frozen=True, tag="tournament"):
     time_up: bool = False
     held: bool = False
     champion: str | None = None  # a finished one with none was called off
+    busy: tuple[str, ...] = ()  # entrants in another game, which the next round would interrupt
 
     @property
     def in_final(self) -> bool:

@@ -35,6 +35,7 @@ from loba_server.organizer.renaming import Renaming
 from loba_server.people.credentials import Credentials
 from loba_server.people.directory import People
 from loba_server.people.guesses import Guesses
+from loba_server.people.mail import Mail
 from loba_server.people.move_codes import MoveCodes
 from loba_server.people.outbox import Channel
 from loba_server.people.penalties import Penalties
@@ -50,6 +51,7 @@ from loba_server.tables.autopilot import Autopilot
 from loba_server.tables.changes import Changes, EndedGame
 from loba_server.tables.open_tables import OpenTables
 from loba_server.tables.requests import TableRequests
+from loba_server.tables.stakes import owed, stakes_of
 from loba_server.tables.store import TableStore
 from loba_server.tables.votes import Votes
 from loba_server.tables.watchers import Watchers
@@ -98,14 +100,15 @@ class Server:
         self.entrance = entrance
 
         self.results = Results(db, people)
-        self._debts = Debts(db, people, online, acts.add)
+        mail = self._mail = Mail(db, online)
+        self._debts = Debts(db, people, mail, acts.add)
         self._ratings = RatingPages(db, people, titles)
-        self._notices = ResultNotices(online)
+        self._notices = ResultNotices(online, mail)
 
         current = self._tournament = CurrentTournament(db, changes)
-        self._round = RoundTables(current, tables, online, penalties)
+        self._round = RoundTables(current, tables, online, penalties, mail)
         self._director = Director(current, self._round, db)
-        self._tournament_news = TournamentNews(current, people, online)
+        self._tournament_news = TournamentNews(current, people, online, tables)
 
         renaming = Renaming(
             db, people, online, penalties, reception, tables, entrance, self._merge, self._rename
@@ -156,7 +159,7 @@ class Server:
             with _surviving_bugs():
                 self._table_changed(number)
         for user in changes.arrived:
-            self._notices.greet(user)
+            self._mail.greet(user)
             self._claims.greet(user)
             self._tournament_news.greet(user)
             self._forgetting.follow_arrival()
@@ -172,7 +175,7 @@ class Server:
             self._notices.tell_dropped(ended)
             return
         finished = self.results.add(ended)
-        self._debts.add(finished)
+        self._debts.add(finished, owed(stakes_of(ended.setup, ended.game)))
         self._round.add_result(ended, finished)
         self._notices.tell_result(ended.table, finished)
         self._profiles.note_a_game(*(each.person for each in finished.players if each.person))
@@ -185,14 +188,14 @@ class Server:
             self._votes.review(table)
             self._watchers.review(table)
             self.tables.announce(table)
-            self._lobby.list(row_of(table))
+            self._lobby.list(row_of(table, self.people.name_of))
             self._profiles.note_a_game(*(table.seat_of if table.setup.kept else ()))
 
     def _merge(self, old: Person, into: Person) -> None:
         for table in self.tables.by_number.values():
             if old.id in table.setup.people:
                 table.merge(old.id, into.id)
-        owners = self._penalties, self._rule_sets, self.results, self._debts, self._notices
+        owners = self._penalties, self._rule_sets, self.results, self._debts, self._mail
         for subject in (*owners, self._tournament):
             subject.merge(old.id, into.id)
         self.people.merge(old, into)
@@ -219,7 +222,7 @@ class Server:
 
     def _people_in_use(self) -> set[int]:
         at_tables = (table.setup.people for table in self.tables.by_number.values())
-        return self._penalties.people.union(self.online.people, *at_tables)
+        return self._penalties.people.union(self.online.people, self._mail.waiting, *at_tables)
 
     def _disk_stalled(self, stalled: bool) -> None:
         broadcast(

@@ -4,7 +4,7 @@ import pytest
 
 from loba_common import Ready, Reenter, Rules, apply, new_game
 from loba_common.events import Dealt, Declined, Eliminated, Reentered, Won
-from loba_common.scoring import chips_won
+from loba_common.scoring import shares
 from tests.support.positions import ARGENTINA, BASIC, after, blocked, gone_out, outcome
 
 YES, NO = Reenter(accept=True), Reenter(accept=False)
@@ -126,7 +126,7 @@ def test_the_winner_takes_the_pot():
     assert new_game(Rules(stake=5), 3, b"pot").pot == 15
     rules = Rules(stake=5, max_hands=1)
     game = gone_out("Kc", "Kh", rules=rules, scores=(50, 0, 20), reentries=(0, 1, 2))
-    assert (game.winner, game.pot, chips_won(game)) == (1, 30, (-5, 20, -15))
+    assert (game.winner, game.pot, shares(game.pot, game.winners)) == (1, 30, {1: 30})
 
 
 @pytest.mark.parametrize(

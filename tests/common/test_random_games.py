@@ -25,7 +25,7 @@ from loba_common import (
 )
 from loba_common.cards import DECK
 from loba_common.melds import kind_of
-from loba_common.scoring import chips_won
+from loba_common.scoring import shares
 from tests.support.positions import outcome
 from tests.support.random_games import any_game, play, some_games
 
@@ -112,7 +112,7 @@ def test_random_play_reaches_every_kind_of_event_and_chips_sum_to_zero():
     for seed in range(6):
         steps = play(rules, 3, bytes([seed]))
         kinds.update(type(event).__name__ for *_, game in steps for event in game.events)
-        chips += [sum(chips_won(game)) for *_, game in steps if game.winner is not None]
+        chips += [sum(shares(g.pot, g.winners).values()) - g.pot for *_, g in steps if g.winners]
     assert {"Took", "LaidOff", "Undid", "WentOut", "Reentered", "Declined", "Won"} <= set(kinds)
     assert set(chips) == {0}
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from loba_common import AddSeat, Ready, Reenter, Rules, Stop, apply, legal_moves, new_game, view_of
 from loba_common.events import Joined, Stopped, Won
 from loba_common.replay import replay
-from loba_common.scoring import chips_won
+from loba_common.scoring import shares
 from tests.support.positions import after, after_idle_turn, gone_out, outcome, position
 
 
@@ -45,7 +45,7 @@ def test_a_stop_leaves_the_hand_in_play_unscored():
     game = after_idle_turn(after(gone_out("Kc", rules=Rules(stake=4)), Ready(), Ready()))
     game = apply(game, 0, Stop())
     assert (game.phase, game.scores, len(game.sheet)) == ("game_over", (0, 10), 1)
-    assert (game.events, game.awaited, chips_won(game)) == ((Stopped(), Won(0)), (), (4, -4))
+    assert (game.events, game.awaited, game.pot) == ((Stopped(), Won(0)), (), 8)
     assert view_of(game, None).unscored
     assert outcome(apply, game, 0, Stop()) == "game_is_over"
 
@@ -53,7 +53,7 @@ def test_a_stop_leaves_the_hand_in_play_unscored():
 def test_a_tie_shares_the_pot_with_the_odd_chip_to_the_first_seat():
     game = gone_out("2c", "Kc", "2d", "Kd", rules=Rules(stake=5), scores=(5, 0, 0, 0, 0))
     game = apply(game, 0, Stop())
-    assert (game.winners, chips_won(game)) == ((1, 3), (-5, 8, -5, 7, -5))
+    assert shares(game.pot, game.winners) == {1: 13, 3: 12}
     assert not view_of(game, None).unscored
 
 
@@ -81,4 +81,4 @@ def test_games_with_latecomers_and_a_stop_replay_and_lose_no_chip(seed):
         moves.append((seat, move))
         game = apply(game, seat, move)
     assert list(replay(rules, 2, bytes([seed]), moves))[-1] == game
-    assert len(game.scores) == 5 and game.stopped and sum(chips_won(game)) == 0
+    assert len(game.scores) == 5 and game.stopped

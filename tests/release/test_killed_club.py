@@ -12,7 +12,7 @@ from loba_protocol.features import FEATURES
 from loba_protocol.messages import parse_message
 from loba_server.bots import choose
 from tests.support.real_server import ROOT, RealServer
-from tests.support.release import SECOND, exported
+from tests.support.release import SECOND, exported, leaves
 from tests.support.wire import Wire, guest
 
 CODE = "our-own-code"
@@ -121,9 +121,12 @@ async def test_everyone_has_what_they_were_last_shown(night, data, tail):
         olga = await back(server, night.olga, organizer=CODE)
         now, then = await the_club(olga), night.shown
         newest, *earlier = now["games"]["games"]
-        assert (newest["players"], earlier) == (["Mora", "Nico"], then["games"]["games"])
-        assert now["tables"][:-2] == then["tables"]
-        assert (now["organizer"], now["tournament"]) == (then["organizer"], then["tournament"])
+        assert newest["players"] == ["Mora", "Nico"]
+        assert earlier == [game | {"coached": False} for game in then["games"]["games"]]
+        assert len(now["tables"][:-2]) == len(then["tables"])
+        assert leaves(now["tables"]) >= leaves(then["tables"])
+        assert now["organizer"] == then["organizer"]
+        assert leaves(now["tournament"]) >= leaves(then["tournament"])
         assert sum(debt["chips"] for debt in now["standings"]["debts"]) == 10 + 10 + 30 + 10
         assert olga.last("welcome")["saved"] == {"ours": "Olga"}
         assert list(map(sorted, olga.last("overview")["look_alikes"])) == [["Ines", "Inés"]]
@@ -145,9 +148,14 @@ async def test_the_tournament_is_played_to_its_end(night, data):
 
 def test_the_export_is_the_same_before_and_after_the_upgrade(unpacked, data, tmp_path):
     old = exported(unpacked(SECOND), data, tmp_path / "old")
-    assert exported(ROOT, data, tmp_path / "before") == old
+    before = exported(ROOT, data, tmp_path / "before")
     with RealServer(data):
-        assert exported(ROOT, data, tmp_path / "after") == old
+        assert exported(ROOT, data, tmp_path / "after") == before
+    assert {name: len(rows) for name, rows in before.items()} == {
+        name: len(rows) for name, rows in old.items()
+    }
+    # Ratings are worked out anew from the stored results.
+    assert {path[0] for path, _ in leaves(old) - leaves(before)} == {"ratings.csv", "ratings.json"}
 
 
 def test_a_copy_is_put_aside_once_and_the_old_release_opens_it(unpacked, data, tmp_path):

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.piped_client import PipedClient
 from tests.support.real_server import ROOT, RealServer
-from tests.support.release import FIRST, exported
+from tests.support.release import FIRST, exported, leaves
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the folders are Linux's")
 NAME = "Ilia Peña"
@@ -63,14 +63,6 @@ def test_a_solo_game_goes_on(release, tmp_path):
         hand = old.draw()
     with PipedClient(tmp_path, "--solo") as new:
         assert new.hand() == hand
-
-
-def leaves(value, path=()):
-    """Each plain value with the way to it, so that added fields and columns do not matter."""
-    if not isinstance(value, dict | list):
-        return {(path, value)}
-    children = value.items() if isinstance(value, dict) else enumerate(value)
-    return {leaf for key, child in children for leaf in leaves(child, (*path, key))}
 
 
 def test_the_export_says_all_that_it_said(release, copy, tmp_path):

@@ -46,7 +46,7 @@ async def test_a_bug_closes_its_table_and_no_other(club, clock, plant_bug, monke
 async def test_a_bug_outside_the_game_costs_only_its_request(
     club, clock, plant_bug, request_type, target
 ):
-    mover = to_move(await club.game("Ana", "Beto"))
+    mover = to_move(await club.game("Ana", "Beto", hints=True))
     plant_bug(target)
     assert await mover.refusal(request_type, text="hola") == "internal"
     await mover.do("draw", source="stock")

@@ -84,6 +84,8 @@ def test_the_docs_state_every_limit_as_the_code_has_it():
         "The organizer's overview": of(limits, "OVERVIEW_SECONDS", "ACTS_SHOWN", "ABSENT_SHOWN"),
         "Saved sets of rules": of(limits, "RULE_SETS", "RULE_SETS_EACH"),
         "Rows of standings, debts or ratings": of(limits, "STANDINGS_ROWS"),
+        "Undoing a payment": of(limits, "UNDO_PAID_SECONDS", unit=24 * 3600),
+        "Results and payments kept for somebody who is away": of(limits, "UNTOLD_EACH"),
         "A page of history": of(limits, "GAMES_A_PAGE", "MOVES_A_PAGE"),
         "A house rules file": [house_rules.MAX_BYTES / 1024, house_rules.MAX_PRESETS],
     }

@@ -25,6 +25,7 @@ cards = st.sampled_from(sorted(set(DECK)))
 junk = st.sampled_from([None, True, -1, 2**63, 2**64 - 1, 1.5, "", "\0", [], [[]], {}, {"a": 1}])
 SENSIBLE = {
     "rules": st.just({"joker_swap": "yes"}),
+    "terms": st.just({"stake": 1}),
     "pin": st.sampled_from(["4071", "0000"]),
     "step": st.just("next"),
     "protocol": st.just(1),
@@ -43,7 +44,7 @@ SENSIBLE = {
     "to": st.sampled_from([*NAMES, "discard", "bottom"]),
     **dict.fromkeys(("payer", "payee"), st.sampled_from(NAMES)),
     **dict.fromkeys(("agree", "settle", "locked"), st.booleans()),
-    **dict.fromkeys(("evening", "chips"), st.just(1)),
+    **dict.fromkeys(("evening", "chips", "paid"), st.just(1)),
     "ending": st.sampled_from(["stop", "keep"]),
     "penalty": st.sampled_from(["mute", "remove", "ban"]),
 }

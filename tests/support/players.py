@@ -1,14 +1,17 @@
 """Players who know only what is on their screens. They do what the coach says."""
 
 _HINT = r"Hint: (draw from|take the discard[:.]|throw (\S+)[:.]|meld|lay|take the discard and)"
-_PROMPTS = r"(Your turn\. Draw)|(Enter go on)|(n stay out)|(b lobby)"
+_PROMPTS = r"(Your turn\. Draw|hint\. Your turn)|(Enter go on)|(n stay out)|(b lobby)"
 
 
 async def sit_down_together(ana, beto):
     await ana.until("open the first table")
-    await ana.press("enter down 1 enter down 5 enter enter")
+    await ana.press("enter down 1 enter down 5 enter")  # one hand, for 5 chips
+    await ana.press("down enter down down down down enter down down right enter")  # with hints
     await beto.until("Table 1, basic")
     await beto.press("enter")
+    await beto.until("Accept: stake 5, hints on")
+    await beto.press("down enter")
     await beto.until("Waiting for Ana")
     await beto.type("tready\r\r")  # which also shows that his randomness for the deal has arrived
     await ana.until("» Beto: ready")

@@ -51,3 +51,11 @@ def exported(root, data, out):
         name: json.loads(text) if name.endswith("json") else list(csv.reader(text.splitlines()))
         for name, text in files.items()
     }
+
+
+def leaves(value, path=()):
+    """Each plain value with the way to it, so that added fields and columns do not matter."""
+    if not isinstance(value, dict | list):
+        return {(path, value)}
+    children = value.items() if isinstance(value, dict) else enumerate(value)
+    return {leaf for key, child in children for leaf in leaves(child, (*path, key))}

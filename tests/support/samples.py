@@ -34,6 +34,7 @@ from loba_protocol.club import (
     Standing,
     Standings,
     Title,
+    UndoPaid,
 )
 from loba_protocol.lobby import (
     Chat,
@@ -51,6 +52,7 @@ from loba_protocol.lobby import (
     TableRow,
     Tables,
     TableUnlisted,
+    Terms,
     Watch,
 )
 from loba_protocol.organizer import (
@@ -88,6 +90,7 @@ from loba_protocol.people import (
     Welcome,
 )
 from loba_protocol.tables import (
+    AcceptTerms,
     AddBot,
     AddEntropy,
     AnswerAsk,
@@ -183,6 +186,8 @@ REQUESTS = (
     CloseTable(1, settle=True),
     FreeName("Eva"),
     ResetPin("Eva"),
+    AcceptTerms(Terms(10, hints=True)),
+    UndoPaid(1, "Beto", "Ana", 5),
     Rename("Anna", "Ana", merge=True),
     LockDoor(locked=True),
     Penalize("Eva", "ban", address=True),

@@ -265,7 +265,7 @@ async def managing(stage):
 async def leaving(stage):
     await sit(stage, full_table([]))
     await stage.press("q")
-    return [Phrase("leave.seat"), Phrase("leave.keep")]
+    return [Phrase("leave.give_up_staked"), Phrase("leave.keep")]
 
 
 @scene

@@ -26,7 +26,7 @@ from tests.support.real_server import COMMAND, RealServer
 from tests.support.web_players import Dragger, KeyPresser, Tapper
 
 CARDS = {Writer(Texts("en", "web")).card_name(card): card for card in DECK}
-SHORT_GAME = "new argentina max_hands=2 limit=500"
+SHORT_GAME = "new argentina max_hands=2 limit=500 hints=on"
 BY_TOUCH = """
 import asyncio, sys
 from tests.support.browser import open_browser
@@ -35,6 +35,7 @@ from tests.support.web_players import Tapper
 async def main():
     async with open_browser() as browser:
         phone = await browser.phone(sys.argv[1], "/#table=1", name="Ana")
+        await phone.choose("Accept")
         await Tapper(phone).play_to_the_end()
         print("secure context:", await phone.page.evaluate("isSecureContext"))
 
@@ -103,6 +104,7 @@ async def test_a_phone_plays_beside_a_terminal_and_a_bot_and_is_sent_no_hidden_c
         async with open_browser() as browser:
             tv = await browser.phone(server.address, "/tv", size=(1280, 720))
             ana = Tapper(await browser.phone(server.address, "/#table=1", name="Ana"))
+            await ana.phone.choose("Accept")
             await asyncio.gather(ana.play_to_the_end(), asyncio.to_thread(host_a_game, terminal))
             await tv.until("Tonight")
         token = next(
@@ -161,6 +163,7 @@ async def test_drags_alone_or_keys_alone_play_a_whole_game(tmp_path, player):
         terminal.until("You are at table 1")
         async with open_browser() as browser:
             ana = player(await browser.phone(server.address, "/#table=1", name="Ana"))
+            await ana.phone.choose("Accept")
             await asyncio.gather(ana.play_to_the_end(), asyncio.to_thread(host_a_game, terminal))
             await ana.phone.until("The deals match")
 
@@ -305,7 +308,7 @@ async def test_an_old_tab_that_was_signed_out_leaves_a_newer_token_alone(tmp_pat
 async def test_a_seat_that_was_left_is_joined_again_after_a_reload(tmp_path):
     async with two_phones_at_a_game(tmp_path) as (_, _, _, other):
         await other.open_from_menu("leave the table")
-        await other.choose("a bot")
+        await other.choose("a bot plays on")
         await other.until_scene("lobby")
         await other.page.reload()
         await other.tap("join:1")
@@ -318,7 +321,8 @@ async def test_a_newcomer_is_seated_with_a_name_and_two_taps(tmp_path):
         RealServer(tmp_path) as server,
         PipedClient(tmp_path, server.address, "--name=Beto") as beto,
     ):
-        open_table(beto)
+        beto.type("new")
+        beto.until("You are at table 1")
         async with open_browser() as browser:
             phone = await browser.phone(server.address)
             await phone.answer("Ana")

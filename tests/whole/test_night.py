@@ -9,7 +9,7 @@ import pytest
 from tests.support.piped_client import PipedClient
 from tests.support.real_server import RealServer
 
-NEW = "new argentina stake=10 limit=1000 max_hands=0"
+NEW = "new argentina stake=10 limit=1000 max_hands=0 hints=on"
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_the_organizer_announces_the_end_and_closes_a_table(guest):
     finish_the_hand(olga, beto)
     olga.type("announce Last orders")
     beto.until("Last orders")
-    olga.type("organize", "5", "1", "1")
+    olga.type("organize", "5", "1", "1", "1")
     beto.until("The table was closed")
     beto.until("Your game at table 1 is over")
 

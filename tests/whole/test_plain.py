@@ -15,7 +15,7 @@ from loba_client.net import tutor
 from loba_client.plain.commands import Commands
 from loba_client.plain.console import Console
 from loba_common import Discard, EndTurn, MoveTop, Swap, apply, view_of
-from loba_protocol.lobby import Join, ListTables, Watch
+from loba_protocol.lobby import Join, ListTables, Terms, Watch
 from loba_protocol.tables import Left
 from tests.support.display import PATIENCE_SECONDS, in_asyncio, skip
 from tests.support.home import home  # noqa: F401
@@ -212,7 +212,9 @@ def test_the_form_is_filled_in_by_numbers_and_an_empty_line_calls_a_question_off
     ]
 
 
-@pytest.mark.parametrize(("line", "request_"), [("join 7", Join(7)), ("watch 7", Watch(7))])
+@pytest.mark.parametrize(
+    ("line", "request_"), [("join 7", Join(7, Terms())), ("watch 7", Watch(7))]
+)
 def test_a_table_may_be_named_before_the_lobby_has_heard_of_it(line, request_):
     console, sent = Console(client := offline_client("--no-alerts")), []
     client.session.connected(wire := Deaf())

@@ -13,6 +13,7 @@ from loba_client.model.lobby import devices, muting
 from loba_client.model.lobby.new_table import NewTable
 from loba_client.model.lobby.settings_menu import settings_menu
 from loba_client.model.lobby.solo import GAMES, SoloSetup
+from loba_client.model.lobby.terms import after_accepting
 from loba_client.model.organizer.menu import organizer_actions
 from loba_client.model.people.own_page import own_page_action
 from loba_client.model.session.choosing import confirmed
@@ -123,7 +124,9 @@ class InLobby(Room):
         context = self.context
         yield action("new", lambda: context.open(NewTable(context).menu))
         for number, row in self.session.listing.tables.items():
-            yield action(f"join:{number}", context.sender(Join(number)), self.may_sit(row), "join")
+            join = context.sender(Join(number, row.terms))
+            asking = after_accepting(context, row.terms, join) if is_open(row) else join
+            yield action(f"join:{number}", asking, self.may_sit(row), "join")
             yield action(f"watch:{number}", context.sender(Watch(number)), label="watch")
         yield from super().actions()
 
@@ -131,7 +134,8 @@ class InLobby(Room):
         return Refusal("no_such_table") if ":" in name else Refusal("not_at_a_table")
 
     def may_sit(self, row: TableRow) -> bool:
-        return is_open(row) or (self.session.name in row.players and row.status != "finished")
+        mine = self.session.name in (*row.players, *row.owners)
+        return is_open(row) or (mine and row.status != "finished")
 
 
 class AtTable(Room):
@@ -146,11 +150,14 @@ class AtTable(Room):
         context, table, view = self.context, self.table, self.session.view
         hosting, seated = self.session.is_host, len(table.players)
         preparing = hosting and table.status == "waiting"
-        yield action("start", context.sender(Start()), preparing and seated >= MIN_SEATS)
+        agreed = all(player.accepted for player in table.players)
+        yield action("start", context.sender(Start()), preparing and seated >= MIN_SEATS and agreed)
         yield action("bot", context.opener(bots_menu), preparing and seated < table.seats)
         offered = view is not None and view.seat in view.offers
         awaited = view is not None and view.seat in view.waiting
-        yield action("reenter", partial(self.session.move, [Reenter(accept=True)]), offered)
+        borrowed = table.rules.stake and table.you is not None and table.players[table.you].owner
+        pay = partial(self.session.move, [Reenter(accept=True)])
+        yield action("reenter", pay, offered and not borrowed)
         yield action("stay_out", partial(self.session.move, [Reenter(accept=False)]), offered)
         yield action("ready", partial(self.session.move, [Ready()]), awaited and not offered)
         over = view is not None and view.winner is not None and context.venue != "tutorial"
@@ -183,6 +190,8 @@ class WaitingRoom(AtTable):
         table = self.table
         if not table.hosted:
             return [*tournament_status_lines(self.session), Phrase("tournament.starts_itself")]
+        if undecided := [player.name for player in table.players if not player.accepted]:
+            return [Phrase("terms.awaited", names=undecided)]
         if not self.session.is_host:
             return [Phrase("waiting.guest", name=table.players[table.host].name)]
         return [Phrase("waiting.ready" if len(table.players) >= MIN_SEATS else "waiting.alone")]

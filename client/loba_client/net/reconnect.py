@@ -51,7 +51,10 @@ class Reconnector:
                 await self.login.signed_out(Phrase(f"refusal.{why}"))
                 await self._reconnect(first_try=0)
                 continue
-            self._session.disconnected(Phrase(f"link.{why}"))
+            if why == "banned":
+                self._explain_the_wait(Phrase("refusal.banned"))
+            else:
+                self._session.disconnected(Phrase(f"link.{why}"))
             self._session.audit.give_way()  # a window that was cut off never hears `replaced`
             if why == "replaced":
                 await self.login.ask_which_window()
@@ -103,10 +106,14 @@ class Reconnector:
         if why.key.startswith(("refusal.", "problem.too_old")) and not (
             told and told.key == why.key
         ):
+            if why.key == "refusal.banned":  # no seat is kept, so none is shown
+                self._session.forget_server()
+                tell(self._context, why)
             self._session.disconnected(why)
 
     async def _greet(self) -> None:
         self._link, welcome = await self.login.greet(self.address)
+        self._context.progress = ""
         self._session.connected(self._link)
         self._receive(welcome)
 
@@ -139,6 +146,8 @@ class Reconnector:
                     message = await link.receive()
                 if isinstance(message, Error) and message.code in ("replaced", "stopping"):
                     return message.reason if message.reason in _SIGNED_OUT else message.code
+                if isinstance(message, Error) and (message.id, message.reason) == (None, "banned"):
+                    return "banned"
                 if message != Ok(0):
                     self._receive(message)
         except OSError:

@@ -25,7 +25,7 @@ from loba_client.texts import LANGUAGES, Phrase
 from loba_client.texts.charset import on_latin_layout
 from loba_common.refusal import Refusal
 from loba_common.view import View
-from loba_protocol.lobby import Join, ListTables, Watch
+from loba_protocol.lobby import Join, ListTables, Terms, Watch
 from loba_protocol.requests import Request
 from loba_protocol.tables import TableInfo
 
@@ -105,7 +105,7 @@ class Commands:
             "new_tournament": self._new_tournament,
             "player": lambda rest: open_player(client, rest) if rest else client.do("ratings"),
             # A number may be typed before the lobby's list has it, so the server decides.
-            "join": lambda rest: self._send(Join(self._table_number(rest))),
+            "join": lambda rest: self._join(self._table_number(rest)),
             "watch": lambda rest: self._send(Watch(self._table_number(rest))),
             "bot": self._bot,
             "say": self._say,
@@ -198,6 +198,11 @@ class Commands:
     def _table_number(self, typed: str) -> int:
         tables = list(self._session.listing.tables)
         return tables[0] if len(tables) == 1 and not typed else _number(typed)
+
+    def _join(self, number: int) -> None:
+        """Typing it accepts the terms that were printed with the table, and no others."""
+        row = self._session.listing.tables.get(number)
+        self._send(Join(number, row.terms if row else Terms()))
 
     def _hand(self) -> None:
         table, view = self._game()

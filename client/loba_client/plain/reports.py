@@ -60,6 +60,8 @@ def waiting_room(session: Session, table: TableInfo) -> Iterator[Words]:
     yield Phrase("plain.seated", n=table.table, preset=table.preset, names=session.names)
     if table.rules.stake:
         yield rule_sentence("stake", table.rules.stake)
+    if table.terms.hints:
+        yield Phrase("terms.about_hints")
     if not table.hosted:
         yield Phrase("tournament.starts_itself")
         return

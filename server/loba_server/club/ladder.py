@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 
-from openskill.models import PlackettLuce, PlackettLuceRating
+from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
 from loba_protocol.club import SETTLED_AFTER_GAMES, PersonPage, RatedGame, Rating, Rivalry
 from loba_server.club.places import finishes, place_of
@@ -11,14 +11,14 @@ from loba_server.club.results import FinishedGame
 RESULTS_KEPT = 20
 RIVALS_SHOWN = 30
 
-_MODEL = PlackettLuce()
+_MODEL = BradleyTerryFull()
 _START, _SCALE = 1500, 20
 
 
 class _Career:
     def __init__(self, name: str) -> None:
         self.name = name
-        self.skill: PlackettLuceRating = _MODEL.rating()
+        self.skill: BradleyTerryFullRating = _MODEL.rating()
         self.games = self.wins = 0
         self.results: deque[RatedGame] = deque(maxlen=RESULTS_KEPT)
         self.against: dict[_Career, list[int]] = defaultdict(lambda: [0, 0, 0])  # as in `Rivalry`
@@ -38,12 +38,14 @@ class Ladder:
         self._careers: dict[int | None, _Career] = {}
 
     def count(self, finished: FinishedGame) -> None:
-        """Only people are compared, so a game with fewer than two changes nothing."""
-        by_finish = sorted(
-            zip(finishes(finished), finished.players, strict=True), key=lambda p: p[0]
-        )
-        people = {p.person: (p.name, finish) for finish, p in by_finish[::-1] if not p.bot}
-        if len(people) < 2:
+        """Only people who played their own game, or gave it up, are compared."""
+        by_finish = sorted(zip(finishes(finished), finished.seats, strict=True), key=lambda p: p[0])
+        people = {
+            p.person: (p.name, finish)
+            for finish, p in by_finish[::-1]
+            if not p.bot and (p.earned or p.gave_up)
+        }
+        if len(people) < 2 or finished.outcome.coached:
             return
         table = [finish for _, finish in people.values()]
         places = [place_of(finish, table) for finish in table]

@@ -6,9 +6,10 @@ from sqlite3 import Connection
 import msgspec
 
 from loba_common.refusal import Refusal
+from loba_common.rules import MAX_SEATS
 from loba_protocol.club import GameRow, Games, GetGame, GetStandings, ListGames, PastGame, Standings
 from loba_server import limits
-from loba_server.club.debts import unpaid_debts
+from loba_server.club.debts import lately_paid, unpaid_debts
 from loba_server.club.results import FinishedGame, Results, finished_games
 from loba_server.club.standings import ALL_TIME, standings_of
 from loba_server.people.user import User
@@ -17,8 +18,8 @@ from loba_server.storage.database import Database
 from loba_server.tables.setup import GameDeal
 from loba_server.tables.store import moves_of
 
-_SEATED = """SELECT coalesce(name, bot) FROM finishers LEFT JOIN people ON id = person
-WHERE game = ? ORDER BY seat"""
+_SEATED = f"""SELECT coalesce(name, bot) FROM finishers LEFT JOIN people ON id = person
+WHERE game = ? AND seat < {MAX_SEATS} ORDER BY seat"""
 
 
 def past_game_routes(db: Database, results: Results) -> Routes:
@@ -40,12 +41,13 @@ def past_game_routes(db: Database, results: Results) -> Routes:
 
 def all_standings(db: Connection, evening: int) -> Standings:
     most = limits.STANDINGS_ROWS
-    unpaid = list(islice(unpaid_debts(db), most))
+    unpaid = unpaid_debts(db)[:most]
     return Standings(
         tonight=standings_of(db, evening, most),
         all_time=standings_of(db, ALL_TIME, most),
         debts=tuple(debt for debt in unpaid if debt.evening == evening),
         earlier_debts=tuple(debt for debt in unpaid if debt.evening != evening),
+        paid_debts=tuple(lately_paid(db)[:most]),
     )
 
 
@@ -75,8 +77,9 @@ def _row(finished: FinishedGame) -> GameRow:
         game=finished.game,
         ended=finished.ended,
         preset=finished.outcome.preset,
-        players=tuple(player.name for player in finished.players),
+        players=tuple(player.name for player in finished.seats),
         winner=", ".join(player.name for player in finished.players if player.won),
         hands=len(finished.outcome.sheet),
         pot=finished.outcome.pot,
+        coached=finished.outcome.coached,
     )

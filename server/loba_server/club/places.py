@@ -9,6 +9,7 @@ from loba_server.club.results import FinishedGame
 TOP_POINTS = 24
 
 Finish: TypeAlias = tuple[int, ...]  # the lower, the better
+FORFEIT: Finish = (2,)  # below any that was played for
 
 
 def finishes(finished: FinishedGame) -> list[Finish]:
@@ -20,8 +21,8 @@ def finishes(finished: FinishedGame) -> list[Finish]:
         return max(played, default=-1)
 
     return [
-        (0,) if player.won else (1, -last_hand(seat), player.total)
-        for seat, player in enumerate(finished.players)
+        FORFEIT if p.gave_up else (0,) if p.won else (1, -last_hand(seat), p.total)
+        for seat, p in enumerate(finished.seats)
     ]
 
 

@@ -31,6 +31,7 @@ from loba_server.storage.database import Database, to_json
 log = logging.getLogger(__name__)
 
 GAMES_IN_A_TREND = 20
+_PLAYED = "earned AND hands"
 
 Reviewer: TypeAlias = Callable[[PlayedGame, Callable[[int, int], None]], Awaitable[Review]]
 
@@ -156,7 +157,9 @@ def _stored(db: Connection, game: int) -> Review | None:
 def _trend(db: Connection, name: str, person: int | None) -> _Trend:
     """Of a person, or else of the bot of that name."""
     whose, who = ("person = ? AND bot = ''", person) if person else ("bot = ? AND bot != ''", name)
-    query = f"SELECT game, seat FROM finishers WHERE {whose} ORDER BY game DESC LIMIT ?"
+    query = (
+        f"SELECT game, seat FROM finishers WHERE {whose} AND {_PLAYED} ORDER BY game DESC LIMIT ?"
+    )
     seats = dict(db.execute(query, (who, GAMES_IN_A_TREND)).fetchall()[::-1])
     reviews = {game: _stored(db, game) for game in seats}
     found = {game: each.seats[seats[game]].accuracy for game, each in reviews.items() if each}

@@ -37,7 +37,10 @@ class LobbyRequests:
         log.info("%s opens table %d (%s)", user.name, table.number, table.setup.preset)
 
     def _join(self, user: User, request: Join) -> None:
-        sit_down(self._table_to_enter(user, request.table), user)
+        table = self._table_to_enter(user, request.table)
+        if table.game is None:
+            seating.check_terms(table.setup, request.terms)
+        sit_down(table, user)
 
     def _watch(self, user: User, request: Watch) -> None:
         table = self._table_to_enter(user, request.table)

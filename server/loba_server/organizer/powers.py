@@ -140,7 +140,7 @@ class Powers:
         elif person and (table := self._tables.with_seat_of(person.id)):
             self._unseat(table, person, "removed")
         elif user and user.table:
-            self._watchers.send_away(self._tables.at(user), user)
+            self._watchers.send_away(self._tables.at(user), user, by_organizer=True)
         else:
             raise Refusal("at_no_table", name=name)
         return address
@@ -169,4 +169,4 @@ class Powers:
 
     def _unseat(self, table: Table, person: Person, why: WhyLeft) -> None:
         with self._tables.guarding(table, refusing=True):
-            self._tables.unseat(table, table.seat_of[person.id], why)
+            self._tables.unseat(table, table.seat_of[person.id], why, by_organizer=True)

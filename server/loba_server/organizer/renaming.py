@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from sqlite3 import Connection
 
-from msgspec.structs import replace
-
 from loba_common.refusal import Refusal
 from loba_server.club.results import has_played, played_together
 from loba_server.lobby.entrance import Entrance
@@ -96,7 +94,7 @@ class Renaming:
         """A person sits at one table at a time, and no game is given up for that."""
         mine, theirs = (self._tables.with_seat_of(each.id) for each in (old, into))
         if theirs and _hold(mine) >= _WAITING and _is_abandoned(theirs):
-            theirs.rearrange(replace(theirs.setup, kept=True))
+            self._tables.keep(theirs)
         if _hold(mine) == _hold(theirs) == _IN_A_GAME:
             raise Refusal("two_seats", name=old.name, to=into.name)
         if theirs and theirs.setup.kept and (there := theirs.attendance.users.get(into.id)):

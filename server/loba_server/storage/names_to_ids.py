@@ -147,7 +147,7 @@ class _Upgrade:
     def _count_chips(self, game: int, stake: int, people: list[Any]) -> None:
         query = "SELECT evening, ended FROM results WHERE game = ?"
         evening, ended = self._db.execute(query, (game,)).fetchone()
-        chips = gains(stake, [p["reentries"] for p in people], [p["won"] for p in people])
+        chips = gains([stake * (1 + p["reentries"]) for p in people], [p["won"] for p in people])
         for each, gain in zip(people, chips, strict=True):
             self._gains.setdefault(evening, Counter())[self.person(each["name"])] += gain
         self._last_staked[evening] = max(ended, self._last_staked.get(evening, 0))

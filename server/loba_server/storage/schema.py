@@ -166,10 +166,18 @@ ALTER TABLE devices ADD added INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE devices ADD signed_out INTEGER NOT NULL DEFAULT 0;
 """
 
+_FAIR_CHIPS = """
+ALTER TABLE moves ADD credit INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE finishers ADD gave_up INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE finishers ADD earned INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE debts ADD game INTEGER;
+CREATE TABLE untold (person INTEGER NOT NULL REFERENCES people, notice TEXT NOT NULL);
+"""
+
 # Item N, of SQL and functions, takes the schema from version N to N + 1.
 MIGRATIONS: tuple[tuple[str | Callable[[Connection], None], ...], ...] = (
     (_FIRST,),
     (_SECOND,),
     (_PEOPLE, give_people_ids, _WITHOUT_NAMES),
-    (_PINS_AND_CLAIMS,),
+    (_PINS_AND_CLAIMS, _FAIR_CHIPS),
 )

@@ -1,7 +1,7 @@
 """Tell those at a table who is there and how its game stands."""
 
 from collections import deque
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 
 import trio
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from loba_protocol.tables import Clock, Player, Proposal, Recap, TableInfo
 from loba_server import limits
 from loba_server.people.directory import People
 from loba_server.people.user import User, broadcast
+from loba_server.tables.stakes import owed, stakes_of
 from loba_server.tables.table import Table
 
 
@@ -58,6 +59,8 @@ class Announcer:
 
     def _describe(self) -> TableInfo:
         table, setup, here = self._table, self._table.setup, self._table.attendance
+        name_of, game = self._people.name_of, table.game
+        chips = owed(stakes_of(setup, game)) if game and game.pot else {}
         players = (
             Player(
                 name=name,
@@ -67,6 +70,10 @@ class Announcer:
                 stand_in=chair.person in here.stood_in_for,
                 entropy=chair.entropy,
                 removed=chair.removed,
+                gave_up=chair.gave_up,
+                owner=name_of(chair.lent_by) if chair.lent_by else "",
+                accepted=chair.accepted,
+                chips=chips.get(chair.owner or 0, 0),
             )
             for name, chair in zip(table.names, setup.chairs, strict=True)
         )
@@ -80,7 +87,7 @@ class Announcer:
             preset=setup.preset,
             status=table.status,
             watchers=tuple(user.name for user in table.watchers),
-            hints=setup.hints,
+            hints=setup.allows_hints,
             turn_seconds=setup.turn_seconds,
             commitment=commitment_to(setup.secret),
             game=setup.game,
@@ -94,29 +101,38 @@ class Announcer:
                 if person in here.users
             ),
             proposal=self._proposal(),
-            removed=tuple(self._people.name_of(bar.person) for bar in setup.barred),
+            removed=tuple(name_of(bar.person) for bar in setup.barred),
+            terms=setup.terms,
+            protected=(
+                *(user.name for user in here.users.values() if user.organizer),
+                *(name_of(bar.person) for bar in setup.barred if bar.by_organizer),
+            ),
         )
 
     def _proposal(self) -> Proposal | None:
         table, name_of = self._table, self._people.name_of
         if table.poll is None:
             return None
-        awaited = sorted(yet_to_agree(table), key=table.seat_of.__getitem__)
+        awaited = sorted(yet_to_agree(table), key=lambda each: table.setup.chair_of(each) or 0)
         return Proposal(table.poll.ending, name_of(table.poll.by), tuple(map(name_of, awaited)))
 
 
 def yet_to_agree(table: Table) -> set[int]:
-    """A phone that locks has not agreed: its owner counts until a bot stands in."""
+    """A phone that locks has not agreed. Where chips hang on a stop, nothing stands in for that."""
     assert table.poll
-    return table.still_in - table.attendance.stood_in_for - table.poll.agreed
+    setup, here, stopping = table.setup, table.attendance, table.poll.ending == "stop"
+    asked = table.still_in | table.holders if stopping else table.still_in
+    needed = table.holders if stopping and (setup.rules.stake or setup.was_kept) else set()
+    excused = here.long_gone - (here.present & table.seat_of.keys()) - needed
+    return asked - excused - table.poll.agreed
 
 
-def row_of(table: Table) -> TableRow:
+def row_of(table: Table, name_of: Callable[[int], str]) -> TableRow:
     setup, game = table.setup, table.game
     progress = (game.scores, game.hand_no) if game else ((), 0)
-    return TableRow(
-        table.number, table.names, _seats(table), setup.preset, table.status, *progress, setup.kept
-    )
+    about = _seats(table), setup.preset, table.status, *progress, setup.kept, setup.terms
+    owners = tuple(name_of(chair.lent_by) for chair in setup.chairs if chair.lent_by)
+    return TableRow(table.number, table.names, *about, owners)
 
 
 def _seats(table: Table) -> int:

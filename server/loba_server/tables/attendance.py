@@ -16,6 +16,9 @@ class Attendance:
         self.users: dict[int, User] = {}  # players, watchers and screens that are connected
         self.stood_in_for: set[int] = set()
         self.away_since = dict.fromkeys(setup.players, now)
+        # These two also have the owners of seats that they have left, or lost.
+        self.gone_since = dict.fromkeys(setup.people, now)
+        self.long_gone: set[int] = set()  # for the whole grace period; kept up only during a vote
         self.paused_at = None if setup.tournament else now
         self.deputy: int | None = None  # has the host's role until the host is back
         self._newcomers: list[User] = []
@@ -56,6 +59,10 @@ class Attendance:
             self.stood_in_for.remove(person)
             self._changes.note_table(self._table)
 
+    def give_up_on(self, person: int) -> None:
+        self.long_gone.add(person)
+        self._changes.note_table(self._table)
+
     def lend_host_role(self, to: int) -> None:
         self.deputy = to
         self._changes.note_table(self._table)
@@ -77,11 +84,15 @@ class Attendance:
         elif not was_paused:
             self.paused_at = now
         self.away_since = {person: self.away_since.get(person, now) for person in away}
+        gone = setup.people - (players.keys() - away)
+        self.gone_since = {person: self.gone_since.get(person, now) for person in gone}
+        self.long_gone &= gone
         return was_paused and self.paused_at is None
 
     def restart_clocks(self) -> None:
         now = trio.current_time()
         self.away_since = dict.fromkeys(self.away_since, now)
+        self.gone_since, self.long_gone = dict.fromkeys(self.gone_since, now), set()
         self.paused_at = None if self.paused_at is None else now
 
     def _moved(self, user: User) -> None:

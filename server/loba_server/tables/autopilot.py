@@ -58,9 +58,9 @@ class Autopilot:
             return here.paused_at + min(self._idle_time_left(), _COUNT_IDLE_EVERY_SECONDS)
         all_here = not here.away_since and len(table.seat_of) == len(table.setup.chairs)
         # Asked at every move, so it is kept cheap.
-        if all_here and not (table.setup.tournament or table.setup.turn_seconds):
+        if all_here and not (table.poll or table.setup.tournament or table.setup.turn_seconds):
             return math.inf
-        chores = (*self._graces(), *self._turns())
+        chores = (*self._graces(), *self._turns(), *self._voters())
         return min((self._deputy_due(), *(due for due, _ in chores)))
 
     def _idle_time_left(self) -> int:
@@ -89,15 +89,28 @@ class Autopilot:
                 timer, patience = table.setup.turn_seconds, _IDLE_GRACES * self._config.grace
                 yield table.turn_began + timer if timer else table.moved_at + patience, person
 
+    def _voters(self) -> Iterator[tuple[float, int]]:
+        """When a vote has waited the whole grace period for each who is gone."""
+        here = self._table.attendance
+        for person in here.gone_since.keys() - here.long_gone if self._table.poll else ():
+            yield here.gone_since[person] + self._config.grace, person
+
     def _turns(self) -> Iterator[tuple[float, int]]:
         """When a bot will move for each awaited seat."""
         table, game = self._table, self._table.game
         for seat in game.awaited if game else ():
             if self._is_automatic(seat):
-                yield table.moved_at + self._bot_delay(), seat
+                yield max(table.moved_at + self._bot_delay(), self._may_decline_at(seat)), seat
             elif table.setup.turn_seconds:
                 time_up = table.turn_began + table.setup.turn_seconds
                 yield max(time_up, table.moved_at + self._bot_delay()), seat
+
+    def _may_decline_at(self, seat: int) -> float:
+        """A stand-in that is called early must not put its player out of a staked game."""
+        table, person = self._table, self._table.setup.chairs[seat].person
+        if not (table.game and table.game.rules.stake and seat in table.game.offers and person):
+            return -math.inf
+        return table.attendance.away_since.get(person, -math.inf) + self._config.grace
 
     def _is_automatic(self, seat: int) -> bool:
         chair = self._table.setup.chairs[seat]
@@ -118,6 +131,8 @@ class Autopilot:
             here.lend_host_role(next(each for each in table.seat_of if each in here.present))
         elif overdue := [person for due, person in self._graces() if due <= now]:
             here.stand_in_for(overdue[0])
+        elif gone := [person for due, person in self._voters() if due <= now]:
+            here.give_up_on(gone[0])
         elif game := table.game:
             _, seat = min(self._turns())
             move = await self._think(game, seat)

@@ -14,6 +14,7 @@ class EndedGame(NamedTuple):
     setup: TableSetup
     game: Game
     stood_in_for: frozenset[int] = frozenset()
+    unearned: frozenset[int] = frozenset()  # seats most of whose turns were not their owner's
 
 
 class Changes:

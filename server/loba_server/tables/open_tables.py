@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from loba_server.tables import seating
 from loba_server.tables.announcer import Announcer
 from loba_server.tables.autopilot import Autopilot
 from loba_server.tables.changes import Changes, EndedGame
-from loba_server.tables.setup import TableSetup
+from loba_server.tables.setup import Barred, TableSetup
 from loba_server.tables.store import TableStore
 from loba_server.tables.table import Table
 
@@ -91,23 +91,35 @@ class OpenTables:
             table.attendance.admit(user)
         return table
 
-    def unseat(self, table: Table, seat: int, why: WhyLeft) -> None:
-        """A table closes with its last person."""
+    def unseat(self, table: Table, seat: int, why: WhyLeft, *, by_organizer: bool = False) -> None:
+        """A table closes with its last person, unless its game is still somebody else's."""
         person, here, removed = table.setup.chairs[seat].person, table.attendance, why == "removed"
-        if last := list(table.seat_of.values()) == [seat] and not table.setup.tournament:
-            if _worth_settling(table):
-                table.rearrange(table.setup.with_chair(seat, removed=removed))
-                table.stop()
-        else:
-            loses_result = removed and table.status != "finished"
-            setup = seating.vacated(table.setup, seat, here.present, removed=loses_result)
+        last = list(table.seat_of.values()) == [seat] and not table.setup.tournament
+        heirs = self._heirs(table) - {person} if last else set()
+        if heirs or not last:
+            in_it = table.playing and person in table.still_in
+            unfinished = table.status != "finished"
+            gave_up = (in_it or table.game is None) and not (removed or by_organizer)
+            setup = seating.vacated(
+                table.setup, seat, here.present, removed=removed and unfinished, gave_up=gave_up
+            )
             if removed and person:
-                setup = seating.barring(setup, person, self._online.own_address(person))
+                bar = Barred(person, self._online.own_address(person), by_organizer)
+                setup = seating.barring(setup, bar)
             table.rearrange(setup)
         if user := here.users.get(person or 0):
             here.dismiss(user, why)
-        if last:
+        if heirs:
+            self.keep(table, heirs)
+        elif last:
             self.clear_away(table)
+
+    def keep(self, table: Table, people: Container[int] = ()) -> None:
+        """Its game waits for another night: for these, or else for all who can still play it."""
+        table.rearrange(seating.kept_for(table.setup, people or self._may_play_on(table)))
+        table.set_poll(None)
+        log.info("Table %d keeps its game for another night", table.number)
+        table.attendance.dismiss_all("kept")
 
     def clear_away(self, table: Table, *, settling: bool = True) -> None:
         """Deletes an unfinished game, unless it is worth settling."""
@@ -152,6 +164,23 @@ class OpenTables:
             if refusing:
                 raise Refusal("internal") from None
 
+    def _may_play_on(self, table: Table) -> set[int]:
+        """Also those whom a host removed. With nobody left, it is whoever sits there."""
+        barred = {bar.person for bar in table.setup.barred if bar.by_organizer}
+        return (table.holders - barred if table.playing else set()) or set(table.seat_of)
+
+    def _heirs(self, table: Table) -> set[int]:
+        """For whom a game that is left alone must be kept, if there is room for that."""
+        full = sum(each.setup.kept for each in self._staff) >= limits.KEPT_GAMES
+        return set() if full and not table.setup.kept else self._may_play_on(table) & table.holders
+
+    def _give_up_on(self, table: Table) -> None:
+        """Nobody has been there for hours."""
+        if table.setup.was_kept and self._heirs(table):
+            self.keep(table)
+        else:
+            self.clear_away(table)
+
     def _abandon_broken(self, table: Table) -> None:
         log.exception("Table %d hit a bug. It is closed, and its game set aside.", table.number)
         self._store.set_aside(table.number)
@@ -174,7 +203,7 @@ class OpenTables:
             table: self._staff[table].opened_from
             for table in tables
             if table.attendance.paused_at is not None
-            and not table.setup.kept
+            and not (table.setup.kept or (table.setup.was_kept and table.playing))
             and not (table.playing and table.game and table.game.sheet)
         }
         left_by = Counter(abandoned.values())
@@ -211,7 +240,7 @@ class OpenTables:
             while table in self._staff:
                 try:
                     if not await staff.pilot.do_next_chore():
-                        self.clear_away(table)
+                        self._give_up_on(table)
                 except Exception:
                     self._abandon_broken(table)
                 self._follow_up()
@@ -224,9 +253,9 @@ class OpenTables:
 
 
 def _worth_settling(table: Table) -> bool:
-    """Whether chips hang on its unfinished game, or somebody who is out awaits the result."""
+    """Whether chips hang on its unfinished game, or somebody else awaits the result."""
     game = table.game
     if not (game and game.sheet and table.playing) or table.setup.tournament:
         return False
     chairs = zip(table.setup.chairs, game.out, strict=True)
-    return game.pot > 0 or any(chair.person and out for chair, out in chairs)
+    return game.pot > 0 or any(c.person and (out or c.gave_up or c.removed) for c, out in chairs)

@@ -6,11 +6,14 @@ from functools import partial
 from typing import Any
 
 import trio
+from msgspec.structs import replace
 
 from loba_common.moves import Move
 from loba_common.refusal import Refusal
 from loba_common.view import view_of
+from loba_protocol.lobby import Terms
 from loba_protocol.tables import (
+    AcceptTerms,
     AddBot,
     AddEntropy,
     AnswerAsk,
@@ -31,7 +34,7 @@ from loba_protocol.tables import (
 )
 from loba_server.bots.workers.runner import BotRunner
 from loba_server.config import Presets
-from loba_server.people.user import User
+from loba_server.people.user import User, notify
 from loba_server.routes import Route, Routes
 from loba_server.tables import seating
 from loba_server.tables.open_tables import OpenTables
@@ -52,10 +55,11 @@ class TableRequests:
         grace: float,
         bot_runner: BotRunner,
     ) -> None:
-        self._tables, self._presets = tables, presets
+        self._tables, self._watchers, self._presets = tables, watchers, presets
         self._grace, self._bot_runner = grace, bot_runner
         for_anyone: dict[type, _Handler] = {AskSeat: watchers.ask, AnswerAsk: watchers.answer}
         for_players: dict[type, _Handler] = {
+            AcceptTerms: _accept_terms,
             AddEntropy: _add_entropy,
             Back: lambda table, user, _: table.attendance.welcome_back(user.id),
             StandIn: self._stand_in,
@@ -84,7 +88,7 @@ class TableRequests:
         table = self._tables.at(user)
         seat = _seat_of(table, user)
         try:  # `guarding` is too dear to enter at every move
-            table.move(seat, move, seq)
+            table.move(seat, move, seq, by=user.person)
             table.attendance.welcome_back(user.id)
         except Refusal:
             raise
@@ -114,13 +118,17 @@ class TableRequests:
             raise Refusal("too_soon", name=name, seconds=math.ceil(self._grace))
         table.attendance.stand_in_for(owner)
 
-    def _rematch(self, table: Table, _: User, request: Rematch) -> None:
+    def _rematch(self, table: Table, user: User, request: Rematch) -> None:
         if table.status != "finished":
             raise Refusal("not_finished")
-        setup = seating.for_rematch(table.setup)
+        setup, askers = seating.for_rematch(table.setup, table.attendance.present), set(table.asks)
         if request.change:
-            setup = seating.with_choices(setup, request.change, self._presets)
+            setup = seating.with_choices(setup, request.change, self._presets, user.id)
+        other_terms = setup.terms not in (table.setup.terms, Terms())
         table.rearrange(setup)
+        self._watchers.review(table)  # which seats those who put their names down
+        for person in askers & table.seat_of.keys() if other_terms else ():
+            table.rearrange(table.setup.with_chair(table.seat_of[person], accepted=False))
 
     def _remove(self, table: Table, user: User, request: Remove) -> None:
         if table.setup.kept:  # its players are away by agreement
@@ -128,18 +136,23 @@ class TableRequests:
         seats = table.seat_of.values() if table.game else range(len(table.setup.chairs))
         if request.seat not in seats or request.seat == table.seat_of[user.id]:
             raise Refusal("bad_seat")
-        self._tables.unseat(table, request.seat, "removed")
+        self._watchers.check_removable(table.setup.chairs[request.seat].person)
+        self._tables.unseat(table, request.seat, "removed", by_organizer=user.organizer)
 
     async def _hint(self, user: User, _: AskHint) -> None:
         table = self._tables.at(user)
         seat, game = _seat_of(table, user), table.game
-        if not table.setup.hints:
+        if not table.setup.allows_hints:
             raise Refusal("no_hints")
         if game is None:
             raise Refusal("not_started")
         view = view_of(game, seat)
         if not view.my_turn:
             raise Refusal("not_your_turn")
+        if not table.setup.coached:
+            table.rearrange(replace(table.setup, coached=True))
+        others = (each for each in table.attendance.users.values() if each is not user)
+        notify(others if table.setup.among_people else (), "hint_used", name=user.name)
         user.send(Hint(game.seq, await self._bot_runner.advise(game.rules, view, game.log)))
 
 
@@ -147,6 +160,11 @@ def _seat_of(table: Table, user: User) -> int:
     if (seat := table.seat_of.get(user.id)) is None:
         raise Refusal("not_seated")
     return seat
+
+
+def _accept_terms(table: Table, user: User, request: AcceptTerms) -> None:
+    seating.check_terms(table.setup, request.terms)
+    table.rearrange(table.setup.with_chair(table.seat_of[user.id], accepted=True))
 
 
 def _add_entropy(table: Table, user: User, request: AddEntropy) -> None:

@@ -8,9 +8,8 @@ from loba_common.advice import Level
 from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS, MIN_SEATS, with_options
 from loba_common.shuffle import commitment_to
-from loba_common.state import replaced
 from loba_protocol.cast import next_bot
-from loba_protocol.lobby import Create, check_turn_seconds
+from loba_protocol.lobby import Create, Terms, check_turn_seconds
 from loba_protocol.tables import AddEntropy
 from loba_server import limits
 from loba_server.config import Presets
@@ -32,7 +31,8 @@ def opened(request: Create, presets: Presets, host: int) -> TableSetup:
         preset=preset,
         rules=with_options(presets.by_name[preset], request.rules or {}),
         seats=seats,
-        hints=request.hints,
+        hints=bool(request.hints),
+        hints_alone=request.hints is None,
         memory_aids=request.memory_aids,
         turn_seconds=request.turn_seconds,
         host=host,
@@ -40,18 +40,32 @@ def opened(request: Create, presets: Presets, host: int) -> TableSetup:
     )
 
 
+def check_terms(setup: TableSetup, shown: Terms | None) -> None:
+    if shown not in (None, setup.terms):
+        raise Refusal("terms_changed")
+
+
 def with_player(setup: TableSetup, person: int) -> TableSetup:
     if person in setup.players:  # at a kept game
         return setup
-    if (seat := seat_left_by(setup, person)) is not None:
+    if (seat := seat_left_by(setup, person)) is None:
+        return _with(setup, Chair(person))
+    if setup.chairs[seat].owner != person:
         return setup.with_chair(seat, level=None)
-    return _with(setup, Chair(person))
+    return with_owner_back(setup, seat, {person})
 
 
 def seat_left_by(setup: TableSetup, person: int) -> int | None:
     """One that they may take back."""
     seat = setup.chair_of(person)
-    return None if seat is None or setup.chairs[seat].removed else seat
+    removed = seat is not None and setup.chairs[seat].removed and setup.chairs[seat].owner == person
+    return None if removed else seat
+
+
+def with_owner_back(setup: TableSetup, seat: int, present: Container[int]) -> TableSetup:
+    owner = setup.chairs[seat].owner
+    back = setup.with_chair(seat, person=owner, lent_by=None, level=None, gave_up=False)
+    return _with_a_host(back, present)
 
 
 def with_bot(setup: TableSetup, level: Level | None) -> TableSetup:
@@ -72,13 +86,13 @@ def _check_room(setup: TableSetup) -> None:
 
 
 def with_substitute(
-    setup: TableSetup, seat: int, chair: Chair, present: Container[int]
+    setup: TableSetup, seat: int, person: int, since: int, present: Container[int]
 ) -> TableSetup:
-    """The seat's randomness stays, since the deals follow from it."""
-    before = setup.chairs[seat]
-    since = before.since if before.person == chair.person else chair.since
-    chair = replace(chair, entropy=before.entropy, since=since)
-    return _with_a_host(replace(setup, chairs=replaced(setup.chairs, seat, chair)), present)
+    """They stake a bot's seat, and only play a person's."""
+    if (owner := setup.chairs[seat].owner) == person:
+        return with_owner_back(setup, seat, present)
+    whose = {"lent_by": owner} if owner else {"since": since}
+    return _with_a_host(setup.with_chair(seat, person=person, level=None, **whose), present)
 
 
 def with_late_seat(setup: TableSetup, chair: Chair) -> TableSetup:
@@ -88,29 +102,47 @@ def with_late_seat(setup: TableSetup, chair: Chair) -> TableSetup:
 
 
 def vacated(
-    setup: TableSetup, seat: int, present: Container[int], *, removed: bool = False
+    setup: TableSetup,
+    seat: int,
+    present: Container[int],
+    *,
+    removed: bool = False,
+    gave_up: bool = False,
 ) -> TableSetup:
     """Before the start the seat goes; after it, a bot plays on."""
     if setup.game is None and not setup.tournament:  # at a tournament's, no other may take it
         setup = replace(setup, chairs=setup.chairs[:seat] + setup.chairs[seat + 1 :])
+    elif setup.chairs[seat].lent_by:  # whoever only plays it cannot give it up
+        setup = setup.with_chair(seat, level=DEFAULT_LEVEL)
     else:
-        setup = setup.with_chair(seat, level=DEFAULT_LEVEL, removed=removed)
+        setup = setup.with_chair(seat, level=DEFAULT_LEVEL, removed=removed, gave_up=gave_up)
     return _with_a_host(setup, present)
 
 
+def kept_for(setup: TableSetup, people: Container[int]) -> TableSetup:
+    """They have their seats again, and it waits for them alone."""
+    for seat, chair in enumerate(setup.chairs):
+        if chair.owner and chair.owner in people:
+            setup = with_owner_back(readmitted(setup, chair.owner), seat, ())
+        elif chair.person:
+            setup = setup.with_chair(seat, level=DEFAULT_LEVEL)
+    return _with_a_host(replace(setup, kept=True, was_kept=True, idle_seconds=0), ())
+
+
 def _with_a_host(setup: TableSetup, present: Container[int]) -> TableSetup:
-    if setup.host and setup.host not in setup.players:
+    if setup.host and setup.players and setup.host not in setup.players:
         return replace(setup, host=min(setup.players, key=lambda person: person not in present))
     return setup
 
 
-def barring(setup: TableSetup, person: int, address: str) -> TableSetup:
-    barred = (*setup.barred, Barred(person, address))
-    return replace(setup, barred=barred[-limits.REMOVED_A_TABLE :])
+def barring(setup: TableSetup, bar: Barred) -> TableSetup:
+    """A host's bars make way first, or a host could push out the organizer's."""
+    barred = sorted((*setup.barred, bar), key=lambda each: each.by_organizer)
+    return replace(setup, barred=tuple(barred[-limits.REMOVED_A_TABLE :]))
 
 
 def readmitted(setup: TableSetup, person: int) -> TableSetup:
-    chairs = (replace(c, removed=False) if c.person == person else c for c in setup.chairs)
+    chairs = (replace(c, removed=False) if c.owner == person else c for c in setup.chairs)
     barred = (bar for bar in setup.barred if bar.person != person)
     return replace(setup, chairs=tuple(chairs), barred=tuple(barred))
 
@@ -119,7 +151,8 @@ def merged(setup: TableSetup, old: int, into: int) -> TableSetup:
     def same(person: int | None) -> int | None:
         return into if person == old else person
 
-    chairs = (replace(c, person=same(c.person), lent_by=same(c.lent_by)) for c in setup.chairs)
+    chairs = [replace(c, person=same(c.person), lent_by=same(c.lent_by)) for c in setup.chairs]
+    chairs = [replace(c, lent_by=None) if c.lent_by == c.person else c for c in chairs]
     barred = (replace(bar, person=into) if bar.person == old else bar for bar in setup.barred)
     return replace(setup, chairs=tuple(chairs), barred=tuple(barred), host=same(setup.host))
 
@@ -139,27 +172,40 @@ def with_entropy(setup: TableSetup, seat: int, request: AddEntropy) -> TableSetu
     return setup.with_chair(seat, entropy=request.value)
 
 
-def for_rematch(setup: TableSetup) -> TableSetup:
-    """The same table before the start, less those who left, and with a new secret."""
+def for_rematch(setup: TableSetup, present: Container[int]) -> TableSetup:
+    """The same table before the start, less those who left, and with a new secret.
+
+    Whoever is away, or was only playing somebody else's seat, is not in for it unasked.
+    """
+
+    def anew(chair: Chair) -> Chair:
+        if chair.person is None:
+            return Chair(bot=chair.bot, level=chair.level)
+        agreed = chair.person in present and not chair.lent_by
+        return Chair(chair.person, accepted=agreed or setup.terms == Terms())
+
     staying = (chair for chair in setup.chairs if not (chair.person and chair.level))
-    chairs = tuple(replace(chair, entropy="", since=0, lent_by=None) for chair in staying)
     return replace(
         setup,
-        chairs=chairs,
+        chairs=tuple(map(anew, staying)),
         secret=new_secret(),
         game=None,
         late_seats=0,
-        last_hand=False,
-        kept=False,
+        **dict.fromkeys(("last_hand", "kept", "was_kept", "coached"), False),
     )
 
 
-def with_choices(setup: TableSetup, request: Create, presets: Presets) -> TableSetup:
-    """For a table that has not started."""
+def with_choices(setup: TableSetup, request: Create, presets: Presets, by: int) -> TableSetup:
+    """For a table that has not started. Where it has terms, a change asks the others again."""
     chosen = opened(request, presets, setup.host or 0)
     if chosen.seats < len(setup.chairs):
         raise Refusal("seat_count", low=len(setup.chairs), high=MAX_SEATS)
-    return replace(chosen, chairs=setup.chairs, barred=setup.barred)
+    same, free = (chosen.rules, chosen.hints) == (setup.rules, setup.hints), chosen.terms == Terms()
+    chairs = (
+        replace(c, accepted=free or c.person in (None, by) or (same and c.accepted))
+        for c in setup.chairs
+    )
+    return replace(chosen, chairs=tuple(chairs), barred=setup.barred)
 
 
 def check_waiting(setup: TableSetup) -> None:

@@ -11,6 +11,7 @@ from loba_common.game import new_game
 from loba_common.rules import Rules
 from loba_common.shuffle import seed_from
 from loba_common.state import Game, replaced
+from loba_protocol.lobby import Terms
 
 
 def new_secret() -> str:
@@ -18,15 +19,21 @@ def new_secret() -> str:
 
 
 class Chair(Struct, frozen=True):
-    """A seat and its owner. One who leaves a game keeps the stake and the result."""
+    """A seat. Its chips and its result are its owner's, whoever plays it."""
 
-    person: int | None = None
-    bot: str = ""  # the name, where it is a bot's own seat
-    level: Level | None = None  # set when a bot plays the seat for good
-    removed: bool = False  # so the owner cannot come back to it, and has no part in the result
+    person: int | None = None  # who plays it, or did until they left
+    bot: str = ""  # the name, where it is or was a bot's own seat
+    level: Level | None = None  # set while a bot plays the seat for good
+    removed: bool = False  # the owner was, and cannot come back to it
+    gave_up: bool = False  # the owner left while still in
     entropy: str = ""
     since: int = 0  # how many hands had been played when the owner took the seat
-    lent_by: int | None = None  # who was away when it was handed over, and gets it back by coming
+    lent_by: int | None = None  # the owner, if that is not `person`
+    accepted: bool = True  # the table's terms
+
+    @property
+    def owner(self) -> int | None:
+        return self.lent_by or self.person
 
 
 class Barred(Struct, frozen=True):
@@ -34,6 +41,7 @@ class Barred(Struct, frozen=True):
 
     person: int
     address: str = ""  # if it was theirs alone, so that a new name is no way back
+    by_organizer: bool = False
 
 
 class GameDeal(Struct, frozen=True):
@@ -56,6 +64,8 @@ class TableSetup(Struct, frozen=True, kw_only=True):
     rules: Rules
     seats: int
     hints: bool
+    hints_alone: bool = False  # where `hints` is off, they are on for one person against bots
+    coached: bool = False  # a hint has been taken in this game
     turn_seconds: int
     memory_aids: bool = True
     host: int | None = None
@@ -67,6 +77,7 @@ class TableSetup(Struct, frozen=True, kw_only=True):
     late_seats: int = 0  # the last chairs, added after the start
     last_hand: bool = False  # the game stops when the hand in play ends
     kept: bool = False  # for another night
+    was_kept: bool = False  # so that it is its players' until they all agree otherwise
     barred: tuple[Barred, ...] = ()
 
     @property
@@ -75,23 +86,37 @@ class TableSetup(Struct, frozen=True, kw_only=True):
         return GameDeal(self.rules, self.secret, tuple(chair.entropy for chair in first))
 
     @property
+    def terms(self) -> Terms:
+        return Terms(self.rules.stake, self.hints)
+
+    @property
+    def among_people(self) -> bool:
+        return len({chair.owner for chair in self.chairs} - {None}) > 1
+
+    @property
+    def allows_hints(self) -> bool:
+        return self.hints or (self.hints_alone and not self.among_people)
+
+    @property
     def players(self) -> dict[int, int]:
         """The seat of each person who has not left."""
         return {c.person: seat for seat, c in enumerate(self.chairs) if c.person and not c.level}
 
     @property
     def lenders(self) -> tuple[int, ...]:
-        return tuple(chair.lent_by for chair in self.chairs if chair.lent_by)
+        """Those who get their seat back just by coming."""
+        return tuple(c.lent_by for c in self.chairs if c.lent_by and not (c.gave_up or c.removed))
 
     @property
     def people(self) -> set[int]:
         """All whom it names."""
-        barred = (bar.person for bar in self.barred)
-        return {*(c.person for c in self.chairs if c.person), *self.lenders, *barred}
+        seated = {person for c in self.chairs for person in (c.person, c.lent_by) if person}
+        return seated | {bar.person for bar in self.barred}
 
     def chair_of(self, person: int) -> int | None:
-        """Also one that they have left."""
-        return next((seat for seat, c in enumerate(self.chairs) if c.person == person), None)
+        """Also one that they have left, or that somebody else is playing."""
+        seats = (seat for seat, c in enumerate(self.chairs) if person in (c.person, c.lent_by))
+        return next(seats, None)
 
     def bars(self, person: int) -> bool:
         return any(bar.person == person for bar in self.barred)

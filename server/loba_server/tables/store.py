@@ -46,10 +46,18 @@ class TableStore:
         self._db.write("DELETE FROM games WHERE id = ?", game)
         self._db.write("DELETE FROM moves WHERE game = ?", game)
 
-    def add_move(self, table: int, game: int | None, seat: int, move: AnyMove, after: Game) -> None:
+    def add_move(
+        self, table: int, game: int | None, seat: int, move: AnyMove, after: Game, credit: int
+    ) -> None:
+        """A move that ends a turn has a `credit`: 1 if the seat's owner made it, or else -1."""
         # The deal is seq 1, so move 0 leads to seq 2.
         self._db.write(
-            "INSERT INTO moves VALUES (?, ?, ?, ?)", game, after.seq - 2, seat, to_json(move)
+            "INSERT INTO moves VALUES (?, ?, ?, ?, ?)",
+            game,
+            after.seq - 2,
+            seat,
+            to_json(move),
+            credit,
         )
         if after.seq % snapshots.EVERY_MOVES == 0:
             self._save_snapshot(table, after)
@@ -73,6 +81,11 @@ class TableStore:
         if game.seq - start.seq > snapshots.EVERY_MOVES:
             self._save_snapshot(table, game)
         return setup, game
+
+    def credits(self, game: int | None) -> dict[int, int]:
+        """By seat, of those that have had a turn."""
+        query = "SELECT seat, sum(credit) FROM moves WHERE game = ? AND credit GROUP BY seat"
+        return dict(self._db.at_rest.execute(query, (game,)).fetchall())
 
     def _save_snapshot(self, table: int, game: Game) -> None:
         update = "UPDATE tables SET snapshot = ? WHERE id = ?"

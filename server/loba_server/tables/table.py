@@ -11,7 +11,7 @@ import trio
 from msgspec.structs import replace
 
 from loba_common.game import apply
-from loba_common.moves import AddSeat, AnyMove, Move, Stop, Undo
+from loba_common.moves import AddSeat, AnyMove, Move, Reenter, Stop, TurnMove, Undo
 from loba_common.refusal import Refusal
 from loba_common.rules import MIN_SEATS
 from loba_common.state import Game
@@ -19,6 +19,7 @@ from loba_protocol.lobby import Status
 from loba_protocol.tables import Ending, SeatAsk
 from loba_server import limits
 from loba_server.people.directory import People
+from loba_server.people.person import Person
 from loba_server.people.user import User
 from loba_server.tables import seating
 from loba_server.tables.attendance import Attendance
@@ -62,6 +63,7 @@ class Table:
         self._store, self._people, self._changes = store, people, changes
         self._on_position = on_position
         self._undos = 0
+        self._credits = store.credits(setup.game) if game else {}  # own turns less others', by seat
 
     @property
     def status(self) -> Status:
@@ -93,11 +95,18 @@ class Table:
         seats = {*self.game.seats_in, *self.game.offers} if self.game else set()
         return {person for person, seat in self.seat_of.items() if seat in seats}
 
+    @property
+    def holders(self) -> set[int]:
+        """The owners of the seats that are still in, present or not, unless they have given up."""
+        seats = {*self.game.seats_in, *self.game.offers} if self.game else set()
+        chairs = (self.setup.chairs[seat] for seat in seats)
+        return {chair.owner for chair in chairs if chair.owner and not chair.gave_up}
+
     def rearrange(self, setup: TableSetup) -> None:
         self._store.save_table(self.number, setup)
         self.setup, self.seat_of, self.lenders = setup, setup.players, setup.lenders
         if setup.game is None:
-            self.game = None
+            self.game, self._credits = None, {}
         self._changes.note_table(self.number)
 
     def merge(self, old: int, into: int) -> None:
@@ -123,18 +132,26 @@ class Table:
         seating.check_waiting(self.setup)
         if len(self.setup.chairs) < MIN_SEATS:
             raise Refusal("too_few_players")
+        for name, chair in zip(self.names, self.setup.chairs, strict=True):
+            if not chair.accepted:
+                raise Refusal("not_accepted", name=name)
         self.game = self.setup.deal.first_position()
         self.rearrange(replace(self.setup, game=self._store.add_game(self.setup)))
         log.info("Table %d starts: %s", self.number, ", ".join(self.names))
         self.moved_at = self.turn_began = trio.current_time()
         self._on_position(self, True)
 
-    def move(self, seat: int, move: Move, seq: int | None = None) -> None:
+    def move(self, seat: int, move: Move, seq: int | None = None, by: Person | None = None) -> None:
+        """`by` is None for a bot's."""
         if seq is not None and seq != self._started().seq:
             raise Refusal("stale")
         if self.setup.kept:
             raise Refusal("game_kept")
-        self._advance(seat, move)
+        lender = self.setup.chairs[seat].lent_by
+        if lender and by and move == Reenter(accept=True) and self.setup.rules.stake:
+            raise Refusal("not_your_chips", name=self._people.name_of(lender))
+        own = by is not None and (lender is None or (by.claims and by.asked_for == lender))
+        self._advance(seat, move, own=bool(own))
         if self.setup.last_hand and self._started().phase == "hand_over":
             self.stop()
 
@@ -145,7 +162,7 @@ class Table:
             return
         log.info("Table %d drops its game", self.number)
         self._store.drop_game(self.setup.game)
-        self.rearrange(seating.for_rematch(self.setup))
+        self.rearrange(seating.for_rematch(self.setup, self.attendance.present))
 
     def end_after_hand(self) -> None:
         """Make the hand in play the last. Between hands, that was the one just played."""
@@ -162,24 +179,31 @@ class Table:
             raise Refusal("not_started")
         return self.game
 
-    def _advance(self, seat: int, move: AnyMove, setup: TableSetup | None = None) -> None:
+    def _advance(
+        self, seat: int, move: AnyMove, setup: TableSetup | None = None, *, own: bool = False
+    ) -> None:
         before = self._started()
         after = apply(before, seat, move)
         if isinstance(move, Undo):
             if self._undos >= limits.UNDOS_A_TURN:
                 raise Refusal("too_many_undos", most=limits.UNDOS_A_TURN)
             self._undos += 1
-        self._store.add_move(self.number, self.setup.game, seat, move, after)
+        new_turn, credit = _turn_of(after) != _turn_of(before), 0
+        if new_turn and isinstance(move, TurnMove):
+            credit = 1 if own else -1
+            self._credits[seat] = self._credits.get(seat, 0) + credit
+        self._store.add_move(self.number, self.setup.game, seat, move, after, credit)
         self.game, self.moved_at = after, trio.current_time()
         if setup:
             self.rearrange(setup)
-        if new_turn := _turn_of(after) != _turn_of(before):
+        if new_turn:
             self.turn_began, self._undos = self.moved_at, 0
         if after.winner is not None:
             winners = ", ".join(self.names[seat] for seat in after.winners)
             log.info("Table %d is won by %s", self.number, winners)
             away = frozenset(self.attendance.stood_in_for)
-            self._changes.note_ending(EndedGame(self.number, self.setup, after, away))
+            unearned = frozenset(seat for seat, lead in self._credits.items() if lead <= 0)
+            self._changes.note_ending(EndedGame(self.number, self.setup, after, away, unearned))
         elif before.result or after.result:  # only then can the totals or who is in change
             self._changes.note_table(self.number)
         self._on_position(self, new_turn)

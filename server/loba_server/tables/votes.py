@@ -1,7 +1,6 @@
 """A table agrees to stop its game, or to keep it for another night; and takes a kept one up."""
 
 import logging
-from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -12,7 +11,6 @@ from loba_server.people.user import User, notify
 from loba_server.tables import seating
 from loba_server.tables.announcer import yet_to_agree
 from loba_server.tables.open_tables import OpenTables
-from loba_server.tables.setup import TableSetup
 from loba_server.tables.table import Poll, Table
 
 log = logging.getLogger(__name__)
@@ -31,7 +29,8 @@ class Votes:
             raise Refusal("game_is_over" if table.game else "not_started")
         if table.setup.kept:
             raise Refusal("game_kept")
-        if user.id not in table.still_in and (table.still_in or request.ending == "keep"):
+        others = table.still_in | table.holders
+        if user.id not in table.still_in and (others or request.ending == "keep"):
             raise Refusal("not_in")
         if request.ending == "keep":
             self._check_room_to_keep(table)
@@ -69,7 +68,7 @@ class Votes:
             notify(users.values() if table.playing else (), "proposal_lapsed")
         elif not yet_to_agree(table):
             table.set_poll(None)
-            self._keep(table) if poll.ending == "keep" else _stop(table)
+            self._tables.keep(table) if poll.ending == "keep" else _stop(table)
 
     def _check_room_to_keep(self, table: Table) -> None:
         """Kept games never make way, so without a limit they could fill the server for good."""
@@ -80,28 +79,17 @@ class Votes:
         ):
             raise Refusal("too_many_kept", most=limits.KEPT_GAMES)
 
-    def _keep(self, table: Table) -> None:
-        # Nobody need wait for those who are out.
-        setup = self._without(table, table.seat_of.keys() - table.still_in)
-        table.rearrange(replace(setup, kept=True))
-        log.info("Table %d keeps its game for another night", table.number)
-        table.attendance.dismiss_all("kept")
-
     def _resume(self, table: Table) -> None:
         users = table.attendance.users
-        setup = self._without(table, table.seat_of.keys() - users.keys())
-        table.rearrange(replace(setup, kept=False))
+        setup = table.setup
+        for person in table.seat_of.keys() - users.keys():
+            setup = seating.vacated(setup, table.seat_of[person], table.attendance.present)
+        table.rearrange(replace(setup, kept=False, was_kept=True))
         for user in list(users.values()):
             table.attendance.admit(user)
         log.info("Table %d takes up its game again", table.number)
         self._tables.announce(table)
         notify(users.values(), "resumed")
-
-    def _without(self, table: Table, people: Iterable[int]) -> TableSetup:
-        setup, present = table.setup, table.attendance.present
-        for person in people:
-            setup = seating.vacated(setup, table.seat_of[person], present)
-        return setup
 
 
 def _poll_on(table: Table, ending: Ending) -> Poll | None:

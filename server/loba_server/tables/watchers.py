@@ -1,6 +1,7 @@
 """Watchers who ask for a seat, and those who are sent away."""
 
 import logging
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -20,7 +21,7 @@ from loba_protocol.tables import (
 from loba_server.people.directory import People
 from loba_server.people.user import Online, User, broadcast, notify
 from loba_server.tables import seating
-from loba_server.tables.setup import Chair
+from loba_server.tables.setup import Barred, Chair
 from loba_server.tables.table import Table
 
 log = logging.getLogger(__name__)
@@ -34,6 +35,7 @@ class Watchers:
         """Only a stranger to a running game needs the host's leave."""
         if user.id in table.seat_of:
             raise Refusal("already_seated")
+        seating.check_terms(table.setup, request.terms)
         left_it = seating.seat_left_by(table.setup, user.id) is not None
         if table.game is None or (table.playing and left_it):
             sit_down(table, user)
@@ -74,28 +76,35 @@ class Watchers:
 
     def remove(self, table: Table, user: User, request: RemoveWatcher) -> None:
         watcher = self.named(table, request.name)
-        if watcher.organizer:
-            raise Refusal("is_organizer")
-        self.send_away(table, watcher)
+        self.check_removable(watcher.id)
+        self.send_away(table, watcher, by_organizer=user.organizer)
         log.info("%s removes %s from table %d", user.name, watcher.name, table.number)
 
-    def send_away(self, table: Table, user: User) -> None:
-        table.rearrange(seating.barring(table.setup, user.id, self._online.own_address(user.id)))
+    def check_removable(self, person: int | None) -> None:
+        """While they are away, it goes by whether they have been the organizer."""
+        user, known = self._online.people.get(person or 0), self._people.by_id.get(person or 0)
+        if user.organizer if user else known and known.organizer:
+            raise Refusal("is_organizer")
+
+    def send_away(self, table: Table, user: User, *, by_organizer: bool) -> None:
+        bar = Barred(user.id, self._online.own_address(user.id), by_organizer)
+        table.rearrange(seating.barring(table.setup, bar))
         table.attendance.dismiss(user, "removed")
 
-    def readmit(self, table: Table, _: User, request: Readmit) -> None:
+    def readmit(self, table: Table, user: User, request: Readmit) -> None:
         barred = [
             each for each in self._people.namesakes(request.name) if table.setup.bars(each.id)
         ]
         if not barred:
             raise Refusal("not_penalized", name=request.name)
-        self.let_back(table, barred[0].id)
+        person = barred[0]
+        theirs = any(bar.person == person.id and bar.by_organizer for bar in table.setup.barred)
+        if theirs and not user.organizer:
+            raise Refusal("organizers_word", name=person.name)
+        self.let_back(table, person.id)
 
     def let_back(self, table: Table, person: int) -> None:
-        setup = seating.readmitted(table.setup, person)
-        if table.status == "finished":  # a result that is in stays the bot's
-            setup = replace(setup, chairs=table.setup.chairs)
-        table.rearrange(setup)
+        table.rearrange(seating.readmitted(table.setup, person))
         notify(self._online.those_of(person), "readmitted", table=table.number)
 
     def named(self, table: Table, name: str) -> User:
@@ -132,26 +141,25 @@ def owner_of(table: Table, seat: int) -> int:
 
 def hand_over(table: Table, seat: int, user: User) -> None:
     """An absent player's seat, at once and with its cards, until they come back."""
-    here, was = table.attendance, table.setup.chairs[seat]
-    chair = Chair(user.id, since=was.since, lent_by=was.lent_by or was.person)
     log.info("%s's seat at table %d goes to %s", table.names[seat], table.number, user.name)
-    broadcast(here.users.values(), SeatGiven(table.names[seat], to=user.name))
-    table.rearrange(seating.with_substitute(table.setup, seat, chair, here.present))
+    broadcast(table.attendance.users.values(), SeatGiven(table.names[seat], to=user.name))
+    _substitute(table, seat, user)
+
+
+def _substitute(table: Table, seat: int, user: User) -> None:
+    since, here = len(table.game.sheet) if table.game else 0, table.attendance
+    setup = seating.with_substitute(table.setup, seat, user.id, since, here.present)
+    table.rearrange(setup)
     here.admit(user)
 
 
 def take_back(table: Table, user: User) -> None:
-    """A seat that was handed over while they were away."""
-    setup, here = table.setup, table.attendance
-    seat = [chair.lent_by for chair in setup.chairs].index(user.id)
-    if table.status == "finished" or setup.chair_of(user.id) is not None:
-        return
-    was = setup.chairs[seat]
-    broadcast(here.users.values(), SeatGiven(table.names[seat], to=user.name))
-    chair = Chair(user.id, since=was.since)
-    table.rearrange(seating.with_substitute(setup, seat, chair, here.present))
-    if borrower := here.users.get(was.person or 0):
-        here.admit(borrower)  # as a watcher
+    """A seat that somebody else has played while they were away."""
+    seat, before, here = table.setup.chair_of(user.id), table.seat_of, table.attendance
+    if seat is not None and table.status != "finished":
+        broadcast(here.users.values(), SeatGiven(table.names[seat], to=user.name))
+        table.rearrange(seating.with_owner_back(table.setup, seat, here.present))
+        _show_as_watchers(table, before)
 
 
 def _check_not_beside_own_seat(table: Table, user: User) -> None:
@@ -164,8 +172,16 @@ def _check_not_beside_own_seat(table: Table, user: User) -> None:
 def sit_down(table: Table, user: User) -> None:
     if table.game is None:
         _check_not_beside_own_seat(table, user)
+    before = table.seat_of
     table.rearrange(seating.with_player(table.setup, user.id))
     table.attendance.admit(user)
+    _show_as_watchers(table, before)
+
+
+def _show_as_watchers(table: Table, were_seated: Iterable[int]) -> None:
+    for person in were_seated:
+        if person not in table.seat_of and (user := table.attendance.users.get(person)):
+            table.attendance.admit(user)
 
 
 def _drop_ask(table: Table, person: int) -> None:
@@ -195,12 +211,10 @@ def _seat(table: Table, user: User, seat: int | None) -> None:
             sit_down(table, user)
             return
         _check_late(table, game, user, seat)
-        chair, here = Chair(user.id, since=len(game.sheet)), table.attendance
         if seat is None:
-            table.add_seat(chair)
+            table.add_seat(Chair(user.id, since=len(game.sheet)))
         else:
-            table.rearrange(seating.with_substitute(table.setup, seat, chair, here.present))
-            here.admit(user)
+            _substitute(table, seat, user)
         log.info("%s joins the game at table %d", user.name, table.number)
     except Refusal:
         notify([user], "seat_gone")

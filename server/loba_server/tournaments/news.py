@@ -8,11 +8,16 @@ from loba_protocol.tournaments import TournamentInfo
 from loba_server.club.evenings import GAP_SECONDS
 from loba_server.people.directory import People
 from loba_server.people.user import Online, User, broadcast
+from loba_server.tables.open_tables import OpenTables
 from loba_server.tournaments.current import CurrentTournament
+from loba_server.tournaments.tournament import Tournament
 
 
 class TournamentNews:
-    def __init__(self, current: CurrentTournament, people: People, online: Online) -> None:
+    def __init__(
+        self, current: CurrentTournament, people: People, online: Online, tables: OpenTables
+    ) -> None:
+        self._tables = tables
         self._current, self._people, self._online = current, people, online
         self._told: object = None
 
@@ -43,4 +48,12 @@ class TournamentNews:
             time_up=latest.time_up,
             held=latest.held,
             champion=name_of(champion) if (champion := latest.champion) else None,
+            busy=tuple(map(name_of, self._busy(latest))),
         )
+
+    def _busy(self, tournament: Tournament) -> list[int]:
+        if tournament.stage not in ("sign_up", "break"):
+            return []
+        tables = (t for t in self._tables.by_number.values() if t.playing and not t.setup.kept)
+        playing = {person for table in tables for person in table.still_in}
+        return [e.person for e in tournament.entrants if e.person in playing and not e.withdrawn]

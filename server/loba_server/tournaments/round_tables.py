@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from loba_common.rules import MIN_SEATS
 from loba_common.state import Game
 from loba_server.club.results import FinishedGame
+from loba_server.people.mail import Mail
 from loba_server.people.penalties import Penalties
 from loba_server.people.user import Online
 from loba_server.tables import seating
@@ -24,9 +25,14 @@ from loba_server.tournaments.tournament import Match, Tournament
 
 class RoundTables:
     def __init__(
-        self, current: CurrentTournament, tables: OpenTables, online: Online, penalties: Penalties
+        self,
+        current: CurrentTournament,
+        tables: OpenTables,
+        online: Online,
+        penalties: Penalties,
+        mail: Mail,
     ) -> None:
-        self._current, self._tables = current, tables
+        self._current, self._tables, self._mail = current, tables, mail
         self._online, self._penalties = online.people, penalties
 
     def available(self, tournament: Tournament) -> list[int]:
@@ -102,6 +108,8 @@ class RoundTables:
         for person in match.players:
             if (elsewhere := self._tables.with_seat_of(person)) and elsewhere.setup.kept:
                 elsewhere.attendance.dismiss(self._online[person], "left")  # the seat waits
+            elif elsewhere and elsewhere.playing and person in elsewhere.still_in:
+                self._keep(elsewhere)
             elif elsewhere:
                 self._tables.unseat(elsewhere, elsewhere.seat_of[person], "left")
         plan = tournament.plan
@@ -118,6 +126,11 @@ class RoundTables:
         while len(setup.chairs) < setup.seats:
             setup = seating.with_bot(setup, plan.bots)
         return self._tables.open(setup)
+
+    def _keep(self, table: Table) -> None:
+        self._tables.keep(table)
+        for person in table.seat_of:
+            self._mail.tell(person, "kept_for_tournament", table=table.number)
 
     def _stayed(self, match: Match) -> set[int]:
         """Of a table that is no more. A link that is down now counts against nobody who came."""

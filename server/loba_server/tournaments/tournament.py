@@ -11,11 +11,9 @@ from msgspec.structs import replace
 
 from loba_common.state import replaced
 from loba_protocol.tournaments import Placing, Stage, TournamentPlan
-from loba_server.club.places import TOP_POINTS, Finish, finishes, place_of, points_for
+from loba_server.club.places import FORFEIT, TOP_POINTS, finishes, place_of, points_for
 from loba_server.club.results import FinishedGame
 from loba_server.tournaments import pairings
-
-_FORFEIT: Finish = (2,)  # below any that was played for
 
 
 class Entrant(Struct, frozen=True):
@@ -32,6 +30,7 @@ class Score(Struct, frozen=True):
     hands: int = 0
     card_points: int = 0
     chips: int = 0
+    earned: bool = True  # or a first place is no win of theirs
 
 
 class Match(Struct, frozen=True):
@@ -46,19 +45,21 @@ class Match(Struct, frozen=True):
     scores: tuple[Score, ...] = ()
 
     def decided_by(self, finished: FinishedGame) -> Self:
-        seat_of = {player.person: seat for seat, player in enumerate(finished.players)}
-        table = finishes(finished) + [_FORFEIT] * len(self.absent - seat_of.keys())
+        seat_of = {player.person: seat for seat, player in enumerate(finished.seats)}
+        table = finishes(finished) + [FORFEIT] * len(self.absent - seat_of.keys())
         for absent in self.absent & seat_of.keys():
-            table[seat_of[absent]] = _FORFEIT
+            table[seat_of[absent]] = FORFEIT
 
         def score(person: int) -> Score:
             if (seat := seat_of.get(person)) is None:
                 return Score(person)
             player, mine = finished.players[seat], table[seat]
-            if mine == _FORFEIT:
+            if mine == FORFEIT:
                 return Score(person, chips=0 if player.bot else player.chips)
             place, points = place_of(mine, table), points_for(mine, table)
-            return Score(person, place, points, player.hands, player.points, player.chips)
+            return Score(
+                person, place, points, player.hands, player.points, player.chips, player.earned
+            )
 
         return replace(self, game=finished.game, scores=tuple(map(score, self.players)))
 
@@ -139,11 +140,11 @@ class Tournament(Struct, frozen=True, kw_only=True):
         scores: dict[int, list[Score]] = defaultdict(list)
         final: dict[int, Score] = {}
         for number, matches in enumerate(self.rounds, 1):
-            for score in (score for match in matches for score in match.scores):
-                if number > self.plan.rounds:
-                    final[score.person] = score
-                else:
+            for game, score in ((match.game, each) for match in matches for each in match.scores):
+                if number <= self.plan.rounds:
                     scores[score.person].append(score)
+                elif game:  # a final that was cleared away has decided nothing
+                    final[score.person] = score
         tables = {p: m.table for m in self.matches if not m.scores for p in m.players}
 
         def entry(entrant: Entrant) -> Placing:
@@ -153,7 +154,7 @@ class Tournament(Struct, frozen=True, kw_only=True):
                 name=name_of(person),
                 points=sum(score.points for score in mine),
                 games=sum(score.place > 0 for score in mine),
-                wins=sum(score.place == 1 for score in mine),
+                wins=sum(score.place == 1 and score.earned for score in mine),
                 hands=sum(score.hands for score in mine),
                 card_points=sum(score.card_points for score in mine),
                 chips=sum(score.chips for score in mine) + (last.chips if last else 0),

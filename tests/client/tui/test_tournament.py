@@ -26,7 +26,7 @@ async def test_a_lobby_with_no_tournament_says_nothing_of_one_and_a_player_has_n
     async with Stage(None) as stage:
         assert "ournament" not in stage.text
         await stage.hear(news("sign_up", me=False))
-        await stage.press("r j")
+        await stage.press("r j down enter")
         assert sent(stage, SignUp, RunTournament) == [SignUp()]
         await stage.hear(news("finished"))
         assert ("called off" in stage.text, "─ Tournament" in stage.text) == (True, False)
@@ -101,5 +101,5 @@ async def test_a_player_at_a_table_is_invited_by_a_key_that_works_there():
     async with Stage(position("4s 4h 9d Kc")) as stage:
         await stage.hear(news("sign_up", me=False))
         assert "Press e to see it" in stage.status and "Your turn" in stage.status
-        await stage.press("e j")
+        await stage.press("e j down enter")
         assert sent(stage, SignUp) == [SignUp()]

@@ -65,7 +65,7 @@ async def test_leaving_a_game_does_not_dodge_its_stake(club, clock):
     await beto.do("leave")
     await play([ana])
     rows = (await beto.fetch("get_standings"))["tonight"]
-    assert {row["name"]: abs(row["chips"]) for row in rows} == {"Ana": 5, "Beto": 5}
+    assert {row["name"]: row["chips"] for row in rows}["Beto"] == -5
 
 
 async def test_a_new_evening_starts_afresh_and_a_returning_player_keeps_their_record(

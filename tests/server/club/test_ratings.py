@@ -3,11 +3,13 @@ import json
 import shutil
 import subprocess
 import sys
+from itertools import combinations, product
 from pathlib import Path
 
+import pytest
 import trio
 from msgspec.structs import replace
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 
 from loba_server import cli
 from loba_server.club import ratings, results
@@ -44,12 +46,28 @@ async def fetched(peer):
 
 def test_a_rating_is_openskills_for_the_places_among_the_people():
     game = finished({"Bot 1": 0, "Caro": 30, "Ana": 10, "Beto": 30}, bots=["Bot 1"])
-    model = PlackettLuce()
+    model = BradleyTerryFull()
     rated = model.rate([[model.rating()] for _ in range(3)], ranks=[1, 2, 2])
     expected = [round(1500 + 20 * (skill.mu - 25)) for (skill,) in rated]
     assert shown(ladder_of(game)) == list(
         zip(("Ana", "Beto", "Caro"), expected, [1] * 3, strict=True)
     )
+
+
+@pytest.mark.parametrize("people", range(2, 6))
+@pytest.mark.parametrize("games_before", [0, 12])
+def test_among_equals_a_better_place_never_rates_lower(people, games_before):
+    """Every order of places, with every tie."""
+    names, draws = "ABCDE"[:people], [finished(dict.fromkeys("ABCDE"[:people], 0))] * games_before
+    orders = (
+        each for each in product(range(people), repeat=people) if {*each} == {*range(max(each) + 1)}
+    )
+    for places in orders:
+        ladder = ladder_of(*draws, finished(dict(zip(names, places, strict=True))))
+        rating = {each.name: each.rating for each in ladder.ratings()}
+        for (one, place), (other, other_place) in combinations(zip(names, places, strict=True), 2):
+            ahead, level = rating[one] > rating[other], rating[one] == rating[other]
+            assert (ahead, level) == (place < other_place, place == other_place), places
 
 
 def test_a_game_against_bots_counts_for_nothing():

@@ -27,6 +27,8 @@ async def test_a_table_is_listed_with_its_players(club, clock):
             "totals": [],
             "hand_no": 0,
             "kept": False,
+            "terms": {"stake": 0, "hints": False},
+            "owners": [],
         }
     ]
 

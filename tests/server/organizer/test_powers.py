@@ -177,5 +177,5 @@ async def test_a_ban_reaches_a_seat_in_a_kept_game(club, clock):
     await ana.do("join", table=1)
     await club.synced()
     assert not ana.table["kept"]
-    await agree_to("stop", ana)
-    assert ana.table["status"] == "finished" and await debts(ana) == []
+    await ana.do("propose", ending="stop")
+    assert ana.table["proposal"]["awaited"] == ["Troll"], "whose chips are still at stake"

@@ -64,6 +64,8 @@ def aimed_at(ana):
         "payer": ["Hugo"],
         "payee": ["Ana"],
         "chips": [10],
+        "paid": [1],
+        "terms": [{"stake": 10}],
         "protocol": [1],
         "step": ["end"],
         "ending": ["stop"],

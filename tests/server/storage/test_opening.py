@@ -77,7 +77,7 @@ async def test_a_database_of_every_released_schema_opens_whole(tmp_path, clock, 
 
 
 def test_a_migration_runs_once_and_keeps_the_data(stored, monkeypatch):
-    moves = run_sql(stored, "SELECT * FROM moves")
+    moves = run_sql(stored, "SELECT game, number, seat, move FROM moves")
     monkeypatch.setattr(opening, "MIGRATIONS", (*MIGRATIONS, ("ALTER TABLE people ADD age;",)))
     with open_for_reading(stored.parent) as db:
         assert db.execute("SELECT age FROM people").fetchone() == (None,)
@@ -86,7 +86,7 @@ def test_a_migration_runs_once_and_keeps_the_data(stored, monkeypatch):
         with open_for_serving(stored.parent) as db:
             assert db.at_rest.execute("SELECT age FROM people").fetchone() == (None,)
     assert run_sql(stored, "PRAGMA user_version") == [(len(MIGRATIONS) + 1,)]
-    assert run_sql(stored, "SELECT * FROM moves") == moves
+    assert run_sql(stored, "SELECT game, number, seat, move FROM moves") == moves
 
 
 def test_a_migration_that_fails_changes_nothing(stored, monkeypatch):

@@ -94,7 +94,7 @@ async def test_bots_move_at_the_pace_set(club, clock):
 
 
 async def test_a_hint_is_a_legal_move_for_the_asker_alone(club, clock):
-    peers = await club.table("Ana", "Beto")
+    peers = await club.table("Ana", "Beto", hints=True)
     assert await peers[0].refusal("hint") == "not_started"
     await peers[0].do("start")
     mover = to_move(peers)

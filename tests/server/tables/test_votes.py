@@ -27,7 +27,9 @@ async def test_a_stop_needs_everyone_who_is_there(club, clock):
 
 
 @pytest.mark.parametrize("locks_first", [False, True])
-async def test_a_phone_that_locks_has_not_agreed_until_a_bot_stands_in(club, clock, locks_first):
+async def test_a_phone_that_locks_has_not_agreed_and_a_staked_stop_waits_for_it(
+    club, clock, locks_first
+):
     ana, beto = peers = await game(club, "Ana", "Beto")
     await finish_hand(club, peers)
     if locks_first:
@@ -37,10 +39,10 @@ async def test_a_phone_that_locks_has_not_agreed_until_a_bot_stands_in(club, clo
     beto.drop()
     await club.synced()
     assert ana.table["status"] == "playing"
-    await ana.do("stand_in", seat=1)
-    await club.synced()
+    await trio.sleep(3600)
+    assert ana.table["status"] == "playing"
+    await (await back(club, beto)).do("vote", ending="stop", agree=True)
     assert ana.table["status"] == "finished"
-    assert notices(await back(club, beto)) == ["result_chips"]
 
 
 async def test_a_proposal_lapses_when_the_totals_change(club, clock):

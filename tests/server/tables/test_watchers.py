@@ -1,6 +1,5 @@
 """Taking a seat late, rematches, and staying out of a table."""
 
-import pytest
 import trio
 
 from loba_client.model.session.audit import Audit
@@ -48,8 +47,8 @@ async def test_a_late_seat_outlives_the_server(club, clock):
     assert (await back(club, eva)).state == before
 
 
-@pytest.mark.parametrize("whose", ["Cuis·bot", "Beto"])
-async def test_a_substitute_keeps_their_own_name_and_record(club, clock, whose):
+async def test_whoever_takes_a_bots_seat_plays_it_for_their_own_record(club, clock):
+    whose = "Cuis·bot"
     ana, beto = await game(club, "Ana", "Beto", bots=1, max_hands=2)
     await beto.do("leave")
     eva, seat = await watcher(club, "Eva", ana), ana.names.index(whose)
@@ -101,6 +100,9 @@ async def test_a_watcher_sits_down_for_a_rematch_with_other_rules(club, clock):
     assert beto.names == ["Ana", "Beto", "Eva"]
     assert (beto.table["preset"], beto.table["rules"]["stake"]) == ("argentina", 50)
     await (await watcher(club, "Flor", ana)).do("ask_seat")
+    for peer in (beto, eva):
+        assert await ana.refusal("start") == "not_accepted"
+        await peer.do("accept_terms", terms={"stake": 50})
     await ana.do("start")
     assert eva.state["pot"] == 200
 

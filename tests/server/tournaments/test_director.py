@@ -77,7 +77,7 @@ async def test_players_are_fetched_from_other_tables(club, clock):
     await room.peers["Dani"].do("create")
     await room.step("next")
     assert {peer.table["table"] for peer in room.peers.values()} == {3}
-    assert (list(club.tables), zoe.table["players"][1]["bot"]) == ([1, 3], True)
+    assert (list(club.tables), zoe.last("left")["why"]) == ([1, 3], "kept")
 
 
 async def test_bots_fill_the_tables_only_if_asked_for_and_have_no_standing(club, clock):
@@ -298,14 +298,17 @@ async def test_a_seat_that_is_left_before_the_deal_is_for_its_owner_only(club, c
 
 
 @pytest.mark.parametrize("dealt", [False, True])
-async def test_a_removed_players_game_is_not_theirs(club, clock, dealt):
+async def test_a_removed_players_game_brings_no_points_and_its_chips_stay_theirs(
+    club, clock, dealt
+):
     room = await TournamentRoom.opened(club, rules={"number_cards": "face", "stake": 5})
     await room.step(*["next"] * (1 + dealt))
     await room.organizer.do("penalize", name="Dani", penalty="remove")
     await room.play()
     standings = await room.organizer.fetch("get_standings")
-    assert "Dani" not in str(standings)
-    assert (room.entry("Dani")["chips"], sum(points(room).values())) == (0, 48)
+    (dani,) = (row for row in standings["tonight"] if row["name"] == "Dani")
+    assert dani["chips"] == room.entry("Dani")["chips"] != 0
+    assert (dani["wins"], points(room)["Dani"], sum(points(room).values())) == (0, 0, 48)
 
 
 async def test_a_removal_that_is_undone_before_the_deal_costs_nothing(club, clock):

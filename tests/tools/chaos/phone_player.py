@@ -15,7 +15,10 @@ _LOOK_AND_TAP = """host => {
   const chosen = cards.filter((card) => card.ariaPressed === "true");
   const main = one("#foot .main");
   let button = null;
-  if (document.documentElement.dataset.scene === "lobby") {
+  const terms = one('#dialog [data-key="accept"], .note [data-do="agree"]');
+  if (terms) {
+    button = terms;
+  } else if (document.documentElement.dataset.scene === "lobby") {
     const rows = [...document.querySelectorAll(".table-row")];
     button = rows.find((row) => row.innerText.includes(host))?.querySelector(".main");
   } else if (one("#status.mine, #status.refusal")) {

@@ -10,13 +10,13 @@ from loba_common.plays import legal_moves
 from loba_common.view import View
 from loba_protocol.lobby import Create, Join
 from loba_protocol.people import Welcome
-from loba_protocol.tables import AddBot, Rematch, Start
+from loba_protocol.tables import AcceptTerms, AddBot, Rematch, Start
 from loba_server.bots import choose
 
 RULES = {"max_hands": 2, "limit": 30, "number_cards": "face", "stake": 5}
 # What a request may be told when it was decided on a link that has since broken.
 OVERTAKEN = {"stale", "not_awaited", "not_between_hands", "no_offer", "at_a_table", "table_full"}
-OVERTAKEN |= {"already_started", "not_finished"}
+OVERTAKEN |= {"already_started", "not_finished", "not_accepted"}
 
 
 class Player(SessionListener):
@@ -89,6 +89,10 @@ class Player(SessionListener):
             for row in session.listing.tables.values():
                 if not hosting and row.players[0] == self._host_name:
                     self._send(Join(row.table))
+        elif not table.players[table.you].accepted:
+            self._send(AcceptTerms(table.terms))
+        elif not all(player.accepted for player in table.players):
+            return
         elif session.awaited:
             self._move(table, session.view)
         elif hosting and table.status == "waiting" and len(table.players) > 1:

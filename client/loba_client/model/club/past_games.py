@@ -10,6 +10,7 @@ from loba_client.model.session.context import Context
 from loba_client.model.session.past_game import fetch_game
 from loba_client.texts import Phrase, refusal_phrase
 from loba_common.refusal import Refusal
+from loba_protocol.cast import names_a_bot
 from loba_protocol.club import GameRow, Games, GetReview, ListGames, PastGame
 
 
@@ -50,7 +51,7 @@ def open_replay(context: Context, game: int) -> None:
 
 
 def game_phrase(row: GameRow) -> Phrase:
-    return Phrase(
+    line = Phrase(
         "history.row",
         game=row.game,
         when=time.strftime("%Y-%m-%d %H:%M", time.localtime(row.ended)),
@@ -58,3 +59,5 @@ def game_phrase(row: GameRow) -> Phrase:
         names=[name for name in row.players if name not in row.winner.split(", ")],
         n=row.hands,
     )
+    among_people = sum(not names_a_bot(name) for name in row.players) > 1
+    return Phrase("history.coached", row=line) if row.coached and among_people else line

@@ -17,7 +17,7 @@ def open_standings(context: Context) -> None:
         yield _league(Phrase("standings.all_time"), standings.all_time)
 
     page = Page(
-        "standings", Phrase("panel.standings"), sections, lambda: [debts.mark_paid(context)]
+        "standings", Phrase("panel.standings"), sections, lambda: debts.payment_actions(context)
     )
     context.session.outbox.send(GetStandings(), lambda: context.open(page))
 

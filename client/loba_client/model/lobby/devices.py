@@ -5,8 +5,10 @@ from functools import partial
 
 from loba_client.model.actions import Action, action
 from loba_client.model.dialogs import Page, Section
+from loba_client.model.lobby.terms import terms_sentence
 from loba_client.model.session.context import Context
 from loba_client.texts import Phrase
+from loba_protocol.lobby import Terms
 from loba_protocol.people import GetMoveCode, MoveCode
 
 
@@ -32,7 +34,8 @@ def invitation(context: Context) -> Page:
         link = link_to(context, f"table={table.table}" if table else "")
         title = Phrase("invite.table", n=table.table) if table else Phrase("invite.lobby")
         terminal = Phrase("invite.terminal", address=context.session.friends_address)
-        yield Section(title, [Phrase("invite.wifi"), link, terminal], qr=link)
+        terms = [terms_sentence(table.terms)] if table and table.terms != Terms() else []
+        yield Section(title, [*terms, Phrase("invite.wifi"), link, terminal], qr=link)
 
     return Page("invite", Phrase("invite.title"), sections)
 

@@ -36,8 +36,11 @@ def value_words(option: str, value: int | str) -> Words:
 
 def rule_sentences(table: TableInfo) -> Iterator[Phrase]:
     rules = table.rules
-    values = _worth_telling(rules)
-    values |= {"hints": "on" if table.hints else "off", "turn_seconds": table.turn_seconds}
+    hints = "on" if table.terms.hints else "alone" if table.hints else "off"
+    # The terms come first, since a small screen has room for only a few.
+    values: dict[str, int | str] = {"stake": rules.stake} if rules.stake else {}
+    values |= {"hints": hints} if table.terms.hints else {}
+    values |= _worth_telling(rules) | {"hints": hints, "turn_seconds": table.turn_seconds}
     if not table.memory_aids:
         values["memory_aids"] = "off"
     yield from (

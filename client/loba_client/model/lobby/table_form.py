@@ -22,7 +22,7 @@ PROPOSED_HANDS = 8
 
 _TABLE_DEFAULTS: dict[str, int | str] = {
     "seats": MAX_SEATS,
-    "hints": "on",
+    "hints": "alone",
     "memory_aids": "on",
     "turn_seconds": 0,
 }
@@ -53,7 +53,7 @@ _STOPS = {
     "max_reentries": (0, 1, 2, 3, 5, 99),
     "turn_seconds": (0, 15, 30, 45, 60, 90, 120, 300, 600),
     "seats": tuple(range(MIN_SEATS, MAX_SEATS + 1)),
-    "hints": ("on", "off"),
+    "hints": ("alone", "on", "off"),
     "memory_aids": ("on", "off"),
 }
 
@@ -87,7 +87,7 @@ class TableForm:
         proposed = self._proposed()
         self._changes = {k: v for k, v in structs.asdict(table.rules).items() if v != proposed[k]}
         self._table |= {
-            "hints": "on" if table.hints else "off",
+            "hints": "on" if table.terms.hints else "alone",
             "memory_aids": "on" if table.memory_aids else "off",
             "turn_seconds": table.turn_seconds,
         }
@@ -136,7 +136,7 @@ class TableForm:
             seats=int(self._table["seats"]),
             preset=self.preset,
             rules=self.options(),
-            hints=self._table["hints"] == "on",
+            hints={"on": True, "off": False}.get(str(self._table["hints"])),
             turn_seconds=int(self._table["turn_seconds"]),
             memory_aids=self._table["memory_aids"] == "on",
         )

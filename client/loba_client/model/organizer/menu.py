@@ -37,7 +37,7 @@ from loba_protocol.text import checked_chat, checked_name
 
 _ACTS = (
     *("announce", "close", "clear", "lock", "unlock", "free", "rename", "paid"),
-    *("confirm", "deny", "reset_pin"),
+    *("confirm", "deny", "reset_pin", "unpaid"),
     *("mute", "remove", "ban", "undo_mute", "undo_remove", "undo_ban"),
     *("tournament_open", "tournament_next", "tournament_hold", "tournament_time"),
     *("tournament_end", "tournament_sign_up", "tournament_withdraw"),
@@ -157,7 +157,10 @@ def _tables_to_close(context: Context, overview: Overview) -> None:
             return _item(name, _doing(context, CloseTable(table.table, settle)), n=table.table)
 
         under_way = table.status in ("playing", "kept")
-        ways = [way("settle", settle=True), confirmed(context, way("clear", settle=False))]
+        ways = [
+            confirmed(context, way("settle", settle=True)),
+            confirmed(context, way("clear", settle=False)),
+        ]
         about = Phrase("overview.players", names=table.players)
         choose(context, _heading(table), ways if under_way else [way("shut", settle=True)], about)
 

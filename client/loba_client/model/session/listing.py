@@ -3,7 +3,7 @@
 from typing import TypeAlias
 
 from loba_client.texts import Phrase
-from loba_protocol.lobby import Presence, TableListed, TableRow, Tables, TableUnlisted
+from loba_protocol.lobby import Presence, TableListed, TableRow, Tables, TableUnlisted, Terms
 
 Change: TypeAlias = Tables | TableListed | TableUnlisted | Presence
 
@@ -34,10 +34,24 @@ def is_open(row: TableRow) -> bool:
 
 def table_phrase(row: TableRow) -> Phrase:
     key = f"lobby.row_{'open' if is_open(row) else 'kept' if row.kept else row.status}"
-    return Phrase(
+    heading = Phrase(
         key,
         table=row.table,
         preset=row.preset,
         n=row.seats - len(row.players),
         fallback=str(row.table),
     )
+    if row.terms == Terms():
+        return heading
+    return Phrase("terms.row", row=heading, terms=terms_phrase(row.terms))
+
+
+def terms_phrase(terms: Terms) -> Phrase:
+    key = (
+        "terms.both"
+        if terms.stake and terms.hints
+        else "terms.stake"
+        if terms.stake
+        else "terms.hints"
+    )
+    return Phrase(key, n=terms.stake)

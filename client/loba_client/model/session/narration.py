@@ -19,6 +19,7 @@ _NOTICES = (
     *("result", "result_chips", "stakes_back", "called_off", "plays_on", "proposal_lapsed"),
     *("resumed", "seat_denied", "seat_gone", "disk_stalled", "disk_back"),
     *("confirmed", "claim_denied", "seat_refused", "pin_reset"),
+    *("unpaid", "hint_used", "kept_for_tournament"),
 )
 _ALARMS = ("new_device", "pin_locked")
 

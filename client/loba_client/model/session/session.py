@@ -256,7 +256,7 @@ class Session:
                 self.announcement = entry.words, time.monotonic()
         if notice.kind == "now_called":
             self._renamed(*(str(notice.data.get(each)) for each in ("name", "to")))
-        if notice.kind in ("paid", "result", "result_chips"):
+        if notice.kind in ("paid", "unpaid", "result", "result_chips"):
             self._ask_for_standings()
 
     def _renamed(self, name: str, to: str) -> None:

@@ -5,6 +5,7 @@ from loba_client.model.dialogs import Menu
 from loba_client.model.session.context import Context
 from loba_client.model.table import stopping
 from loba_client.texts import Phrase
+from loba_protocol.cast import names_a_bot
 from loba_protocol.lobby import Leave
 
 
@@ -61,11 +62,18 @@ def _leaving(context: Context) -> Action:
     view = context.session.view
     if view and view.out[table.you or 0] and view.seat not in view.offers:
         return Action("leave", leave, Phrase("leave.out"))
-    if sum(not player.bot for player in table.players) == 1:  # a game ends with its last person
+    me, others = table.players[table.you or 0], [p for p in table.players if not p.bot][1:]
+    # Unless somebody who is away or was removed is still in it, a game ends with its last person.
+    seats = zip(table.players, view.out if view else (), strict=False)
+    heirs = [p for p, out in seats if p.bot and not (out or p.gave_up or names_a_bot(p.name))]
+    if not (others or heirs or me.owner):
         if view and view.pot and (view.hand_no > 1 or view.result):
             return Action("abandon", leave, Phrase("leave.settle"))
         return Action("abandon", leave, Phrase("leave.abandon"))
-    return Action("leave", leave, Phrase("leave.seat"))
+    if me.owner:
+        return Action("leave", leave, Phrase("leave.seat"))
+    key = "leave.give_up_staked" if table.rules.stake else "leave.give_up"
+    return Action("leave", leave, Phrase(key))
 
 
 def _quitting(context: Context) -> Action:

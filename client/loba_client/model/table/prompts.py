@@ -6,6 +6,7 @@ from functools import partial
 from msgspec import Struct
 
 from loba_client.model.actions import Action
+from loba_client.model.lobby.terms import terms_sentence
 from loba_client.model.people import claims
 from loba_client.model.people.pins import choose_pin
 from loba_client.model.session.choosing import confirmed
@@ -14,8 +15,9 @@ from loba_client.model.session.session import Session
 from loba_client.model.table.sitting_down import own_ask
 from loba_client.model.table.wording import stop_phrase
 from loba_client.texts import Phrase, Words
+from loba_protocol.lobby import Leave
 from loba_protocol.requests import Request
-from loba_protocol.tables import AnswerAsk, Vote
+from loba_protocol.tables import AcceptTerms, AnswerAsk, Vote
 
 PIN_OFFER = "pin"
 
@@ -51,6 +53,13 @@ def _all(context: Context) -> Iterator[Prompt]:
         yes, no = (Action(name, context.sender(sent), label) for name, label, sent in answers)
         return Prompt(about, words, yes, no)
 
+    if table and table.you is not None and not table.players[table.you].accepted:
+        yield prompt(
+            table.commitment,
+            Phrase("terms.asked", terms=terms_sentence(table.terms)),
+            ("agree", Phrase("terms.agree"), AcceptTerms(table.terms)),
+            ("refuse", Phrase("terms.refuse"), Leave()),
+        )
     yield from _about_claims(context)
     among_people = context.venue in ("visiting", "hosting")
     if session.pin_offered and among_people and (view is None or view.winner is not None):
@@ -61,7 +70,7 @@ def _all(context: Context) -> Iterator[Prompt]:
         return
     if (proposal := table.proposal) and session.names[view.seat] in proposal.awaited:
         stop = proposal.ending == "stop"
-        outcome = stop_phrase(view, session.names) if stop else ""
+        outcome = stop_phrase(view, table) if stop else ""
         yield prompt(
             (proposal.ending, proposal.by),
             Phrase("stop.asked" if stop else "stop.asked_keep", name=proposal.by, outcome=outcome),

@@ -36,13 +36,15 @@ def offers(context: Context) -> Iterator[Action]:
     if not hosting:
         return
     for_good = Phrase("host.remove_about")
-    for seat, player in others:
+    playing_on = Phrase("host.remove_playing") if table.status == "playing" else ""
+    protected = () if session.is_organizer else table.protected
+    for seat, player in (each for each in others if each[1].name not in protected):
         if (table.status == "waiting" or not player.bot) and not table.kept:
             label = Phrase("host.remove", name=player.name)
-            yield offer(label, Remove(seat), "" if player.bot else for_good)
-    for name in table.watchers:
+            yield offer(label, Remove(seat), "" if player.bot else playing_on or for_good)
+    for name in (each for each in table.watchers if each not in protected):
         yield offer(Phrase("host.remove", name=name), RemoveWatcher(name), for_good)
-    for name in table.removed:
+    for name in (each for each in table.removed if each not in protected):
         yield offer(Phrase("host.readmit", name=name), Readmit(name))
 
 

@@ -16,7 +16,8 @@ def actions(context: Context) -> Iterator[Action]:
     if table and (proposal := table.proposal) and proposal.by == session.name:
         yield action("play_on", context.sender(Vote(proposal.ending, agree=False)))
     elif endings := list(_endings(context)):
-        title, about = Phrase("stop.title"), Phrase("stop.about")
+        title = Phrase("stop.title")
+        about = Phrase("stop.about_staked" if table and table.rules.stake else "stop.about")
 
         def basis() -> object:
             return session.view and (session.view.scores, session.view.winner)
@@ -25,7 +26,7 @@ def actions(context: Context) -> Iterator[Action]:
 
 
 def _endings(context: Context) -> Iterator[Action]:
-    session, table, view = context.session, context.session.table, context.session.view
+    table, view = context.session.table, context.session.view
     if table is None or view is None or view.seat is None or view.winner is not None:
         return
     if table.kept or table.proposal or not table.hosted:
@@ -33,7 +34,7 @@ def _endings(context: Context) -> Iterator[Action]:
     people = (seat for seat, player in enumerate(table.players) if not player.bot)
     still_in = [seat for seat in people if not view.out[seat] or seat in view.offers]
     if view.seat in still_in or not still_in:
-        about = stop_phrase(view, session.names)
+        about = stop_phrase(view, table)
         yield Action("settle", context.sender(Propose("stop")), Phrase("stop.settle"), about=about)
     if view.seat in still_in and context.venue != "solo":  # which is kept by quitting
         about = Phrase("stop.keep_about")

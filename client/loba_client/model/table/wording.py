@@ -62,21 +62,27 @@ def hand_title(view: View) -> Phrase:
     return Phrase("score.blocked" if blocked else "score.title", n=view.hand_no)
 
 
-def stop_phrase(view: View, names: list[str]) -> Phrase:
-    """What would come of stopping now."""
+def stop_phrase(view: View, table: TableInfo) -> Phrase:
+    """What would come of stopping now, and what it would cost this player."""
     if view.hand_no == 1 and view.result is None:
         return Phrase("stop.would_not_count")
-    leaders = [names[seat] for seat in lowest_in(view.scores, view.out)]
-    return Phrase("stop.would_share" if leaders[1:] else "stop.would_win", names=leaders)
+    seats = [table.players[seat] for seat in lowest_in(view.scores, view.out)]
+    leaders = [Phrase("stop.a_bot") if each.gave_up else each.owner or each.name for each in seats]
+    outcome = Phrase("stop.would_share" if leaders[1:] else "stop.would_win", names=leaders)
+    if not view.pot or view.seat is None:
+        return outcome
+    chips = 0 if (me := table.players[view.seat]).owner else me.chips
+    key = "stop.would_get" if chips > 0 else "stop.would_owe" if chips else "stop.would_be_even"
+    return Phrase("hint.joined", first=outcome, then=Phrase(key, n=abs(chips)))
 
 
 def winner_phrase(view: View, players: Sequence[Player]) -> Phrase:
-    names = [player.name for player in players]
-    if not view.sharing and players[view.winner or 0].removed:
+    names = [player.owner or player.name for player in players]
+    if not view.sharing and players[view.winner or 0].gave_up:
         return Phrase("score.stand_in_wins", name=names[view.winner or 0])
     if view.sharing:
         key = "score.shared_pot" if view.pot else "score.shared"
         return Phrase(key, names=[names[seat] for seat in view.winners], n=view.pot)
-    who = "you" if view.winner == view.seat else "they"
+    who = "you" if view.winner == view.seat and not players[view.winner or 0].owner else "they"
     key = f"score.{who}_win_pot" if view.pot else f"score.{who}_win"
     return Phrase(key, name=names[view.winner or 0], n=view.pot)

@@ -43,13 +43,20 @@ def next_round(context: Context) -> Action:
     send = context.sender(RunTournament("next", news.round if news else None))
     if news is None or news.stage not in ("sign_up", "break"):
         return action("next_round", send, False)
-    if news.round == news.plan.rounds:
-        return action("next_round", send, label="start_final")
-    if news.round:
-        return action("next_round", send)
-    start = action("next_round", send, label="first_round")
-    sure = Action("start", send, Phrase("run.start", n=len(news.standings)))
-    ask = partial(choose, context, Phrase("tournament.title"), [sure], Phrase("run.start_about"))
+    final, first = news.round == news.plan.rounds, not news.round
+    start = action(
+        "next_round",
+        send,
+        label="start_final" if final else "first_round" if first else "next_round",
+    )
+    if not (first or news.busy):
+        return start
+    late = Phrase("run.start_about" if news.plan.rounds > 1 else "run.start_only")
+    about = Phrase("run.interrupts", names=news.busy) if news.busy else late
+    label = Phrase("run.start", n=len(news.standings)) if first else start.label
+    ask = partial(
+        choose, context, Phrase("tournament.title"), [Action("start", send, label)], about
+    )
     return start._replace(run=ask)
 
 

@@ -79,7 +79,6 @@ class NewTournament:
     def _request(self) -> OpenTournament:
         table, bots = self._table.request(), self._values["bots"]
         words = {"final": self._values["final"] == "on", "bots": None if bots == "none" else bots}
-        fields = {
-            name: getattr(table, name) for name in ("preset", "rules", "hints", "turn_seconds")
-        }
+        fields = {name: getattr(table, name) for name in ("preset", "rules", "turn_seconds")}
+        fields["hints"] = bool(table.hints)
         return msgspec.convert(fields | self._values | words, OpenTournament)

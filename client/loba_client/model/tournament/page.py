@@ -6,11 +6,13 @@ from functools import partial
 from loba_client.model.actions import Action, action
 from loba_client.model.dialogs import Page, Section
 from loba_client.model.lobby.rule_words import rule_sentence
+from loba_client.model.lobby.terms import after_accepting
 from loba_client.model.session.context import Context
 from loba_client.model.session.session import Session
 from loba_client.model.session.tournament_status import TournamentStatus
 from loba_client.model.tournament.controls import menu, new_tournament, next_round
 from loba_client.texts import Phrase, Words
+from loba_protocol.lobby import Terms
 from loba_protocol.tournaments import Placing, SignUp, TournamentPlan, Withdraw
 
 
@@ -43,7 +45,9 @@ def tournament_facts(session: Session) -> list[Words]:
 
 def _own_actions(context: Context) -> Iterator[Action]:
     status = context.session.tournament
-    yield action("sign_up", context.sender(SignUp()), status and status.may_sign_up)
+    terms = Terms(status.news.plan.rules.stake, status.news.plan.hints) if status else Terms()
+    sign_up = after_accepting(context, terms, context.sender(SignUp()), Phrase("terms.each_game"))
+    yield action("sign_up", sign_up, status and status.may_sign_up)
     yield action("withdraw", context.sender(Withdraw()), status and status.signed_up)
     yield next_round(context)
 
@@ -108,6 +112,8 @@ def _plan_phrases(plan: TournamentPlan) -> Iterator[Phrase]:
         yield Phrase("tournament.bots_on")
     if plan.rules.stake:
         yield rule_sentence("stake", plan.rules.stake)
+    if plan.hints:
+        yield Phrase("terms.about_hints")
     yield Phrase("tournament.scoring")
     yield Phrase("tournament.ties")
     yield Phrase("tournament.absence")

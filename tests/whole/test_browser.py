@@ -17,6 +17,7 @@ from loba_client.texts import Texts
 from loba_client.web.html import Writer
 from loba_common.cards import DECK
 from loba_protocol.club import GetGame, PastGame
+from loba_protocol.organizer import Penalize
 from loba_protocol.people import Hello
 from tests.support.browser import LAPTOP, needs_browser, open_browser
 from tests.support.display import in_asyncio
@@ -329,3 +330,22 @@ async def test_a_newcomer_is_seated_with_a_name_and_two_taps(tmp_path):
             await phone.tap("join:1")
             await phone.until_scene("waiting")
             assert await phone.page.locator("#dialog[open], .note").count() == 0
+
+
+@in_asyncio
+async def test_a_page_says_why_its_lines_vanish_and_keeps_no_seat_for_the_banned(tmp_path):
+    async with two_phones_at_a_game(tmp_path) as (server, _, _, rude):
+        code = (tmp_path / "server" / "organizer.code").read_text().strip()
+        hello = Hello(1, "Olga", organizer=code)
+        olga, _ = await Link.dial(Address("127.0.0.1", server.port), lambda _: hello)
+        olga.send(Penalize(rude.name, "mute"))
+        await rude.until("has muted you")
+        await rude.page.locator("#chat-button").tap()
+        await rude.page.fill("#say", "boo")
+        await rude.page.keyboard.press("Enter")
+        await rude.until("has muted you", "#log .refusal")
+        olga.send(Penalize(rude.name, "ban"))
+        await rude.until("has banned you")
+        assert "kept" not in await rude.page.inner_text("body")
+        assert await rude.page.locator(".hand").count() == 0
+        olga.close()

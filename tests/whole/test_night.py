@@ -34,6 +34,7 @@ def guest(tmp_path):
 def start(host, other):
     host.type(NEW)
     host.until("You are at table 1")
+    other.until("Table 1.* stake 10")
     other.type("join 1", "say hola")  # by then its randomness is in
     host.until("hola")
     host.type("start")

@@ -103,3 +103,17 @@ async def test_a_player_at_a_table_is_invited_by_a_key_that_works_there():
         assert "Press e to see it" in stage.status and "Your turn" in stage.status
         await stage.press("e j down enter")
         assert sent(stage, SignUp) == [SignUp()]
+
+
+@in_asyncio
+async def test_the_organizer_is_told_whose_game_a_round_interrupts_and_who_may_still_come():
+    async with Stage(None) as stage:
+        short = news("sign_up")
+        await organize(stage, replace(short, plan=replace(short.plan, rounds=1)))
+        await stage.press("r")
+        assert "only one round" in stage.text
+    async with Stage(None) as stage:
+        await organize(stage, news("break", round=1, busy=("Zoe",)))
+        await stage.press("r")
+        assert "kept for later: Zoe" in stage.text
+        assert sent(stage, RunTournament) == []

@@ -29,10 +29,13 @@ class Mistake(Struct, frozen=True):
     points: float
     big: bool
     as_good: tuple[str, ...]  # the `outcome` of the better turn, and of any that is a close call
+    discard: Card | None = None  # with `melds`, what the moves were made on
+    melds: tuple[Cards, ...] = ()
+    stand_in: bool = False  # it was made in a person's place
 
 
 class Performance(Struct, frozen=True):
-    """`start`, `play` and `luck` add up to the seat's last chance on the chart."""
+    """`start` and `play` add up to the chance with even luck, and `luck` leads to the result."""
 
     accuracy: Percent | None  # None if it had nothing to decide
     decisions: int
@@ -40,6 +43,7 @@ class Performance(Struct, frozen=True):
     start: float
     play: float
     luck: float
+    stood_in: int = 0  # decisions of a stand-in, which count only in `play`
 
 
 class Review(Struct, frozen=True):

@@ -13,7 +13,7 @@ HAND_SIZE = 9
 BLOCKED_AFTER_TURNS = 200
 
 
-class Rules(Struct, frozen=True):
+class Rules(Struct, frozen=True, cache_hash=True):
     """The defaults are the `basic` preset.
 
     A stored game lacks any option that was added after it, so a new option's default must be

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from inspect import getsource
 from pathlib import Path
 from string import Formatter
 from typing import get_args
@@ -34,7 +33,7 @@ from loba_protocol.basics import Error
 from loba_protocol.errors import SENTENCES
 from loba_protocol.lobby import Status
 from loba_protocol.tables import Left
-from loba_server.bots.coach import facts, hints, sheet_hints
+from loba_server.bots import coach
 from tests.support.texts import catalogue
 
 ENGLISH = {key: text for front in FRONT_ENDS for key, text in catalogue("en", front).items()}
@@ -77,14 +76,14 @@ def action_labels():
 
 def fact_kinds():
     """Those that the server's coach can give."""
-    modules = (hints, facts, sheet_hints)
-    nodes = [node for module in modules for node in ast.walk(ast.parse(getsource(module)))]
+    files = Path(coach.__file__).parent.glob("*.py")
+    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_bytes()))]
     made = (n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") == "Fact")
     kinds = (call.args[0] for call in made)
     choices = (
         each for k in kinds for each in ((k.body, k.orelse) if type(k) is ast.IfExp else [k])
     )
-    return {"threw", "passed"}.union(*map(strings_in, choices))
+    return set().union(*map(strings_in, choices))
 
 
 def keys_that_the_code_needs():

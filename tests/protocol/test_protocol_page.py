@@ -45,6 +45,8 @@ def field_names(info):
                 "move",
                 "change",
                 "runner_up",
+                "turn",
+                "next_best",
                 "played",
                 "better",
                 "row",

@@ -1,4 +1,4 @@
-"""A game that seat 0 loses by three known blunders, and otherwise plays as the coach would."""
+"""Games that seat 0 loses on purpose, against a player who does as the coach would."""
 
 from functools import cache
 from itertools import count
@@ -10,6 +10,7 @@ from loba_common.plays import melds_in
 from loba_common.shuffle import seed_from
 from loba_protocol.club import PastGame
 from loba_server.bots.levels import hard
+from loba_server.bots.levels.by_level import move_of
 from tests.support.bot_positions import BASIC, asked
 
 RULES = with_options(BASIC, {"max_hands": 3})
@@ -55,9 +56,24 @@ def _played(secret):
     return games, tuple(moves), made
 
 
+def thrown(rules, seed):
+    """The game at each move, and the moves, where seat 0 makes the worst choice every time."""
+    games, moves = [new_game(rules, 2, f"thrown {seed}".encode())], []
+    while (game := games[-1]).winner is None:
+        seat = game.awaited[0]
+        if game.result:
+            steps = [move_of("hard", *asked(game))]
+        else:
+            steps = hard.judge(*asked(game)).choices()[0 if seat else -1].turn.moves
+        for step in steps:
+            moves.append(step)
+            games.append(apply(games[-1], seat, step))
+    return games, moves
+
+
 @cache
 def lost_on_purpose():
-    """The game at each move, its record, and by blunder the `seq` at which it was made."""
+    """By three known blunders: the game at each move, its record, and the `seq` of each."""
     for secret in map(str, count()):
         games, moves, made = _played(secret)
         if len(made) == len(BLUNDERS) and games[-1].winner == 1:

@@ -13,6 +13,15 @@ from tests.support.random_games import rules_from
 BASIC, ARGENTINA = PRESETS["basic"], PRESETS["argentina"]
 LEVELS = ("easy", "normal", "sharp", "hard")
 
+# Each changes what can be said of a turn.
+VARIANTS = (
+    {"joker_swap": "yes", "take": "play"},
+    {"pierna_jokers": 1, "bonus": "whole_hand"},
+    {"last_discard": "required", "take": "meld", "bonus": "none"},
+    {"min_escalera": 4, "take": "free", "ace": "both"},
+    {"turn": "sheet"},
+)
+
 any_rules = rules_from(OPTIONS)
 
 

@@ -37,7 +37,8 @@ class InlineBotRunner:
             raise self.review_fault
         self.reviewed += 1
         moves = (move for _, move in game.moves)
-        return review(list(replay(*game)), moves, lambda hand_no: on_hand(hand_no, hand_no))
+        games = list(replay(game.rules, game.seats, game.seed, game.moves))
+        return review(games, moves, lambda hand_no: on_hand(hand_no, hand_no), game.stood_in)
 
     async def move(self, level, rules, view, log):
         await trio.lowlevel.checkpoint()

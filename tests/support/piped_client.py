@@ -9,7 +9,8 @@ import threading
 from tests.support.real_server import PATIENCE_SECONDS, ROOT, environment
 
 _PROMPT = r"(Your turn|Type 'meld')|Type '(ready)'|(Which play)"
-HINT_COMMANDS = {
+# Released versions do not say what to type.
+_RELEASED_HINTS = {
     "draw from the stock": "draw",
     "take the discard and meld": "take",
     "take the discard": "take",
@@ -34,7 +35,7 @@ def account(home, root=ROOT):
 
 class PipedClient:
     def __init__(self, home, *flags, root=ROOT, wrapper=()):
-        self.output = ""
+        self.output, self._released = "", root != ROOT
         self.process = subprocess.Popen(
             [*wrapper, sys.executable, "-m", "loba_client", *flags],
             stdin=subprocess.PIPE,
@@ -88,10 +89,14 @@ class PipedClient:
 
     def play_until(self, end):
         while (prompt := self.until(f"{_PROMPT}|{end}")).lastindex:
-            if prompt[1]:
+            if prompt[1] and self._released:
                 self.type("hint")
-                hint = self.until(f"Hint: ({'|'.join(HINT_COMMANDS)})(.*?):")
-                self.type(HINT_COMMANDS[hint[1]] + hint[2])
+                hint = self.until(f"Hint: ({'|'.join(_RELEASED_HINTS)})(.*?):")
+                self.type(_RELEASED_HINTS[hint[1]] + hint[2])
+            elif prompt[1]:
+                self.type("hint")
+                self.until("Hint: ")
+                self.type(self.until("Type: (.*)")[1])
             else:
                 self.type(prompt[2] or "1")
 

@@ -1,6 +1,7 @@
 """Players who know only what is on their screens. They do what the coach says."""
 
-_HINT = r"Hint: (draw from|take the discard[:.]|throw (\S+)[:.]|meld|lay|take the discard and)"
+_HINT = r"(?:Hint|Then): (?:throw (\S+)|.*?) \(press (\w+)\)"
+_LABELS = {"s": "Stock [▒│]", "d": r"Discard [\[│]", "Enter": "Enter (meld|lay off)"}
 _PROMPTS = r"(Your turn\. Draw|hint\. Your turn)|(Enter go on)|(n stay out)|(b lobby)"
 
 
@@ -41,19 +42,16 @@ class Typist:
     async def play_a_turn(self):
         last = False
         while not last:
-            await self.use("h", "h hint")
-            hint = await self.display.until(_HINT)
+            if "Then: " not in self.display.text:
+                await self.use("h", "h hint")
+            said, thrown, key = (await self.display.until(_HINT)).group(0, 1, 2)
             # Cards that are not chosen have their tops on this row.
-            last = hint[2] or "╭" not in self.display.lines[16]
-            if hint[2]:
-                await self.throw(hint[2])
-            elif hint[1] == "draw from":
-                await self.use("s", "Stock [▒│]")
-            elif hint[1][:-1] == "take the discard":
-                await self.use("d", r"Discard [\[│]")
+            last = thrown or "╭" not in self.display.lines[16]
+            if thrown:
+                await self.throw(thrown)
             else:
-                await self.use("enter", "Enter (meld|lay off)")
-            await self._until_gone("Hint:")
+                await self.use(key.lower(), _LABELS[key])
+            await self._until_gone(said)
 
     async def _until_gone(self, text):
         await self.display.until(lambda: text not in self.display.text)

@@ -316,7 +316,7 @@ MESSAGES = (
     STATE,
     Recap(1, EVENTS),
     Clock(12.5),
-    Hint(7, Advice(Discard("Kc"), (FACT,), Discard("2c"), True)),
+    Hint(7, Advice(Discard("Kc"), (FACT,), Discard("2c"), True, *TURNS)),
     Reviewing(9, hand_no=2, hands=8, ahead=1),
     GameReview(9, ("Ana", "Beto"), REVIEW),
     Accuracy("Ana", ((8, 81.5), (9, 90.0)), pending=1),

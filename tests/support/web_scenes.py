@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from loba_client.texts import Phrase, Texts
-from loba_common import Discard, Draw
+from loba_common import Discard, Draw, LayOff, PutDown
+from loba_common.advice import Advice, Fact
 from loba_common.state import SheetRow
 from loba_protocol.basics import Notice
 from loba_protocol.club import (
@@ -23,7 +24,7 @@ from loba_protocol.features import FEATURES
 from loba_protocol.lobby import Chat, PresetsChanged, TableRow, Tables
 from loba_protocol.organizer import Guest, Oversee, Overview, TableReport
 from loba_protocol.people import Claim, Claims
-from loba_protocol.tables import Clock, Player, Proposal
+from loba_protocol.tables import Clock, Hint, Player, Proposal
 from loba_server.bots.coach.review import review as reviewed
 from tests.support import people_samples, tournament_samples
 from tests.support.blunders import lost_on_purpose
@@ -281,6 +282,20 @@ async def trying_again(stage, phone):
 async def the_answer(stage, phone):
     await trying_again(stage, phone)
     await phone.tap("hint")
+    await phone.page.wait_for_selector(".advice")
+
+
+@scene
+async def a_long_hint(stage, phone):
+    game = full_table(FIFTEEN_MELDS[:9], hands=(cards(TEN_CARDS),) * 5, turn=0, phase="play")
+    await sit(stage, phone, game, hints=True)
+    hand, run = game.hands[0], cards("10h Jh Qh")
+    turn = Discard(hand[0]), LayOff(1, hand[1]), PutDown(hand[2:5])
+    facts = (
+        Fact("keeps_bonus", None, run, 25, 12, others=run),
+        Fact("threw", "10h", run[:1], seat=1),
+    )
+    stage.say(Hint(game.seq, Advice(turn[0], facts, turn=turn, next_best=turn[:1])))
     await phone.page.wait_for_selector(".advice")
 
 

@@ -1,6 +1,6 @@
 """Measures whether the coach is right, on deals that nothing was tuned on.
 
-python -m tests.tools.coach_figures hints|calibration|accuracy|rollouts [--games N]
+python -m tests.tools.coach_figures words|calibration|accuracy|rollouts [--games N]
 """
 
 import argparse
@@ -12,42 +12,36 @@ from statistics import fmean, median
 
 from msgspec.structs import replace
 
-from loba_common import PRESETS, Discard, with_options
+from loba_common import PRESETS, with_options
 from loba_common.cards import without
 from loba_common.game import apply, new_game
 from loba_common.scoring import card_points
 from loba_common.view import view_of
 from loba_server.bots.coach.chart import ChanceChart
-from loba_server.bots.coach.hints import advise
 from loba_server.bots.coach.review import review
 from loba_server.bots.levels import hard
 from loba_server.bots.levels.by_level import move_of
 from loba_server.bots.network.forecast import BONUS, Forecast
 from loba_server.bots.network.win_chance import WinChance
-from tests.support.bot_positions import played_game
-from tests.support.fact_checks import holds_of_a_discard, taken_and_held, unseen
+from tests.support.bot_positions import VARIANTS, played_game
+from tests.support.coach_check.table import hidden_cards, known_cards
+from tests.support.coach_words import read_hint, read_review
 
 LEVELS = ("hard", "normal", "easy")
 SAMPLES = 150
 
 
-def hints(rules, seeds):
-    """Games of one hand between `hard` and `normal`, with a hint before every discard."""
-    tally = Counter()
+def words(rules, seeds):
+    """A hint before every move of a hand, and that hand's review. It stops at a false sentence."""
+    hints, answers = Counter(), Counter()
     for n, seed in enumerate(seeds):
-        lineup = ("hard", "normal", "normal")[: 2 + n % 2]
-        for game in played_game(replace(rules, max_hands=1), lineup, seed)[0]:
-            if game.phase != "play":
-                continue
-            advice = advise(rules, view_of(game, game.turn), game.log)
-            if isinstance(advice.move, Discard):
-                true = [holds_of_a_discard(game, advice.move.card, f) for f in advice.facts]
-                tally["hints"] += 1
-                tally["with facts, all true"] += bool(true) and all(true)
-                tally["with a false one"] += not all(true)
-                tally["naming a rival"] += any(fact.seat is not None for fact in advice.facts)
-                tally["close calls"] += advice.close
-    return ", ".join(f"{name} {n} ({n / tally['hints']:.1%})" for name, n in tally.items())
+        options = {"max_hands": 1} | (VARIANTS[n // 2 % len(VARIANTS)] if n % 2 else {})
+        lineup = LEVELS[n % 3 :] + LEVELS[: n % 3]
+        games, moves = played_game(with_options(rules, options), lineup[: 2 + n % 4 // 2], seed)
+        hints = sum((read_hint(game) for game in games if not game.result), hints)
+        answers += read_review(games, moves)
+    rows = (f"{hints[key]:5} {answers[key]:4}  {key}" for key, _ in (hints + answers).most_common())
+    return "\n".join(["hints, review answers", *rows])
 
 
 def charted(rules, seats, seed):
@@ -117,7 +111,7 @@ def redealt(game, dice):
     Players throw their dear cards early, and a blind deal would hand them back. So each card of a
     rival's gives way to one of the same cost.
     """
-    hidden, hands = sorted(unseen(game).elements()), list(game.hands)
+    hidden, hands = sorted(hidden_cards(game).elements()), list(game.hands)
     dice.shuffle(hidden)
     cost = partial(card_points, game.rules)
 
@@ -125,7 +119,7 @@ def redealt(game, dice):
         return hidden.pop(next(at for at, each in enumerate(hidden) if cost(each) == cost(card)))
 
     for seat in set(game.seats_in) - {game.turn}:
-        known = taken_and_held(game, seat)
+        known = known_cards(game, seat)
         hands[seat] = (*known, *map(in_place_of, without(hands[seat], known)))
     dice.shuffle(hidden)  # or the cards that were passed over would gather at one end
     return replace(game, hands=tuple(hands), stock=tuple(hidden))
@@ -163,7 +157,7 @@ def rollouts(rules, seeds):
 
 
 def main():
-    figures = {figure.__name__: figure for figure in (hints, calibration, accuracy, rollouts)}
+    figures = {figure.__name__: figure for figure in (words, calibration, accuracy, rollouts)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("figure", choices=figures)
     parser.add_argument("--games", type=int, default=30, help="under each preset")

@@ -1,4 +1,4 @@
-"""Plays today's `hard` against the `hard` of the first release, each deal once from every seat.
+"""Plays today's `hard` against the `hard` of the last release, each deal once from every seat.
 
 python -m tests.tools.duel basic --games 400
 """
@@ -21,7 +21,7 @@ from loba_common.view import view_of
 from loba_server.bots.arena import Z_95
 from loba_server.bots.levels import hard
 from loba_server.bots.levels.by_level import move_of
-from tests.support.release import FIRST, unpack
+from tests.support.release import SECOND, unpack
 
 OLD_HARD = """
 import sys
@@ -75,7 +75,7 @@ def main():
 
     rules, seats, times = with_options(PRESETS[args.preset], {"max_hands": 8}), args.seats, []
     with TemporaryDirectory() as folder:
-        unpack(FIRST, folder)
+        unpack(SECOND, folder)
         path = os.pathsep.join(str(Path(folder, part)) for part in ("common", "protocol", "server"))
         command, env = [sys.executable, "-P", "-c", OLD_HARD], os.environ | {"PYTHONPATH": path}
         with subprocess.Popen(command, stdin=-1, stdout=-1, env=env) as old:
@@ -84,7 +84,7 @@ def main():
                 for n in tqdm(range(args.games // seats), leave=False, disable=None)
             ]
     wins, leads, hands = ([fmean(game[at] for game in deal) for deal in deals] for at in range(3))
-    print(f"{len(deals) * seats} games against {FIRST}, {args.preset}, {seats} seats")
+    print(f"{len(deals) * seats} games against {SECOND}, {args.preset}, {seats} seats")
     print(f"wins {interval(wins, 100)}%, lead {interval(leads, 1 / fmean(hands))} points a hand")
     figures = fmean(times), quantiles(times, n=1000)[-1], max(times)
     print(

@@ -19,7 +19,6 @@ from loba_protocol.lobby import Join, ListTables, Terms, Watch
 from loba_protocol.tables import Left
 from tests.support.display import PATIENCE_SECONDS, in_asyncio, skip
 from tests.support.home import home  # noqa: F401
-from tests.support.piped_client import HINT_COMMANDS
 from tests.support.pty_client import COMMAND, PtyClient
 from tests.support.real_server import RealServer, environment
 from tests.support.scenes import played_game
@@ -84,8 +83,8 @@ async def test_a_pipe_plays_a_whole_game_and_looks_back_on_it(tmp_path, preset):
             while (prompt := await client.until(_PROMPT)).lastindex:
                 if prompt[1]:
                     client.type("hint")
-                    hint = await client.until(f"Hint: ({'|'.join(HINT_COMMANDS)})(.*?):")
-                    client.type(HINT_COMMANDS[hint[1]] + hint[2])
+                    await client.until("Hint: ")
+                    client.type((await client.until("Type: (.*)"))[1])
                 else:
                     client.type(prompt[2] or "1")
             await client.until("Deals verified")

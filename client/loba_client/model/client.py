@@ -113,20 +113,22 @@ class Client(Context, SessionListener):
         self.close_outdated(new_place=position != self._position)
         if position == self._position:
             return
+        visiting = self.place is not self._real_place and welcome is not None
         if table and not table.hosted and table.status == "waiting" and table.you is not None:
             self.close_all()  # the player has been taken to a seat, and must see it
+            visiting = False
         self._position = position
-        self.notice = self.advice = None
         if welcome is None:
             self._claimed = None
-            self.place = Outside(self)
+            self._real_place = Outside(self)
         elif table and table.kept:
-            self.place = KeptGame(self)
+            self._real_place = KeptGame(self)
         elif view:
-            self.place = Scores(self) if view.result else Playing(self, view)
+            self._real_place = Scores(self) if view.result else Playing(self, view)
         else:
-            self.place = WaitingRoom(self) if table else InLobby(self)
-        self._real_place = self.place
+            self._real_place = WaitingRoom(self) if table else InLobby(self)
+        if not visiting:
+            self.place, self.notice, self.advice = self._real_place, None, None
 
     def _review_heard(self, message: Reviewing | GameReview) -> None:
         from loba_client.model.learn import review  # not before, for a quick start

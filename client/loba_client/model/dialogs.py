@@ -1,6 +1,7 @@
 """What can be opened over a place. Each front end shows these kinds, whatever is in them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -44,10 +45,19 @@ class Chart(Struct, frozen=True):
 
     series: Sequence[Series]
     ticks: Mapping[int, str]  # by the index of a value, what is written below it
-    marks: Mapping[int, str]  # and what points at it
+    marks: Sequence[tuple[int, str]]  # and what points at it
     axis: Words
     in_words: Sequence[Words]
     scale: tuple[str, str] = ("0%", "100%")  # what those two values stand for
+
+    def flags(self, width: float, gap: float) -> list[tuple[float, int, str]]:
+        """The marks, each with a place from 0 to `width` that is near its value and its own."""
+        step, marks = width / max(1, len(self.series[0].values) - 1), sorted(self.marks)
+        places = list(accumulate((at * step for at, _ in marks), lambda a, b: max(a + gap, b)))
+        return [
+            (min(place, width - gap * (len(marks) - n)), *mark)
+            for n, (place, mark) in enumerate(zip(places, marks, strict=True), 1)
+        ]
 
 
 class Section(Struct, frozen=True):

@@ -10,6 +10,7 @@ from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu, Page
 from loba_client.model.learn.retry import Retry
 from loba_client.model.places import KeptGame
+from loba_client.model.play.playing import Playing
 from loba_client.model.session.narration import Entry
 from loba_client.model.session.session import SessionListener
 from loba_client.model.table import prompts, sitting_down
@@ -87,6 +88,8 @@ class Reporter(SessionListener):
     def changed(self) -> None:
         client, dialog, question = self._client, self._client.dialog, self._client.question
         self.tell(*filter(None, (client.progress, client.notice, client.advice)))
+        if isinstance(place := client.place, Playing) and client.advice is place.hint_words:
+            self.tell(Phrase("plain.type", command=reports.command_for(place.hint[0])))
         client.progress, client.notice, client.advice = "", None, None
         if self._is_new("prompt", (prompt := prompts.current(client)) and prompt.about) and prompt:
             self.tell(Phrase("plain.prompt", yes=prompt.yes.name, no=prompt.no.name))
@@ -108,7 +111,7 @@ class Reporter(SessionListener):
         elif isinstance(dialog, Replay) and self._is_new("replay", dialog):
             step = reports.replay_step(dialog, client.settings.now.order)
             self.tell(*step, Phrase("plain.replay_help"))
-        if isinstance(place := client.place, Retry) and self._is_new("trial", (place, place.view)):
+        if isinstance(place, Retry) and self._is_new("trial", (place, place.view)):
             first = self._is_new("retry", place)
             self.tell(*reports.retry(place, client.settings.now.order, first=first))
         self.news.set()

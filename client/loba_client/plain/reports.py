@@ -213,7 +213,7 @@ def command_for(move: Move) -> str:
         case PutDown():
             return f"{'take' if move.take else 'meld'} {' '.join(move.cards)}"
         case LayOff():
-            return f"lay {move.card} on {meld_letter(move.meld)}"
+            return "take" if move.take else f"lay {move.card} on {meld_letter(move.meld)}"
         case Discard():
             return f"discard {move.card}"
         case Swap():

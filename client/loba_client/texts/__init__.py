@@ -123,7 +123,7 @@ class Texts:
             count = _Count(value)
             count.language = self.language
             return count
-        if name in ("card", "cards", "result"):
+        if name in ("card", "cards", "others", "result"):
             return self.cards([value] if isinstance(value, str) else value)
         if isinstance(value, tuple | list):
             return ", ".join(str(self._value("", each)) for each in value)

@@ -84,7 +84,7 @@ class PlayerTab(Tab):
     def tapped(self, tap: Tap) -> None:
         choosing = self._only_choosing and tap.do.startswith(("card:", "propose:"))
         self.changed()
-        self._only_choosing = choosing
+        self._only_choosing = choosing and not self.client.advice  # which is on the felt
         if not tap.do or (
             tap.stamp != stamp_of(self.client, self.texts, self._hints) and tap.do not in _TIMELESS
         ):

@@ -17,6 +17,7 @@ from loba_client.model.places import InLobby, WaitingRoom
 from loba_client.model.play.hand import in_order
 from loba_client.model.play.playing import Playing
 from loba_client.model.play.scores import Scores
+from loba_client.model.play.steps import Marks
 from loba_client.model.session.listing import table_phrase
 from loba_client.model.session.narration import Entry
 from loba_client.model.table import prompts, wording
@@ -94,8 +95,10 @@ class TemplateData:
         self.page = dialog if isinstance(dialog, Page) else None
         self.replay = dialog if isinstance(dialog, Replay) else None
         self.retrying = isinstance(client.place, Retry)
-        playing = self.scene == "table" and isinstance(client.place, Playing)
-        self.selection = getattr(client.place, "selection", None) if playing else None
+        place = client.place if self.scene == "table" else None
+        self.selection = place.selection if isinstance(place, Playing) else None
+        self.marks = place.marks if isinstance(place, Playing) else Marks({}, {})
+        self.hinted = place.hinted if isinstance(place, Playing) else None
 
     @staticmethod
     def scene_of(client: Client) -> str:
@@ -128,7 +131,10 @@ class TemplateData:
 
     @property
     def main(self) -> Action | None:
-        found = next(filter(None, map(self.offered, _MAIN)), None)
+        order = (_MAIN[0], self.hinted or "", *_MAIN[1:])
+        found = next(filter(None, map(self.offered, order)), None)
+        if found and found.name == "take" and self.view:
+            return found._replace(label=Phrase("web.take", card=self.view.discard or ""))
         if found and found.name == "discard" and self.selection:
             return found._replace(label=Phrase("web.discard", card=self.selection.discard().card))
         # The bright button must not invite anyone to pass over a play or a discard.

@@ -1,7 +1,7 @@
 """Requests for reviews and for a player's accuracy. Games are reviewed one at a time."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import TypeAlias
@@ -11,6 +11,7 @@ import msgspec
 from loba_common.refusal import Refusal
 from loba_common.review import Review
 from loba_common.shuffle import seed_from
+from loba_protocol.cast import names_a_bot
 from loba_protocol.club import (
     Accuracy,
     GameReview,
@@ -119,7 +120,8 @@ class Reviews:
         # It may have been finished while its request was reading.
         if (review := await self._db.read(_stored, game)) is None:
             seed = seed_from(past.secret, past.entropy)
-            played = PlayedGame(past.rules, len(past.entropy), seed, past.moves)
+            stood_in = await self._db.read(_stood_in, game, past.players)
+            played = PlayedGame(past.rules, len(past.entropy), seed, past.moves, stood_in)
             review = await self._reviewer(played, on_hand)
             self._db.write(
                 "INSERT OR REPLACE INTO reviews VALUES (?, ?, ?)", game, EDITION, to_json(review)
@@ -152,6 +154,17 @@ def _stored(db: Connection, game: int) -> Review | None:
         return msgspec.json.decode(row[0], type=Review) if row else None
     except (ValueError, msgspec.DecodeError):
         return None
+
+
+def _stood_in(db: Connection, game: int, players: Sequence[str]) -> frozenset[int]:
+    """Each `seq` in the turns of a person's seat that somebody else finished."""
+    query = "SELECT number + 1, seat, credit FROM moves WHERE game = ? ORDER BY number DESC"
+    found, credit = set(), 0
+    for seq, seat, its_credit in db.execute(query, (game,)):
+        credit = its_credit or credit
+        if credit < 0 and seat < len(players) and not names_a_bot(players[seat]):
+            found.add(seq)
+    return frozenset(found)
 
 
 def _trend(db: Connection, name: str, person: int | None) -> _Trend:

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from loba_client.model.learn.retry import Retry
 from loba_client.texts import LANGUAGES, Phrase, Texts
-from loba_common import Discard, Draw, PutDown
+from loba_common import Discard, Draw, PutDown, view_of
 from loba_common.advice import Advice, Fact
-from loba_common.review import outcome
+from loba_common.review import Performance, outcome
 from loba_protocol.club import GameReview, GetReview, Reviewing
 from loba_protocol.tables import Hint
 from loba_server.bots.coach.review import review
@@ -60,9 +60,10 @@ async def test_the_review_shows_its_progress_and_then_keeps_the_answers_back():
         await stage.hear(Reviewing(1, 2, 3))
         assert "hand 2 of 3" in stage.status
         await stage.hear(lost()[2])
-        for shown in ("Chance to win", "█", "Accuracy", "% luck", "1. Hand"):
+        for shown in ("Chance to win", "█", "Accuracy", "With even luck", "1. Hand"):
             assert shown in stage.text
-        assert "Best:" not in stage.text
+        await stage.press("down down down down")
+        assert "Best:" not in stage.text and "breaks up" in " ".join(stage.text.split())
         await stage.press("tab")
         assert "No mistakes" in stage.text
 
@@ -104,14 +105,54 @@ async def test_the_mistake_itself_is_wrong_though_a_good_turn_keeps_the_same_car
 
 
 @in_asyncio
-async def test_a_new_game_ends_the_retry_and_a_late_review_does_not_cover_it():
+async def test_a_rematch_leaves_a_reader_be_and_a_late_review_does_not_cover_it():
     async with at_the_end() as stage:
         await ask_for_review(stage)
         await stage.hear(lost()[2])
-        await retry(stage, 1)
+        place, deal = await retry(stage, 1), replace(lost()[0][0], turn=0)
         stage.client.reviewing = True
-        await stage.hear(table_for(lost()[0][0], game=2), lost()[2])
-        assert not isinstance(stage.client.place, Retry) and stage.client.dialog is None
+        await stage.hear(table_for(deal, game=2), view_of(deal, 0), lost()[2])
+        assert stage.client.place is place and stage.client.dialog is None
+        assert "Your own table is waiting" in stage.status
+        await stage.press("a")
+        assert "Review of game 1" in stage.text
+        await stage.press("escape")
+        assert stage.client.place.view.hand == deal.hands[0]
+
+
+@pytest.mark.parametrize(
+    ("start", "play", "luck", "said"),
+    [
+        (50, -49.9, -0.1, "Ana lost by mistakes, more than by luck. With even luck, the chance to"),
+        (50, -30, 80, "won in spite of the mistakes: luck was on their side"),
+        (50, 30, -80, "played better and lost: luck was against them"),
+        (50, 30, 20, "won by playing better. With even luck, the chance to win was 80%"),
+        (50, -22, -28, "lost by mistakes and bad luck"),
+        (50, 15, 35, "won by good play and good luck"),
+        (25, 2, 73, "won a level game: luck was on their side"),
+        (25, -2, -23, "lost a level game: luck was against them"),
+    ],
+)
+@in_asyncio
+async def test_the_verdict_knows_whose_side_luck_was_on(start, play, luck, said):
+    *_, message = lost()
+    seats = (Performance(80, 9, 1, start, play, luck), message.review.seats[1])
+    async with at_the_end() as stage:
+        await ask_for_review(stage)
+        await stage.hear(replace(message, review=replace(message.review, seats=seats)))
+        assert said in " ".join(stage.text.replace("│", "").split())
+
+
+@pytest.mark.parametrize("moment", [0, 7, -1])
+@in_asyncio
+async def test_flags_of_one_moment_all_show_and_a_stand_in_is_named(moment):
+    *_, message = lost()
+    moment %= len(message.review.chart)
+    mistakes = tuple(replace(m, moment=moment, stand_in=True) for m in message.review.mistakes)
+    async with at_the_end() as stage:
+        await ask_for_review(stage)
+        await stage.hear(replace(message, review=replace(message.review, mistakes=mistakes)))
+        assert "1 2 3" in stage.text and "istake by a stand-in" in stage.text
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -140,25 +181,27 @@ async def test_the_longest_hint_fits(language):
         (key for key in texts if key.startswith("coach.")), key=lambda k: len(texts[k])
     )
     run = ("10h", "Jh", "Qh", "Kh")
-    facts = tuple(Fact(key[6:], "10d", run, 25, 25, 1) for key in longest[-3:])
+    facts = tuple(Fact(key[6:], "10d", run, 25, 25, 1, run) for key in longest[-2:])
     game = position("10d 10h Jh Qh Kh", phase="play")
     async with Stage(game, "--lang", language, table=table_for(game, LONG_NAMES)) as stage:
-        advice = Advice(Discard("10d"), facts=facts, runner_up=PutDown(run))
+        turn, other = (PutDown(run), Discard("10d")), (PutDown(run[1:]), Discard("10h"))
+        advice = Advice(turn[0], facts, turn=turn, next_best=other)
         await stage.hear(Hint(game.seq, advice))
-        assert stage.cut_off == [], stage.text
+        assert stage.client.advice and stage.cut_off == [], stage.text
 
 
 @pytest.mark.parametrize(
     ("kind", "said"),
     [
-        ("only_to_meld", "only for a new meld, and you have none for it. About as good: take the"),
-        ("of_a_later_release", "Hint: draw from the stock. About as good"),
+        ("only_to_meld", "only for a new meld, and you have none for it. About as good: take"),
+        ("of_a_later_release", "Hint: draw from the stock (press s). About as good"),
     ],
 )
 @in_asyncio
 async def test_a_hint_gives_the_facts_that_it_knows(kind, said):
     game = position("2s 9h")
-    advice = Advice(Draw("stock"), (Fact(kind, "Kd"),), Draw("discard"), True)
+    stock, take = Draw("stock"), Draw("discard")
+    advice = Advice(stock, (Fact(kind, "Kd"),), take, True, (stock,), (take,))
     async with Stage(game) as stage:
         await stage.hear(Hint(game.seq, advice))
         assert said in " ".join(stage.text.split())

@@ -179,12 +179,37 @@ async def test_a_hint_chooses_its_cards_and_says_why():
     async with Stage(position(HAND)) as stage:
         await stage.press("s h")
         assert stage.requests[-1] == AskHint()
-        advice = Advice(Discard("Jc"), (Fact("costs", "Jc", n=10),))
+        advice = Advice(Discard("Jc"), (Fact("costs", "Jc", n=10),), turn=(Discard("Jc"),))
         await stage.hear(Hint(stage.game.seq - 1, advice))
         assert stage.raised == []
         await stage.hear(Hint(stage.game.seq, advice))
-        assert stage.status == "Hint: throw J♣. J♣ would cost you 10."
+        assert stage.status == "Hint: throw J♣ (press x). J♣ would cost you 10."
         assert stage.raised == ["J♣"]
+
+
+@in_asyncio
+async def test_a_hint_shows_its_whole_turn_on_the_cards_and_leads_through_it():
+    game = position("Ks Kh 8h 2c 3d", melds=["5h 6h 7h"])
+    turn = Draw("discard"), PutDown(cards("Ks Kh Kd")), LayOff(0, "8h", "high"), Discard("2c")
+    async with Stage(game) as stage:
+        await stage.hear(Hint(game.seq, Advice(turn[0], turn=turn)))
+        assert "take K♦ (press d), meld K♠ K♥ K♦, lay 8♥ on 5♥ 6♥ 7♥, throw 2♣." in stage.status
+        assert [stage.text.count(mark) for mark in ("meld╯", "→a", "throw", "▶a")] == [2, 1, 2, 1]
+        for key in ("d", "enter", "enter"):
+            await stage.press(key)
+            assert stage.status.startswith("Then: ")
+        assert stage.status == "Then: throw 2♣ (press x)."
+        await stage.press("x")
+        assert stage.moves == list(turn)
+
+
+@in_asyncio
+async def test_a_hint_that_is_not_followed_is_dropped():
+    game, turn = position("Ks Kh 8h 2c 3d"), (Draw("discard"), Discard("2c"))
+    async with Stage(game) as stage:
+        await stage.hear(Hint(game.seq, Advice(turn[0], turn=turn)))
+        await stage.press("s")
+        assert "throw" not in stage.text and stage.raised == []
 
 
 @pytest.mark.parametrize("hints", [True, False])

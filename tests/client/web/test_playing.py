@@ -6,7 +6,9 @@ from contextlib import asynccontextmanager
 from msgspec.structs import replace
 
 from loba_common import Discard, Draw, EndTurn, LayOff, MoveTop, PutDown, Swap
+from loba_common.advice import Advice, Fact
 from loba_protocol.lobby import Chat, Create, Say
+from loba_protocol.tables import Hint
 from tests.support.browser import needs_browser, open_browser
 from tests.support.display import in_asyncio
 from tests.support.stage import cards, position
@@ -55,6 +57,26 @@ async def test_a_plain_turn_is_three_taps_and_cards_fly():
         assert stage.moves == [STOCK, Discard("2h")]
         assert {"2 of clubs", "2 of hearts"} <= set(await phone.page.evaluate("flown"))
         assert "you threw 2 of hearts" in await phone.page.text_content("#told")
+
+
+@in_asyncio
+async def test_the_main_button_leads_through_a_hint_that_hides_no_meld():
+    game = position("Ks Kh 8h 9h 3d", melds=["5h 6h 7h"])
+    turn = Draw("discard"), PutDown(cards("Ks Kh Kd")), LayOff(0, "8h", "high"), Discard("9h")
+    async with at_the_table(game) as (stage, phone):
+        page, facts = phone.page, (Fact("makes", "Kd", turn[1].cards),)
+        stage.say(Hint(game.seq, Advice(turn[0], facts, turn=turn, next_best=(STOCK,))))
+        box = await (await page.wait_for_selector(".advice")).bounding_box()
+        assert box["y"] + box["height"] <= (await page.locator(".melds").bounding_box())["y"]
+        marks = [await page.locator(f"{at} .step").all_inner_texts() for at in ("#pile", ".meld")]
+        assert marks == [["1"], ["3"]]
+        assert sorted(await page.locator(".hand .step").all_inner_texts()) == ["2", "2", "3", "4"]
+        # The last card could be laid off too, which the button would otherwise offer.
+        for name, left in (("take", 6), ("play", 3), ("play", 2), ("discard", 1)):
+            # Real taps, this fast, would be taken for double ones.
+            await page.dispatch_event(f'.main[data-do="{name}"]', "click")
+            await holds(phone, left)
+        assert stage.moves == list(turn)
 
 
 @in_asyncio

@@ -35,6 +35,17 @@ async def test_a_review_shows_its_progress_and_is_made_once(club, clock, ana):
     assert club.bot_runner.reviewed == 0
 
 
+async def test_a_stand_ins_turns_are_told_from_a_persons_and_a_bots(club, clock):
+    ana, beto = await club.game("Ana", "Beto", bots=["easy"], rules=ONE_HAND)
+    beto.drop()
+    await play([ana])
+    await ana.do("get_review", game=1)
+    await a_while()
+    seats = ana.last("review")["review"]["seats"]
+    assert [bool(seat["stood_in"]) for seat in seats] == [False, True, False]
+    assert [bool(seat["decisions"]) for seat in seats] == [True, False, True]
+
+
 async def test_a_game_that_is_still_going_has_no_review(club, clock):
     [ana] = await club.game("Ana", bots=["easy"])
     assert await ana.refusal("get_review", game=ana.table["game"]) == "no_such_game"

@@ -22,5 +22,5 @@ def sections(trend: Accuracy | None) -> Iterator[Section]:
         series = Series("", [100 * (value - low) / (100 - low) for value in values])
         ticks = {at: str(game) for at, (game, _) in enumerate(trend.games)}
         in_words = Phrase("trend.in_words", values=[f"{value:.0f}%" for value in values])
-        chart = Chart([series], ticks, {}, Phrase("trend.game"), [in_words], (f"{low}%", "100%"))
+        chart = Chart([series], ticks, (), Phrase("trend.game"), [in_words], (f"{low}%", "100%"))
     yield Section(Phrase("trend.title"), lines, chart=chart)

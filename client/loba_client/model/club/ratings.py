@@ -124,7 +124,7 @@ def _trend(name: str, results: Sequence[RatedGame]) -> Chart:
     series = Series(name, [100 * (rating - low) / (high - low) for rating in path])
     in_words = Phrase("season.trend", n=len(results), first=path[0], last=path[-1])
     ticks = {n: str(n) for n in range(0, len(path), 5 if len(path) > 10 else 1)}
-    return Chart([series], ticks, {}, Phrase("standings.games"), [in_words], (str(low), str(high)))
+    return Chart([series], ticks, (), Phrase("standings.games"), [in_words], (str(low), str(high)))
 
 
 def _results(results: Sequence[RatedGame]) -> Section:

@@ -53,7 +53,8 @@ class Retry(Playing):
 
     def status(self) -> list[Words]:
         untouched = self._game is self._start and not self.selection.cards
-        return [self.task] if untouched else super().status()
+        waits = [Phrase("review.awaited")] if self.context.session.awaited else []
+        return [*waits, *([self.task] if untouched else super().status())]
 
     def actions(self) -> Iterator[Action]:
         yield from self._turn_actions()

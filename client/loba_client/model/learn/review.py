@@ -8,7 +8,7 @@ from loba_client.model.club.ratings import open_player
 from loba_client.model.dialogs import Chart, Page, Section, Series
 from loba_client.model.learn.retry import Retry
 from loba_client.model.places import Place
-from loba_client.model.play.coaching import what_was_played
+from loba_client.model.play.coaching import what_was_wrong
 from loba_client.model.session.context import Context
 from loba_client.model.session.past_game import fetch_game, replayed
 from loba_client.texts import Phrase, Words, refusal_phrase
@@ -16,6 +16,8 @@ from loba_common.refusal import Refusal
 from loba_common.review import Mistake, Performance
 from loba_protocol.cast import names_a_bot
 from loba_protocol.club import GameReview, PastGame, Reviewing
+
+_LEVEL = 0.2  # play that moves the chance at the start by less than this share makes a level game
 
 
 def progress_phrase(progress: Reviewing) -> Phrase:
@@ -50,14 +52,16 @@ class ReviewPage:
         if review.unfamiliar:
             options = [Phrase(f"option.{each}", fallback=each) for each in review.unfamiliar]
             yield Section(Phrase("review.caution"), [Phrase("review.unfamiliar", names=options)])
-        verdict = _verdict(review.seats[self._seat])
-        yield Section(Phrase("review.chances"), [verdict], chart=self._chart())
+        verdict = _verdict(name, review.seats[self._seat])
+        yield Section(Phrase("review.chances"), list(verdict), chart=self._chart())
         lines: list[Words] = [
-            Phrase("review.mistake", n=n, hand=each.hand_no, played=what_was_played(each))
+            Phrase(
+                "review.mistake", n=n, hand=each.hand_no, played=what_was_wrong(each, self._names)
+            )
             for n, each in enumerate(self._mistakes, 1)
         ]
         yield Section(Phrase("review.costliest", name=name), lines or [Phrase("review.flawless")])
-        columns = [Phrase(f"review.{each}") for each in ("accuracy", "mistakes", "play", "luck")]
+        columns = [Phrase(f"review.{each}") for each in ("accuracy", "mistakes", "by_play")]
         rows = [_row(*each) for each in zip(self._names, review.seats, strict=True)]
         yield Section(Phrase("review.players"), [Phrase("review.legend")], columns, rows)
 
@@ -69,7 +73,7 @@ class ReviewPage:
         ]
         deals = {moment.hand_no: at for at, moment in reversed(list(enumerate(moments)))}
         ticks = {at: str(hand_no) for hand_no, at in sorted(deals.items())}
-        marks = {each.moment: str(n) for n, each in reversed(list(enumerate(self._mistakes, 1)))}
+        marks = [(each.moment, str(n)) for n, each in enumerate(self._mistakes, 1)]
         in_words = [
             Phrase("review.by_hand", name=name, chances=[f"{values[at]:.0f}%" for at in ticks])
             for name, values in series
@@ -105,12 +109,28 @@ class ReviewPage:
 
 
 def _row(name: str, seat: Performance) -> list[Words]:
-    return [name, _accuracy(seat), str(seat.mistakes), f"{seat.play:+z.0f}%", f"{seat.luck:+z.0f}%"]
+    return [name, _accuracy(seat), str(seat.mistakes), _by_play(seat)]
 
 
-def _verdict(seat: Performance) -> Phrase:
-    luck = round(100 * abs(seat.luck) / (abs(seat.luck) + abs(seat.play) or 1))
-    return Phrase("review.verdict", accuracy=_accuracy(seat), luck=luck, play=100 - luck)
+def _verdict(name: str, seat: Performance) -> Iterator[Words]:
+    won = seat.start + seat.play + seat.luck > 1
+    helped = seat.play if won else -seat.play  # to bring the result about
+    if helped > abs(seat.luck):
+        cause = "play"
+    elif abs(seat.play) < _LEVEL * min(seat.start, 100 - seat.start):
+        cause = "luck"
+    else:
+        cause = "both" if helped > 0 else "despite"
+    result = "won" if won else "lost"
+    words = Phrase(f"review.{result}_{cause}", name=name)
+    yield Phrase("review.verdict", words=words, chance=_by_play(seat), accuracy=_accuracy(seat))
+    if seat.stood_in:
+        yield Phrase("review.stood_in", n=seat.stood_in)
+
+
+def _by_play(seat: Performance) -> str:
+    """The cards always leave some chance either way."""
+    return f"{min(99, max(1, seat.start + seat.play)):.0f}%"
 
 
 def _accuracy(seat: Performance) -> str:

@@ -1,21 +1,22 @@
 """At the table, during a hand."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from loba_client.model.actions import Action, action
 from loba_client.model.dialogs import Menu
 from loba_client.model.places import AtTable
-from loba_client.model.play.coaching import hint_words
+from loba_client.model.play.coaching import hint_words, rest_of_a_hint
 from loba_client.model.play.play_options import PlayOption, play_phrase
 from loba_client.model.play.selection import Selection
 from loba_client.model.play.sheet_turn import sheet_actions
+from loba_client.model.play.steps import Marks, marks_of, steps_of
 from loba_client.model.play.turn_status import turn_status
 from loba_client.model.session.context import Context
 from loba_client.model.session.settings import ORDERS
 from loba_client.texts import Phrase, Words
-from loba_common.legality import is_legal
-from loba_common.moves import Discard, Draw, Move, Play, Undo
+from loba_common.legality import after_play, is_legal
+from loba_common.moves import Discard, Draw, EndTurn, Move, MoveTop, Play, Undo, cards_of
 from loba_common.refusal import Refusal
 from loba_common.view import View
 from loba_protocol.messages import Message
@@ -27,8 +28,27 @@ class Playing(AtTable):
         super().__init__(context)
         self.selection = Selection(self.table.rules, view, context.settings.now.order)
         self.view = view
+        self.hint: Sequence[Move] = ()  # what is left of the hinted turn
+        self.hint_words: Words = ""
+
+    @property
+    def marks(self) -> Marks:
+        return marks_of(steps_of(self.hint, self.view.discard), self.selection.hand.slots)
+
+    @property
+    def hinted(self) -> str | None:
+        """The action that makes the hint's next move, unless other cards have been chosen."""
+        if not self.hint:
+            return None
+        move = self.hint[0]
+        thrown = (move.card,) if isinstance(move, Discard) else ()
+        cards = cards_of(move) if isinstance(move, Play) else thrown
+        as_hinted = sorted(self.selection.cards) == sorted(cards)
+        return _action_for(move, self.selection) if as_hinted else None
 
     def status(self) -> list[Words]:
+        if self.hinted == "discard":  # though the card might be laid off
+            return [Phrase("status.your_turn"), Phrase("status.discard", card=self.selection.cards)]
         return turn_status(self.context, self.table, self.selection)
 
     def actions(self) -> Iterator[Action]:
@@ -42,16 +62,15 @@ class Playing(AtTable):
 
     def heard(self, message: Message) -> None:
         if isinstance(message, View) and message != self.view:
-            self.view = message
+            rest = self.hint[1:] if self._follows_the_hint(message) else ()
+            self.view, self.hint = message, ()
             self.selection.follow(message)
             if message.my_turn:
                 self.context.notice = self.context.advice = None
+                self._show_hint(rest, partial(rest_of_a_hint, rest, message))
         elif isinstance(message, Hint) and message.seq == self.view.seq:
-            move, hint = message.advice.move, hint_words(message.advice, self.session.names)
-            if is_legal(self.table.rules, self.selection.view, move):
-                self.selection.prepare(move)
-                is_play = isinstance(move, Play)
-                self.context.advice = Phrase("advice.with_enter", hint=hint) if is_play else hint
+            advice = message.advice
+            self._show_hint(advice.turn, partial(hint_words, advice, self.view, self.session.names))
 
     def play(self, onto: int | None = None, *, laying_off: bool | None = None) -> None:
         """Play the chosen cards. `laying_off` says which is meant where both would do."""
@@ -107,7 +126,7 @@ class Playing(AtTable):
         pointing = selection.cursor is not None or selection.hand.chosen
         for index in range(len(self.view.hand)):
             yield Action(f"card:{index}", partial(selection.toggle, index))
-        yield action("clear", selection.clear, pointing or selection.taking)
+        yield action("clear", self._clear, pointing or selection.taking)
         yield action("shift_left", partial(selection.shift, -1), pointing)
         yield action("shift_right", partial(selection.shift, 1), pointing)
         yield action("order", self._next_order)
@@ -115,6 +134,22 @@ class Playing(AtTable):
 
     def _move(self, *steps: Move) -> None:
         self.session.move(steps)
+
+    def _show_hint(self, moves: Sequence[Move], words: Callable[[str], Words]) -> None:
+        if moves and is_legal(self.table.rules, self.view, moves[0]):
+            self.selection.prepare(moves[0])
+            self.hint, self.hint_words = moves, words(_action_for(moves[0], self.selection))
+            self.context.advice = self.hint_words
+
+    def _follows_the_hint(self, now: View) -> bool:
+        move, before = next(iter(self.hint), None), self.view
+        if isinstance(move, Play):
+            return sorted(now.hand) == sorted(after_play(self.table.rules, before, move)[0])
+        return move == Draw("discard") and now.stock == before.stock
+
+    def _clear(self) -> None:
+        self.selection.clear()
+        self.hint = ()
 
     def _take(self) -> None:
         if self.table.rules.take == "free" or not self.view.my_turn or self.view.phase != "draw":
@@ -138,4 +173,6 @@ def _action_for(move: Move, selection: Selection) -> str:
         return "take"
     if isinstance(move, Draw):
         return "draw" if move.source == "stock" else "take"
-    return "discard" if isinstance(move, Discard) else "play"
+    if isinstance(move, MoveTop):
+        return "draw" if move.to == "discard" else "bury"
+    return {Discard: "discard", EndTurn: "end_turn"}.get(type(move), "play")

@@ -31,8 +31,11 @@ def chart_lines(canvas: Canvas, width: int, title: Words, chart: Chart) -> Itera
                 row = row.ljust(column) + text + " "
         return row.rstrip()
 
+    flags = ""
+    for column, _, text in chart.flags(width - 1, 2):
+        flags = flags.ljust(int(column)) + text
     judge = {0: chart.scale[1], _TALL_ROWS - 1: chart.scale[0]}
-    yield line(title, "", labels(chart.marks), "class:key")
+    yield line(title, "", flags, "class:key")
     for index, (name, values) in enumerate(chart.series):
         rows = 1 if index else _TALL_ROWS
         heights = [round(values[at] / 100 * rows * 8) for at in shown]

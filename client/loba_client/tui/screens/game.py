@@ -23,13 +23,11 @@ def draw_game(canvas: Canvas, area: Area, keyboard: Keyboard) -> None:
             selection = place.selection
             hand_rows = hand_height(canvas.area) if place.view.hand else 0
             table, hand = area.top_and_rest(area.height - hand_rows)
-            lit = {option.onto for option in selection.possible()}
-            draw_table(
-                canvas,
-                table,
-                _scene(keyboard, place.view)._replace(lit=lit, taking=selection.taking),
-            )
-            draw_hand(canvas, hand, selection)
+            marks = place.marks
+            lit = {option.onto for option in selection.possible()} | {*marks.places}
+            taking = selection.taking or "take" in lit
+            draw_table(canvas, table, _scene(keyboard, place.view)._replace(lit=lit, taking=taking))
+            draw_hand(canvas, hand, selection, marks)
         case Scores():
             if place.showing_melds:
                 draw_table(canvas, area, _scene(keyboard, place.view))

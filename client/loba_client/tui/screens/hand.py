@@ -1,6 +1,8 @@
 """The player's cards, at the foot of the table."""
 
 from loba_client.model.play.selection import Selection
+from loba_client.model.play.steps import Marks, Step
+from loba_client.model.session.narration import meld_letter
 from loba_client.texts import JOKER_SYMBOL, Phrase, card_symbol
 from loba_client.tui.bindings import CARD_KEYS
 from loba_client.tui.screens.canvas import Area, Canvas, card_style
@@ -15,13 +17,15 @@ def hand_height(screen: Area) -> int:
     return 5 + sum(screen.height >= n for n in (_TALL_CARDS_FROM_ROWS, _LARGE_CARDS_FROM_ROWS))
 
 
-def draw_hand(canvas: Canvas, area: Area, selection: Selection) -> None:
+def draw_hand(canvas: Canvas, area: Area, selection: Selection, marks: Marks) -> None:
     slots, view = selection.hand.slots, selection.view
     width = 7 if area.height > 6 and area.width >= 100 else 5
     x, step = area.x + 1, min(width + 1, (area.width - width - 1) // (len(slots) or 1))
     for index, slot in enumerate(slots):
         key, click = CARD_KEYS[index : index + 1], f"card:{index}"
         foot = canvas.say(Phrase("tag.new")) if slot is selection.hand.new else ""
+        if slot in marks.cards:
+            foot = _where_to(canvas, marks.cards[slot][1])
         room = area._replace(x=x, width=width)
         _draw_card(canvas, room, slot.card, (key, click), slot.chosen, foot)
         if index == selection.cursor:
@@ -33,6 +37,12 @@ def draw_hand(canvas: Canvas, area: Area, selection: Selection) -> None:
         cost = canvas.say(Phrase("panel.in_hand", n=hand_points(selection.rules, view.hand)))
         right = min(area.right - 1, area.x + (len(CARD_KEYS) + 1) * step + len(cost))
         canvas.put_right(right, area.bottom - 1, cost, "class:dim")
+
+
+def _where_to(canvas: Canvas, step: Step) -> str:
+    if step.meld is not None:
+        return f"→{meld_letter(step.meld)}"
+    return canvas.say(Phrase("tag.meld" if step.kind == "meld" else "tag.throw"))
 
 
 def _draw_card(

@@ -21,7 +21,7 @@ class Scene(NamedTuple):
     log: Sequence[Entry]
     log_scroll: int = 0
     talk: bool = False  # whether there is anyone to talk to
-    lit: Collection[int | None] = ()  # the melds that the chosen cards fit
+    lit: Collection[object] = ()  # the melds that the chosen cards fit, or that a hint names
     taking: bool = False
     lesson: Phrase | None = None
 

@@ -48,11 +48,6 @@ class ChanceChart:
     def start(self, seat: int) -> float:
         return next((chances[seat] for _, chances in self.moments if chances[seat]), 0)
 
-    def heirs(self, seat: int) -> list[float]:
-        """By seat, the share that it gains of a chance that this seat throws away."""
-        others = sum(self._weights) - self._weights[seat]
-        return [-1 if each == seat else w / others for each, w in enumerate(self._weights)]
-
     def _note(self) -> None:
         total = sum(odds := [weight**self._boldness for weight in self._weights])
         self.moments.append((self.hand_no, [each / total for each in odds]))

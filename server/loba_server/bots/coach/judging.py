@@ -1,11 +1,11 @@
 """How much worse one choice is than another, and whether that is enough to matter."""
 
-from math import exp
+from math import exp, sqrt
 from typing import NamedTuple
 
 from loba_common.rules import OPTIONS, PRESETS, Rules
 from loba_server.bots.levels.hard import Candidate
-from loba_server.bots.network.win_chance import POINT_WORTH
+from loba_server.bots.network.win_chance import LOGISTIC_PER_SD, POINT_WORTH, SWING
 
 # What makes a size of 1: these points, by what number cards cost, or this much of the game.
 POINTS = {"zero": 1.0, "face": 2.0}
@@ -42,6 +42,15 @@ def cost(rules: Rules, best: Candidate, other: Candidate) -> Cost:
     lead = best.forecast.margin - other.forecast.margin
     points, chance = max(0, lead), max(0, best.worth - other.worth - POINT_WORTH * lead)
     return Cost(points, chance, max(points / POINTS[rules.number_cards], chance / CHANCE))
+
+
+def odds_lost(rules: Rules, lost: Cost, hands: int) -> float:
+    """The log of the odds of winning that it would cost in a level game of so many hands.
+
+    The chance alone would excuse whatever is thrown away once the game looks decided.
+    """
+    by_points = LOGISTIC_PER_SD * lost.points / (SWING[rules.number_cards] * sqrt(hands))
+    return max(by_points, 4 * lost.chance)
 
 
 def unfamiliar(rules: Rules) -> tuple[str, ...]:

@@ -1,8 +1,9 @@
 """Go through a finished game, and judge each decision on what its player could see."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import exp
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,8 +13,16 @@ from loba_common.state import Game
 from loba_common.view import view_of
 from loba_server.bots.coach import hints
 from loba_server.bots.coach.chart import ChanceChart
-from loba_server.bots.coach.facts import about_the_score
-from loba_server.bots.coach.judging import BIG, CLOSE_CALL, POINTS, Cost, cost, unfamiliar
+from loba_server.bots.coach.ending_reasons import about_the_score
+from loba_server.bots.coach.judging import (
+    BIG,
+    CLOSE_CALL,
+    POINTS,
+    Cost,
+    cost,
+    odds_lost,
+    unfamiliar,
+)
 from loba_server.bots.levels import hard
 from loba_server.bots.levels.hard import Candidate, TurnJudge
 from loba_server.bots.levels.sheet import SheetTurnJudge
@@ -35,7 +44,8 @@ class Judged(NamedTuple):
 class _Account:
     accuracies: list[float] = field(default_factory=list)
     mistakes: list[tuple[Judged, int]] = field(default_factory=list)  # each with its moment
-    play: float = 0
+    odds_lost: float = 0
+    stood_in: int = 0
 
 
 def decisions(games: Sequence[Game], moves: Iterable[AnyMove]) -> Iterator[tuple[Game, Turn]]:
@@ -66,9 +76,13 @@ def judged(game: Game, turn: Turn) -> Judged:
 
 
 def review(
-    games: Sequence[Game], moves: Iterable[AnyMove], on_hand: Callable[[int], None] = lambda _: None
+    games: Sequence[Game],
+    moves: Iterable[AnyMove],
+    on_hand: Callable[[int], None] = lambda _: None,
+    stood_in: Container[int] = (),
 ) -> Review:
-    """`games` is the game at its deal and after each move. `on_hand` is told of the progress."""
+    """`games` is the game at its deal and after each move, and a stand-in moved in those whose
+    `seq` is in `stood_in`. `on_hand` is told of the progress."""
     last, chart = games[-1], ChanceChart(len(games[-1].scores))
     accounts = [_Account() for _ in last.scores]
     for game, turn in decisions(games, moves):
@@ -76,12 +90,13 @@ def review(
             on_hand(game.hand_no)
             chart.deal(game)
         verdict, account = judged(game, turn), accounts[game.turn]
-        if not verdict.forced:
+        if not verdict.forced and game.seq in stood_in:
+            account.stood_in += 1
+        elif not verdict.forced:
             account.accuracies.append(verdict.cost.accuracy)
         if not verdict.cost.close:
             account.mistakes.append((verdict, len(chart.moments)))
-            for each, share in zip(accounts, chart.heirs(game.turn), strict=True):
-                each.play += share * verdict.cost.chance
+            account.odds_lost += odds_lost(game.rules, verdict.cost, last.hand_no)
             chart.follow(game, verdict.best.forecast)  # so that the fall shows
         chart.follow(game, verdict.played.forecast)
     chart.finish(last)
@@ -95,8 +110,8 @@ def review(
     )
     return Review(
         chart=tuple(Moment(at, tuple(map(_percent, chances))) for at, chances in shown),
-        seats=tuple(_performance(each, seat, chart) for seat, each in enumerate(accounts)),
-        mistakes=tuple(_mistake(verdict, moment // stride) for verdict, moment in worst),
+        seats=tuple(_performance(accounts, seat, chart, stood_in) for seat in range(len(accounts))),
+        mistakes=tuple(_mistake(verdict, moment // stride, stood_in) for verdict, moment in worst),
         unfamiliar=unfamiliar(last.rules),
     )
 
@@ -114,26 +129,40 @@ def _percent(chance: float) -> float:
     return round(100 * chance, 1)
 
 
-def _performance(account: _Account, seat: int, chart: ChanceChart) -> Performance:
+def _with_even_luck(accounts: list[_Account], seat: int, chart: ChanceChart) -> float:
+    """Mistakes multiply the odds, so that no number of them leads to less than no chance."""
+    start, own = chart.start(seat), accounts[seat].odds_lost
+    rivals = [each for each in range(len(accounts)) if each != seat]
+    edges = (exp(min(50, own - accounts[each].odds_lost)) for each in rivals)
+    return start / (start + (1 - start) * fmean(edges, [chart.start(s) or 1e-9 for s in rivals]))
+
+
+def _performance(
+    accounts: list[_Account], seat: int, chart: ChanceChart, stood_in: Container[int]
+) -> Performance:
     """Whatever play does not explain is luck."""
-    start, end = chart.start(seat), chart.moments[-1][1][seat]
+    account, start, end = accounts[seat], chart.start(seat), chart.moments[-1][1][seat]
+    by_play = _with_even_luck(accounts, seat, chart)
     return Performance(
         accuracy=_percent(fmean(account.accuracies)) if account.accuracies else None,
         decisions=len(account.accuracies),
-        mistakes=len(account.mistakes),
+        mistakes=sum(verdict.game.seq not in stood_in for verdict, _ in account.mistakes),
         start=_percent(start),
-        play=_percent(account.play),
-        luck=_percent(end - start - account.play),
+        play=_percent(by_play - start),
+        luck=_percent(end - by_play),
+        stood_in=account.stood_in,
     )
 
 
-def _mistake(verdict: Judged, moment: int) -> Mistake:
+def _mistake(verdict: Judged, moment: int, stood_in: Container[int]) -> Mistake:
     game, best, played, lost, _ = verdict
     judge = _judge_of(game)
     good = [best, *(each for each in judge.every_choice() if cost(game.rules, best, each).close)]
     reasons = hints.why_better(judge.situation, best.turn, played.turn)
-    if lost.points < CLOSE_CALL * POINTS[game.rules.number_cards]:
-        reasons = (about_the_score(judge.situation), *reasons)[: hints.REASONS]
+    score = about_the_score(judge.situation)
+    if lost.points < CLOSE_CALL * POINTS[game.rules.number_cards] and score.n != score.of:
+        counted = (fact for fact in reasons if fact.kind != "experience")
+        reasons = (score, *counted)[: hints.REASONS]
     return Mistake(
         seat=game.turn,
         seq=game.seq,
@@ -146,4 +175,7 @@ def _mistake(verdict: Judged, moment: int) -> Mistake:
         points=round(lost.points, 1),
         big=lost.size >= BIG,
         as_good=tuple(dict.fromkeys(outcome(each.turn.kept, each.turn.throw) for each in good)),
+        discard=game.discards[-1] if game.discards else None,
+        melds=tuple(meld.cards for meld in game.melds),
+        stand_in=game.seq in stood_in,
     )

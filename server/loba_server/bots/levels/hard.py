@@ -8,8 +8,9 @@ from loba_common.events import Events
 from loba_common.rules import Rules
 from loba_common.scoring import hand_points
 from loba_common.view import View
-from loba_server.bots.network.features import Position, Situation
+from loba_server.bots.network.features import Position
 from loba_server.bots.network.forecast import Forecast, Network, tuned_network
+from loba_server.bots.network.situation import Situation
 from loba_server.bots.network.win_chance import WinChance
 from loba_server.bots.search.endings import earns_bonus
 from loba_server.bots.search.memory import Memory

@@ -5,8 +5,8 @@ from loba_common.plays import melds_in
 from loba_common.rules import Rules
 from loba_common.view import View
 from loba_server.bots.levels.hard import TurnJudge
-from loba_server.bots.network.features import Situation
 from loba_server.bots.network.forecast import tuned_network
+from loba_server.bots.network.situation import Situation
 from loba_server.bots.search.memory import Memory
 from loba_server.bots.search.planner import Turn, plans, way_out
 

@@ -11,8 +11,8 @@ from loba_common.sheet_turn import may_discard
 from loba_common.view import View
 from loba_server.bots.levels import easy
 from loba_server.bots.levels.hard import PLANS_REVIEWED, Candidate
-from loba_server.bots.network.features import Situation
 from loba_server.bots.network.forecast import Forecast
+from loba_server.bots.network.situation import Situation
 from loba_server.bots.network.win_chance import WinChance
 from loba_server.bots.search.card_bits import MASK, ONE, bag_of
 from loba_server.bots.search.endings import earns_bonus

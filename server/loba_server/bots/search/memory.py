@@ -35,6 +35,7 @@ class Memory:
         self.players = [SeatMemory() for _ in view.counts]
         self.pile: list[Card] = []
         self.taken: Card | None = None  # from the pile in this turn
+        self.grown: set[int] = set()  # the melds that were put down or added to in this turn
         self.melds_before_turn = self._melds_now = len(view.melds)
         for event in log:
             self._note(event)
@@ -63,6 +64,7 @@ class Memory:
                 self.melds_before_turn = self._melds_now
                 self.pile.append(card)
                 self.taken = None
+                self.grown.clear()
             case events.Drew(seat=seat):
                 self.players[seat].passed += self.pile[-1:]
             case events.Took(seat=seat):
@@ -72,8 +74,10 @@ class Memory:
             case events.Melded(seat=seat, meld=index, cards=cards):
                 self.players[seat].plays(cards)
                 self.melds_before_turn = min(self.melds_before_turn, index)
-            case events.LaidOff(seat=seat, card=card):
+                self.grown.add(index)
+            case events.LaidOff(seat=seat, card=card, meld=index):
                 self.players[seat].plays((card,))
+                self.grown.add(index)
             case events.Undid(seat=seat, cards=cards, returned=returned):
                 if returned:
                     self.players[seat].parts_with((returned,))
@@ -90,6 +94,7 @@ class Memory:
             case events.Flipped(card=card):
                 self.pile.append(card)
             case events.EndedTurn():
+                self.grown.clear()
                 self.melds_before_turn = self._melds_now
             case events.Dealt(card=card):
                 self.pile = [card]

@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from loba_common.cards import JOKER, RANK, SUIT, SUITS, Card, Cards, card_at
+from loba_common.melds import Seat
 from loba_common.moves import PutDown
-from loba_common.plays import melds_in
+from loba_common.plays import melds_in, swaps
 from loba_common.rules import Rules
 from loba_common.scoring import card_points
-from loba_common.view import View
 from loba_server.bots.search.card_bits import (
     ANY_CARD,
     MASK,
@@ -23,7 +21,7 @@ from loba_server.bots.search.card_bits import (
     bag_of,
     size_of,
 )
-from loba_server.bots.search.planner import Table, chains, growths, plans, ways
+from loba_server.bots.search.planner import Table, chains, growths, hands_left, ways
 
 _SPADES = tuple(card for card in RANK if SUIT[card] == "s")
 
@@ -37,9 +35,9 @@ class Prospect(NamedTuple):
     outs: Mask  # `ANY_CARD` where the drawn card stays in hand
 
 
-def prospects(rules: Rules, hand: Cards, table: Table, has_melded: bool) -> list[Prospect]:
+def prospects(rules: Rules, hand: Cards, table: Table, seat: Seat) -> list[Prospect]:
     """Those that shed the most cards come first."""
-    held = bag_of(hand)
+    held, has_melded = bag_of(hand), any(meld.owner == seat for meld in table)
     once_melded = ways(rules, hand, table, True)
 
     def is_open(plays: tuple[object, ...]) -> bool:
@@ -63,6 +61,14 @@ def prospects(rules: Rules, hand: Cards, table: Table, has_melded: bool) -> list
                     for played in elsewhere:
                         if not (held - (cards := before.cards + after.cards + played)) & OVERDRAWN:
                             outs[cards] |= MASK[step.card]
+    if rules.joker_swap == "yes":
+        for draw, played in _with_swaps(rules, hand, table, seat):
+            if draw:
+                outs[played] |= MASK[draw]
+            else:
+                open_now.append(played)
+    if rules.last_discard == "required":
+        outs.pop(held, None)
 
     costs = [(ONE[card], card_points(rules, card)) for card in set(hand)]
 
@@ -75,24 +81,23 @@ def prospects(rules: Rules, hand: Cards, table: Table, has_melded: bool) -> list
     return sorted(found, key=lambda p: (p.shed, p.outs == ANY_CARD, p.points), reverse=True)
 
 
-def exact_prospects(rules: Rules, view: View, hand: Cards, table: Table) -> list[Prospect]:
-    """Only `shed` and `outs`, but also under the options that the quick way knows nothing of."""
-    view = replace(view, phase="play", melds=table)
-    if (rules.joker_swap, rules.pierna_jokers, rules.last_discard) == ("no", 0, "optional"):
-        return prospects(rules, hand, table, view.has_melded)
-
-    def tried(under: Rules, held: Cards, outs: Mask) -> Prospect:
-        return Prospect(len(held) - len(plans(under, replace(view, hand=held))[0].hand), 0, 0, outs)
-
-    # A drawn card that stays in hand is the discard.
-    found = [tried(replace(rules, last_discard="optional"), hand, ANY_CARD)]
-    found += (tried(rules, (*hand, card), MASK[card]) for card in ONE)
-    return sorted(found, key=lambda prospect: -prospect.shed)
+def _with_swaps(
+    rules: Rules, hand: Cards, table: Table, seat: Seat
+) -> Iterator[tuple[Card | None, Bag]]:
+    """The held cards that can go where a joker is freed, with a drawn card or with none."""
+    held, frees = bag_of(hand), [swap.card for swap in swaps(table, tuple(ONE))]
+    draws = (None, *ONE) if any(card in hand for card in frees) else frees
+    for draw in draws:
+        for left in hands_left(rules, seat, [((), (*hand, draw) if draw else hand, table)]):
+            # A freed joker that stays in hand makes it no shorter.
+            if not (held - left) & OVERDRAWN:
+                yield draw, held - left
 
 
 def _near_melds(rules: Rules, hand: Cards) -> Iterator[tuple[Bag, Mask]]:
     """Held cards that are one short of a meld, and the cards that would complete it."""
     jokers = min(hand.count(JOKER), rules.max_jokers)
+    wild = (JOKER,) * rules.pierna_jokers
     ranks: defaultdict[int, list[Card]] = defaultdict(list)
     suits: defaultdict[str, set[Card]] = defaultdict(set)
     for card in hand:
@@ -100,9 +105,8 @@ def _near_melds(rules: Rules, hand: Cards) -> Iterator[tuple[Bag, Mask]]:
             ranks[RANK[card]].append(card)
             suits[SUIT[card]].add(card_at(RANK[card], "s"))
     for rank, group in ranks.items():
-        if len(group) > 1:
-            rank_mates = tuple(card_at(rank, suit) for suit in SUITS)
-            yield from _completions(rules, tuple(sorted(group)), rank_mates)
+        if len(cards := (*sorted(group), *wild[:jokers])) > 1:
+            yield from _completions(rules, cards, (*(card_at(rank, s) for s in SUITS), *wild))
     # Every suit is looked up as spades, which makes the cache four times as useful.
     for suit, spades in suits.items():
         cards = (*sorted(spades), *[JOKER] * jokers)

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from loba_common.cards import JOKER, RANK, SUIT, SUITS, Card, Cards, card_at, without
 from loba_common.legality import after_play, may_leave, melds_after
-from loba_common.melds import Meld, kind_of, laid_off, natural_of, span
+from loba_common.melds import Meld, Seat, kind_of, laid_off, natural_of, span
 from loba_common.moves import Discard, Draw, LayOff, Play, PutDown, Swap, TurnMove, cards_of
 from loba_common.plays import lay_offs, legal_plays, melds_in, swaps
 from loba_common.rules import Rules
@@ -68,19 +68,23 @@ def plans(rules: Rules, view: View) -> list[Plan]:
 
     Before the draw, these are the plans that take the discard.
     """
+    found = hands_left(rules, view.turn, list(_openings(rules, view)))
+    allowed = (plan for plan in found.values() if may_leave(rules, plan.hand))
+    return sorted(allowed, key=lambda plan: len(plan.hand))
+
+
+def hands_left(rules: Rules, seat: Seat, openings: list[Opening]) -> dict[Bag, Plan]:
     found: dict[Bag, Plan] = {}
-    openings = list(_openings(rules, view))
     if rules.joker_swap == "yes":
-        openings += [more for each in openings for more in _with_swaps(rules, view.turn, each)]
+        openings += [more for each in openings for more in _with_swaps(rules, seat, each)]
     for opening, hand, table in openings:
-        has_melded = any(meld.owner == view.seat for meld in table)
+        has_melded = any(meld.owner == seat for meld in table)
         held = bag_of(hand)
         for played, plays in ways(rules, hand, table, has_melded).items():
             if held - played not in found:
                 rest = without(hand, (card for play in plays for card in cards_of(play)))
                 found[held - played] = Plan((*opening, *plays), rest)
-    allowed = (plan for plan in found.values() if may_leave(rules, plan.hand))
-    return sorted(allowed, key=lambda plan: len(plan.hand))
+    return found
 
 
 def _openings(rules: Rules, view: View) -> Iterator[Opening]:

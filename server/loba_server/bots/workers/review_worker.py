@@ -16,15 +16,17 @@ class PlayedGame(NamedTuple):
     seats: int
     seed: bytes
     moves: tuple[tuple[int, AnyMove], ...]
+    stood_in: frozenset[int] = frozenset()  # each `seq` at which a stand-in moved
 
 
 def main() -> None:
     from loba_server.bots.coach.review import review  # the server need not hold it
 
     played = json.decode(sys.stdin.buffer.readline(), type=PlayedGame)
-    games = list(replay(*played))
+    games = list(replay(played.rules, played.seats, played.seed, played.moves))
     moves = (move for _, move in played.moves)
-    give_answer(review(games, moves, lambda hand_no: give_answer((hand_no, games[-1].hand_no))))
+    hands = games[-1].hand_no
+    give_answer(review(games, moves, lambda at: give_answer((at, hands)), played.stood_in))
 
 
 if __name__ == "__main__":

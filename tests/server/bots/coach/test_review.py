@@ -35,11 +35,30 @@ def test_the_blunders_count_as_play_and_the_rest_as_luck(lost):
     *_, found = lost
     loser, winner = found.seats
     assert loser.accuracy < winner.accuracy == 100
-    assert (
-        -loser.play == winner.play == pytest.approx(sum(m.chance for m in found.mistakes), abs=0.2)
-    )
+    assert -50 < loser.play < -10 and winner.play == pytest.approx(-loser.play, abs=0.2)
     assert (found.chart[0].chances, found.chart[-1].chances) == ((50, 50), (0, 100))
     assert loser.start + loser.play + loser.luck == pytest.approx(0, abs=0.2)
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("rules", [BASIC, ARGENTINA])
+def test_a_thrown_game_is_put_down_to_play_in_figures_that_a_chance_can_have(rules, seed):
+    games, moves = blunders.thrown(replace(rules, max_hands=3), seed)
+    loser, winner = review(games, moves).seats
+    assert games[-1].winner == 1 and loser.mistakes > 10
+    assert 0 <= loser.start + loser.play < 15 and 85 < winner.start + winner.play <= 100
+    assert abs(loser.luck) < abs(loser.play) / 2
+
+
+def test_a_stand_ins_mistake_is_marked_and_is_not_the_persons(lost):
+    games, _, found = lost
+    worst, *rest = found.mistakes
+    moves = (move for _, move in blunders.lost_on_purpose()[1].moves)
+    again = review(games, moves, stood_in={worst.seq})
+    assert again.mistakes == (replace(worst, stand_in=True), *rest)
+    before, now = found.seats[0], again.seats[0]
+    assert (now.stood_in, now.mistakes, now.play) == (1, before.mistakes - 1, before.play)
+    assert now.accuracy > before.accuracy
 
 
 def test_a_decision_is_judged_on_what_its_player_could_see(lost):

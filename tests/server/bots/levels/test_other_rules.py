@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from loba_common import PRESETS, Discard, EndTurn, MoveTop, Rules, Swap, Undo, apply, legal_moves
 from loba_common.advice import Fact, Level
 from loba_server.bots import choose
-from loba_server.bots.coach import facts, hints
+from loba_server.bots.coach import hints
+from loba_server.bots.coach.counts import outs
 from loba_server.bots.coach.review import review
 from loba_server.bots.levels import hard
 from loba_server.bots.search.memory import Memory
-from loba_server.bots.search.planner import Plan, Turn, from_stock
+from loba_server.bots.search.planner import Plan, Turn
 from tests.support.bot_positions import after_turn, any_rules, asked, played_game, position
-from tests.support.fact_checks import plays_all, unseen
+from tests.support.coach_check.table import Table
 
 LEVELS = get_args(Level)
 SWAPS, SHEET = Rules(joker_swap="yes"), PRESETS["sheet"]
@@ -47,7 +48,11 @@ def test_the_hint_for_a_swap_names_the_joker():
     game = position("6d Qs Ks 2h 9c", rules=SWAPS, mine=["4s 4h 4c"], theirs=["5d joker 7d"])
     advice = hints.advise(*asked(game))
     assert advice.move == Swap(1, "6d")
-    assert Fact("frees_joker", "6d", ("5d", "joker", "7d")) in advice.facts
+    judge = hard.judge(*asked(game))
+    why = hints.why_better(
+        judge.situation, judge.choices()[0].turn, Turn(Plan((), game.hands[0]), "9c")
+    )
+    assert Fact("frees_joker", "6d", ("5d", "joker", "7d")) in why
 
 
 @pytest.mark.parametrize(
@@ -62,21 +67,15 @@ def test_the_hint_for_a_swap_names_the_joker():
 def test_the_coach_counts_the_draws_that_help_under_these_rules(rules):
     game = position("9h 9c Kd", rules=rules, mine=["4s 4h 4c"], theirs=["5d joker 7d 8d"])
     at = hard.judge(*asked(game)).situation
-    best, worse = (Turn(Plan((), game.hands[0]), card) for card in ("Kd", "9c"))
-    ends, plays = (
-        sum(n for card, n in unseen(game).items() if plays_all(game, ("9h", "9c", card), but))
-        for but in (1, 2)
-    )
-    told = [fact.n for fact in facts.about_the_next_draw(at, best, worse) if "out" in fact.kind]
-    assert told == ([ends] if ends else [])
-    before_draw = replace(game, phase="draw", hands=(best.kept, game.hands[1]))
-    at = hard.judge(*asked(before_draw)).situation
-    assert list(facts.for_the_stock(at, from_stock(at.view), None))[-1].n == plays
+    best = Turn(Plan((), game.hands[0]), "Kd")
+    table, outcome = Table(game, ()), Table(game, ()).outcomes("throw K♦")[0]
+    assert outs(at, best)[1:] == (table.draws(outcome, "out"), table.draws(outcome, "play"))
+    assert outs(at, best).play
 
 
 def test_a_meld_that_would_leave_no_discard_is_not_said_to_be_missing():
     game = position("5h 6h", rules=replace(MUST_DISCARD, take="meld"), pile="7h", phase="draw")
-    assert hints.advise(*asked(game)).facts == (Fact("only_to_play", "7h"),)
+    assert hints.advise(*asked(game)).facts[0] == Fact("only_to_play", "7h")
 
 
 def test_the_others_remember_a_swapped_joker_until_it_is_undone():

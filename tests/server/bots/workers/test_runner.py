@@ -134,7 +134,9 @@ async def test_a_worker_gets_time_to_start_and_then_no_more_than_to_think(mock_c
 
 
 async def test_a_fault_in_the_coach_is_logged_once_and_hard_stays_hard(mock_clock, caplog):
-    async with open_bot_runner(worker_after("worker.hints.explain = lambda *_: 1 / 0")) as runner:
+    async with open_bot_runner(
+        worker_after("worker.hints.explain = lambda *_, **__: 1 / 0")
+    ) as runner:
         for _ in range(2):
             assert (await runner.advise(*QUESTION)).move == choose("normal", *QUESTION)
             assert await runner.move("hard", *QUESTION) == choose("hard", *QUESTION)

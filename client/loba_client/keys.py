@@ -53,6 +53,7 @@ KEYS = {
     "flip": "v",
     "sheet": "c",
     "talk": "t",
+    "react": "k",
     "manage": "m",
     "settings": "p",
     "forward": "right",

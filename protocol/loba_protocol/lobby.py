@@ -4,10 +4,10 @@ import re
 import unicodedata
 from typing import Annotated, Any, Literal, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from loba_common.refusal import Refusal
-from loba_common.rules import MAX_SEATS, Rules
+from loba_common.rules import MAX_SEATS, MIN_SEATS, Rules
 from loba_protocol.basics import MessageBase, RequestBase
 from loba_protocol.limits import TURN_SECONDS
 
@@ -47,6 +47,7 @@ class Leave(RequestBase, frozen=True, tag="leave"):
 
 class Say(RequestBase, frozen=True, tag="chat"):
     text: str
+    reaction: str = ""  # which then takes the text's place
 
 
 def check_turn_seconds(seconds: object) -> None:
@@ -58,9 +59,19 @@ def check_turn_seconds(seconds: object) -> None:
 PRESET_NAME_CHARS = 16
 
 
+class TableChoices(Struct, frozen=True):
+    """What `Create` holds beside the rules."""
+
+    seats: Annotated[int, Meta(ge=MIN_SEATS, le=MAX_SEATS)] = MAX_SEATS
+    hints: bool | None = None
+    turn_seconds: int = 0
+    memory_aids: bool = True
+
+
 class SaveRules(RequestBase, frozen=True, tag="save_rules"):
     name: str
     rules: dict[str, Any]
+    choices: TableChoices = TableChoices()
 
 
 class DeleteRules(RequestBase, frozen=True, tag="delete_rules"):
@@ -116,6 +127,7 @@ class Chat(MessageBase, frozen=True, tag="chat"):
     name: str
     text: str
     id: int = 0  # rises, also across restarts
+    reaction: str = ""
 
 
 class ChatHistory(MessageBase, frozen=True, tag="chat_history"):
@@ -125,3 +137,4 @@ class ChatHistory(MessageBase, frozen=True, tag="chat_history"):
 class PresetsChanged(MessageBase, frozen=True, tag="presets"):
     presets: dict[str, Rules]
     saved: dict[str, str]
+    choices: dict[str, TableChoices] = field(default_factory=dict)

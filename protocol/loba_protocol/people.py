@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from loba_common.refusal import Refusal
 from loba_common.rules import Rules
 from loba_protocol.basics import MessageBase, RequestBase, Timestamp
+from loba_protocol.lobby import TableChoices
 from loba_protocol.tokens import MOST_OLD_TOKENS
 
 PIN_DIGITS = range(4, 9)
@@ -56,6 +57,10 @@ class SetPin(RequestBase, frozen=True, tag="set_pin"):
     pin: str
 
 
+class SetEmblem(RequestBase, frozen=True, tag="set_emblem"):
+    emblem: str  # empty for none
+
+
 class SignOut(RequestBase, frozen=True, tag="sign_out"):
     device: str | None = None  # None for this one
 
@@ -65,7 +70,7 @@ class GetMoveCode(RequestBase, frozen=True, tag="get_move_code"):
 
 
 PeopleRequest: TypeAlias = (
-    Hello | ClaimName | TryPin | AnswerClaim | SetName | SetPin | SignOut | GetMoveCode
+    Hello | ClaimName | TryPin | AnswerClaim | SetName | SetPin | SetEmblem | SignOut | GetMoveCode
 )
 
 
@@ -94,6 +99,7 @@ class Welcome(MessageBase, frozen=True, tag="welcome"):
     organizer: bool = False
     saved: dict[str, str] = msgspec.field(default_factory=dict)  # who saved which of `presets`
     asked_for: str = ""  # the name that was somebody else's
+    choices: dict[str, TableChoices] = msgspec.field(default_factory=dict)  # of the saved presets
 
 
 PinState: TypeAlias = Literal["none", "set", "locked"]

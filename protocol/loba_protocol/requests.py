@@ -30,6 +30,7 @@ from loba_protocol.tables import (
     AddEntropy,
     AnswerAsk,
     AskHint,
+    AskRematch,
     AskSeat,
     Back,
     GiveSeat,
@@ -52,6 +53,7 @@ Request: TypeAlias = (
     | (ListTables | Create | Join | Watch | Leave | Say | SaveRules | DeleteRules)
     | (AddBot | Start | Rematch | Remove | GiveSeat | AddEntropy | StandIn | Back | AskHint)
     | (AcceptTerms | AskSeat | AnswerAsk | RemoveWatcher | Readmit | Propose | Vote | Resume)
+    | AskRematch
     | (GetStandings | ListGames | GetGame | GetReview | GetAccuracy)
     | (MarkPaid | UndoPaid | GetRatings | GetPlayer)
     | TournamentRequest

@@ -39,6 +39,10 @@ class Rematch(RequestBase, frozen=True, tag="rematch"):
     change: Create | None = None  # the choices of a new table, in place of this one's
 
 
+class AskRematch(RequestBase, frozen=True, tag="ask_rematch"):
+    pass
+
+
 class Remove(RequestBase, frozen=True, tag="remove"):
     seat: int
 
@@ -121,6 +125,7 @@ class Player(Struct, frozen=True):
     owner: str = ""  # whose chips they are, if somebody else is playing the seat
     accepted: bool = True  # the terms
     chips: int = 0  # what the owner is owed, or owes, if the game ends as it stands
+    emblem: str = ""
 
 
 class TableInfo(MessageBase, frozen=True, tag="table"):
@@ -146,6 +151,7 @@ class TableInfo(MessageBase, frozen=True, tag="table"):
     memory_aids: bool = True
     terms: Terms = Terms()
     protected: tuple[str, ...] = ()  # whom the host can neither remove nor let back
+    want_rematch: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if max(self.host, self.you or 0) >= len(self.players):

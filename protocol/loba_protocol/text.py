@@ -12,10 +12,10 @@ BOT_NAMES = tuple(f"Bot {number}" for number in range(1, 10))
 _MARKS_ON_A_LETTER = 2
 
 # Printable to Python, but blank or of no agreed width in a terminal: fillers, variation
-# selectors, the braille blank, the joker emoji, flag halves and skin tones.
+# selectors, the braille blank, the joker emoji and skin tones.
 _UNSHOWABLE = (
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
-    "\U0001f0cf\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff\U000e0100-\U000e01ef]"
+    "\U0001f0cf\U0001f3fb-\U0001f3ff\U000e0100-\U000e01ef]"
 )
 
 # Hangul vowels and finals that are part of no syllable take no cell, and pile up like accents.
@@ -28,6 +28,19 @@ _NAME_PUNCTUATION = frozenset(" !¡\"#$%&'()*+-./<=>?¿@[]^_{}|~")
 _AS_PHONES_TYPE = str.maketrans(
     "“”„‟«»″״‘’‚‛‹›′´`׳‐‑‒–—―−־", '"' * 8 + "'" * 10 + "-" * 8, "\u200e\u200f\u061c"
 )
+
+_PICTURE = (
+    "[\u00a9\u00ae\u203c\u2049\u2122\u2139\u2194-\u21aa\u231a-\u23ff\u24c2\u25aa-\u27bf\u2934\u2935"
+    "\u2b05-\u2b55\u3030\u303d\u3297\u3299\U0001f000-\U0001f1e5\U0001f200-\U0001faff]"
+    "[\ufe0f\U0001f3fb-\U0001f3ff]?"
+)
+# What a browser draws as one thing: a flag, a keycap, an emoji, or letters that must (not) join.
+_JOINED = (
+    "([\U0001f1e6-\U0001f1ff]{2}|\U0001f3f4[\U000e0061-\U000e007a]{5}\U000e007f|[0-9#*]\ufe0f\u20e3"
+    f"|{_PICTURE}(?:\u200d{_PICTURE}){{0,4}}"
+    "|(?<=[\u0620-\u06d3\u0900-\u0dff])[\u200c\u200d](?=[\u0620-\u06d3\u0900-\u0dff]))"
+)
+_FLAGS_AS_LETTERS = {0x1F1E6 + n: ord("A") + n for n in range(26)}
 
 _LEFT_TO_RIGHT = "\u200e"
 
@@ -43,7 +56,9 @@ def clean(text: str) -> str:
         return text
     kept: list[str] = []
     marks = _MARKS_ON_A_LETTER  # a mark at the start would land on somebody else's text
-    showable = unicodedata.normalize("NFC", re.sub(_UNSHOWABLE, "", text))
+    showable = unicodedata.normalize(
+        "NFC", re.sub(_UNSHOWABLE, "", text.translate(_FLAGS_AS_LETTERS))
+    )
     for char in re.sub(_LOOSE_JAMO, "", showable):
         if char.isspace():
             kept.append(" ")
@@ -53,6 +68,13 @@ def clean(text: str) -> str:
             if marks <= _MARKS_ON_A_LETTER:
                 kept.append(char)
     return "".join(kept)
+
+
+def clean_with_emoji(text: str) -> str:
+    """For chat on its way, and in a browser. A terminal still has to `clean` it."""
+    if text.isascii():
+        return clean(text)
+    return "".join(part if n % 2 else clean(part) for n, part in enumerate(re.split(_JOINED, text)))
 
 
 def sealed_off(text: str) -> str:
@@ -75,7 +97,7 @@ def in_a_sentence(names: str) -> str:
 def checked_chat(text: str) -> str:
     if len(text) > CHAT_CHARS:
         raise Refusal("chat_length", most=CHAT_CHARS)
-    if not (text := " ".join(clean(text).split())):
+    if not (text := " ".join(clean_with_emoji(text).split())):
         raise Refusal("empty_chat")
     return text
 

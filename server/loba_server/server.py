@@ -122,7 +122,7 @@ class Server:
 
         subjects = (
             *(move_codes, self._claims, rule_sets, at_table, self._debts, self._ratings, overviews),
-            OwnPages(people, *identity, self._rename),
+            OwnPages(people, *identity, self._rename, changes),
             LobbyRequests(presets, self._lobby, tables),
             Chats(self._lobby, tables, penalties),
             Reviews(db, people, online, bot_runner.review, chores),

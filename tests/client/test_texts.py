@@ -32,6 +32,7 @@ from loba_common.rules import OPTIONS, PRESETS
 from loba_protocol.basics import Error
 from loba_protocol.errors import SENTENCES
 from loba_protocol.lobby import Status
+from loba_protocol.reactions import EMBLEMS, FACES, REACTIONS
 from loba_protocol.tables import Left
 from loba_server.bots import coach
 from tests.support.texts import catalogue
@@ -105,13 +106,17 @@ def keys_that_the_code_needs():
         "refusal": {*SENTENCES, *arguments("Refusal", 0), *arguments("Error", 3)},
         "action": action_labels(),
         "they": {*events, "drew_card", "went_out_bonus"},
-        "you": {*events, "drew_card", "went_out_bonus"},
+        "you": {*events, "turn", "drew_card", "went_out_bonus"},
         "coach": fact_kinds(),
         "level": get_args(Level),
         "bots": get_args(Level),
         "deals": get_args(Verdict),
         "left": get_args(Left.__annotations__["why"]),
         "order": ORDERS,
+        "preset": PRESETS,
+        "emblem": EMBLEMS,
+        "reaction": REACTIONS,
+        "face": FACES,
         "theme": get_args(PageSettings.__annotations__["theme"]),
         "card": [*(f"suit_{suit}" for suit in "shdc"), *(f"rank_{rank}" for rank in "akqj")],
         "option": MAIN_FIELDS + MORE_FIELDS,

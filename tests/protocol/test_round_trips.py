@@ -30,7 +30,7 @@ def with_later_fields(value):
     if isinstance(value, dict):
         # The keys of `presets`, `rules` and `data` are not fields.
         kept = {
-            k: v if k in ("presets", "saved", "rules", "data") else with_later_fields(v)
+            k: v if k in ("presets", "saved", "choices", "rules", "data") else with_later_fields(v)
             for k, v in value.items()
         }
         return kept | {"later": 1}

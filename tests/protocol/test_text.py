@@ -27,7 +27,11 @@ any_text = st.lists(st.sampled_from(TRICKS) | st.integers(0, 0x1FFFF).map(chr), 
         ("a\nServer: b\r\nc\td\u2028e\x85f", "a Server: b c d e f"),
         ("a\u202eb\u2066c\u200fd\u061c", "abcd"),
         ("a\u200b\u200d\ufeff\xad\u3164\u2800\U000e0041b", "ab"),
-        ("♥\ufe0f 🃏 👍🏽 🇦🇷", "♥ 👍"),
+        *(
+            (whole, whole)
+            for whole in ("♥\ufe0f 👍🏽 🇦🇷 1\ufe0f\u20e3", "👨\u200d👩\u200d👧", "می\u200cرود")
+        ),
+        ("👍\u200d\u200d \u200d👍 a\ufe0f\U0001f3fd", "👍 👍 a"),
         ("e\u0301", "é"),
         ("x" + "\u0301" * 99, "x\u0301\u0301"),
         ("x" + "\u0301\u200b" * 99, "x\u0301\u0301"),

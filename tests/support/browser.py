@@ -18,6 +18,7 @@ from tests.support.display import PATIENCE_SECONDS
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = os.environ.get("LOBA_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+OLD_PHONES, ZOOMED = ((320, 568), (375, 553)), (180, 320)  # the last is the next at 200%
 SMALL_PHONE, SIDEWAYS, LAPTOP = (360, 640), (640, 360), (1280, 720)
 
 needs_browser = pytest.mark.skipif(
@@ -36,7 +37,9 @@ class Phone:
         page.on("websocket", lambda socket: socket.on("framereceived", self._received))
 
     def _logged(self, message):
-        if message.type == "error" and "WebSocket connection" not in message.text:
+        # Chromium asks for the icon again at times of its own, also as a test's server ends.
+        expected = "WebSocket connection" in message.text or "icon.svg" in message.location["url"]
+        if message.type == "error" and not expected:
             self.errors.append(message.text)
 
     def _received(self, text):
@@ -54,8 +57,14 @@ class Phone:
         await self.page.locator("#dialog .item", has_text=text).first.tap()
 
     async def open_from_menu(self, text):
+        """The heading of a group names what is in it."""
         await self.tap("menu")
-        await self.choose(text)
+        item = self.page.locator("#dialog .item", has_text=text).first
+        in_a_group = await item.get_attribute("data-key") in ("game", "people", "club")
+        await item.tap()
+        if in_a_group:
+            await self.page.wait_for_selector('[data-key="menu-main"]', state="detached")
+            await self.page.locator("#dialog .item", has_text=text).first.dispatch_event("click")
 
     async def answer(self, text):
         await self.page.fill("#answer", text)

@@ -324,7 +324,7 @@ async def new_tournament(stage):
     await organize(stage)
     stage.client.do("new_tournament")
     await stage.press("down")
-    return [Phrase("tournament.minutes_field"), Phrase("tournament.rounds_on", n=3)]
+    return [Phrase("option.minutes"), Phrase("tournament.rounds_on", n=3)]
 
 
 @scene

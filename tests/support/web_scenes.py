@@ -23,7 +23,8 @@ from loba_protocol.club import (
 from loba_protocol.features import FEATURES
 from loba_protocol.lobby import Chat, PresetsChanged, TableRow, Tables
 from loba_protocol.organizer import Guest, Oversee, Overview, TableReport
-from loba_protocol.people import Claim, Claims
+from loba_protocol.people import Claim, Claims, Profile
+from loba_protocol.reactions import EMBLEMS
 from loba_protocol.tables import Clock, Hint, Player, Proposal
 from loba_server.bots.coach.review import review as reviewed
 from tests.support import people_samples, tournament_samples
@@ -129,9 +130,9 @@ async def more_options(stage, phone):
 async def saved_rules(stage, phone):
     stage.say(PresetsChanged(**MANY_PRESETS))
     await new_table(stage, phone)
-    await phone.page.locator('.one-of [data-key="sheet"]').tap()
-    await phone.page.wait_for_selector('.one-of [data-key="sheet"][aria-pressed="true"]')
-    await phone.page.wait_for_selector(".one-of .item >> nth=8")
+    await phone.page.locator('.one-of [data-key="argentina"]').tap()
+    await phone.page.wait_for_selector('.one-of [data-key="argentina"][aria-pressed="true"]')
+    await phone.page.wait_for_selector(".one-of .item >> nth=7")
 
 
 @scene
@@ -164,6 +165,37 @@ async def two_players(stage, phone):
     await phone.tap("draw")
     await phone.tap("propose:0")
     await phone.find("play").wait_for()
+
+
+@scene
+async def among_friends(stage, phone):
+    melds = ["3s 4s 5s 6s 7s 8s 9s", "Ks Kh Kc", "Jd Qd joker", "2h 2d 2c"]
+    game = position("6h 7h Jc Qh Kd joker 3d", melds=melds, seats=4, turn=1, up="4c")
+    game = replace(game, hands=(*game.hands[:2], cards("Ad"), game.hands[3]))
+    table = table_for(game)
+    players = tuple(replace(p, emblem=e) for p, e in zip(table.players, EMBLEMS, strict=False))
+    stage.set_table(game, replace(table, players=players))
+    for seat, draw, thrown in ((1, "discard", game.hands[1][0]), (2, "stock", "Ad")):
+        stage.other_plays(seat, Draw(draw))
+        stage.other_plays(seat, Discard(thrown))
+    stage.say(Chat(players[1].name, "", 1, "laugh"), Chat("Ana", "", 2, "nice"))
+    await phone.page.wait_for_selector("#piles .bubble")
+
+
+@scene
+async def emblems(stage, phone):
+    stage.say(Profile("Ana"))
+    await waiting_room(stage, phone)
+    await phone.tap("emblem")
+    await dialog(phone, "menu-emblem")
+
+
+@scene
+async def a_win(stage, phone):
+    game = lost_on_purpose()[0][-1]
+    table = table_for(game, ("Beto", "Ana"), status="finished", you=1, want_rematch=("Beto",))
+    stage.set_table(game, replace(table, host=1))
+    await phone.page.wait_for_selector(".confetti", state="attached")
 
 
 @scene

@@ -9,6 +9,7 @@ from tests.support.display import PATIENCE_SECONDS
 class Socket:
     def __init__(self, socket):
         self.socket, self.regions, self.flags, self.kept = socket, {}, {}, {}
+        self.taps = self.answered = 0
 
     async def until(self, condition):
         async with asyncio.timeout(PATIENCE_SECONDS):
@@ -16,12 +17,14 @@ class Socket:
                 frame = await self.socket.receive_json()
                 self.regions |= frame.get("regions", {})
                 self.kept |= frame.get("keep", {})
+                self.answered = frame.get("answered", self.answered)
                 self.flags = frame.get("flags", self.flags)
 
     async def shows(self, text):
         await self.until(lambda: text in "".join(self.regions.values()))
 
     async def tap(self, do, text="", stamp=None):
+        self.taps += 1
         await self.socket.send_json({"do": do, "text": text, "stamp": stamp or self.flags["stamp"]})
 
     async def choose(self, text):
@@ -31,9 +34,7 @@ class Socket:
         await self.tap(re.search(item, self.regions["dialog"])[1])
 
     async def all_is_answered(self):
-        """Frames come in order, and a change of language is in one."""
-        await self.tap("language", other := "es" if self.flags["language"] == "en" else "en")
-        await self.until(lambda: self.flags["language"] == other)
+        await self.until(lambda: self.answered >= self.taps)
 
 
 async def open_page(http, kept, **opening):

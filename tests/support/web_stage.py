@@ -28,6 +28,9 @@ class WebStage:
         self.guest_address = "192.0.2.7"
         self.address = ""  # for a browser
         self.links = []
+        self.asked = asyncio.Event()  # for a moment, at each request
+        self.ignored = ()  # kinds of request that get no answer
+        self.retold = []  # after a hello
         self.stalled = False  # a move gets only the notice that says so
 
     @property
@@ -69,11 +72,15 @@ class WebStage:
 
     def _answer(self, request, request_id, writer):
         self.requests.append(request)
+        self.asked.set()
+        self.asked.clear()
+        if isinstance(request, self.ignored):
+            return
         if isinstance(request, Hello):
             self.links.append(writer)
             welcome = replace(WELCOME, features=FEATURES, addresses=("192.168.100.200:7777",))
             yield replace(welcome, table=self.table and self.table.table)
-            yield from self._place()
+            yield from (*self._place(), *self.retold)
         elif isinstance(request, Move) and self.stalled:
             yield Notice("disk_stalled")
             return
@@ -111,7 +118,7 @@ async def open_web_stage(game=None, names=()):
     pipe = await asyncio.start_server(stage.pipe, "127.0.0.1", 0)
     stage.address = f"127.0.0.1:{pipe.sockets[0].getsockname()[1]}"
     try:
-        config = GatewayConfig(*server.sockets[0].getsockname(), KEY, names)
+        config = stage.config = GatewayConfig(*server.sockets[0].getsockname(), KEY, names)
         async with open_gateway(config) as stage.gateway_port:
             yield stage
     finally:

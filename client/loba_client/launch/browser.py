@@ -1,5 +1,6 @@
 """Play the solo game in the browser."""
 
+import re
 import socket
 import webbrowser
 from contextlib import suppress
@@ -26,6 +27,16 @@ def usual_port(note: Path) -> int:
     with suppress(OSError):
         write_privately(note, b"%d\n" % port)
     return port
+
+
+def usual_password(note: Path, new: str) -> str:
+    """So that a page which was left open gets in again."""
+    with suppress(OSError):
+        if kept := re.fullmatch(rb"[0-9a-f]{32}", note.read_bytes()):
+            return kept[0].decode()
+    with suppress(OSError):
+        write_privately(note, new.encode())
+    return new
 
 
 async def hand_over_to_browser(

@@ -119,9 +119,10 @@ class Launcher:
             password = os.urandom(16).hex()  # it keeps this machine's other users out
             port = 0
             if options.web:
-                from loba_client.launch.browser import usual_port
+                from loba_client.launch.browser import usual_password, usual_port
 
                 port = usual_port(files.data_folder() / "web-port")
+                password = usual_password(files.data_folder() / "web-password", password)
             flags = [f"--data={folder}", *flags, "--host=127.0.0.1", f"--port={port}"]
         organizer = os.urandom(16).hex()
         async with child_server(flags, password, organizer) as child:

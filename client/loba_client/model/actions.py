@@ -9,9 +9,11 @@ from loba_client.texts import Phrase, Words
 
 
 class Choice(Struct, frozen=True):
-    """One value of a setting that shows them all. It is the chosen one if it equals the value."""
+    """One value of a setting that shows them all."""
 
     name: str
+    label: Words
+    chosen: bool
     about: Words
     run: Callable[[], None]
 

@@ -103,7 +103,7 @@ class Client(Context, SessionListener):
             self.warning, self.notice = entry.words, None  # an old refusal would hide it
 
     def refused(self, why: Words) -> None:
-        self.notice, self.reviewing = why, False
+        self.notice, self.reviewing, self.sitting_down = why, False, False
 
     def changed(self) -> None:
         welcome, table, view = self.session.welcome, self.session.table, self.session.view

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from loba_client.model.actions import Action
 from loba_client.texts import Phrase, Words
@@ -20,6 +20,14 @@ class Dialog:
         """While it is open, it hears all that the server says."""
 
 
+class Form(Protocol):
+    """Its answers, so that a page can fill it in again after a reload."""
+
+    def answers(self) -> dict[str, int | str]: ...
+
+    def set(self, field: str, value: int | str) -> None: ...
+
+
 class Menu(Struct, Dialog, eq=False, weakref=True):
     """A list to choose from. Choosing closes it, unless it is a form."""
 
@@ -33,6 +41,8 @@ class Menu(Struct, Dialog, eq=False, weakref=True):
     submit: Action | None = None  # what a form is for
     required: bool = False  # it cannot be dismissed, and stays until it is answered
     basis: Callable[[], object] | None = None  # it closes when this changes, or else the place
+    draft: Form | None = None
+    refused: dict[str, str] = field(default_factory=dict)  # by item, what stands typed in it
 
 
 class Series(NamedTuple):

@@ -1,6 +1,6 @@
 """Where a player can be, and what they can do there. A hand and its scores have their own files."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from loba_client.model.actions import Action, action
@@ -19,7 +19,7 @@ from loba_client.model.people.own_page import own_page_action
 from loba_client.model.session.choosing import confirmed
 from loba_client.model.session.context import Context
 from loba_client.model.session.listing import is_open
-from loba_client.model.table import prompts, seats, sitting_down, stopping
+from loba_client.model.table import company, prompts, seats, sitting_down, stopping
 from loba_client.model.table.adding_bots import bots_menu
 from loba_client.model.table.leaving import leave_if_sure, quit_if_sure
 from loba_client.model.table.pages import rules_page, score_sheet_page
@@ -30,7 +30,7 @@ from loba_common.refusal import Refusal
 from loba_common.rules import MIN_SEATS
 from loba_protocol.lobby import Create, Join, Say, TableRow, Watch
 from loba_protocol.messages import Message
-from loba_protocol.tables import Rematch, Resume, Start, TableInfo
+from loba_protocol.tables import Resume, Start, TableInfo
 from loba_protocol.text import checked_chat
 
 
@@ -84,17 +84,25 @@ class Room(Place):
         yield action("help", context.opener(rules_page))
         yield from devices.actions(context)
         yield own_page_action(context)
+        yield company.emblem_action(context)
         yield action("quit", partial(quit_if_sure, context))
 
-    def say(self, text: str) -> None:
-        self.session.outbox.send(Say(checked_chat(text)))
+    def say(self, text: str, on_said: Callable[[], None] = lambda: None) -> None:
+        def said() -> None:
+            self.session.unsaid = ""
+            on_said()
+
+        self.session.outbox.send(Say(checked_chat(text)), said)
+        self.session.unsaid = text
 
     def _talk(self) -> None:
         def answer(text: str) -> None:
             if text.strip():
                 self.say(text)
 
-        self.context.question = Question(Phrase("ask.say"), answer, chat=True)
+        self.context.question = Question(
+            Phrase("ask.say"), answer, typed=self.session.unsaid, chat=True
+        )
 
 
 class InLobby(Room):
@@ -161,11 +169,12 @@ class AtTable(Room):
         yield action("stay_out", partial(self.session.move, [Reenter(accept=False)]), offered)
         yield action("ready", partial(self.session.move, [Ready()]), awaited and not offered)
         over = view is not None and view.winner is not None and context.venue != "tutorial"
-        yield action("rematch", context.sender(Rematch()), hosting and over)
+        yield company.rematch_action(context, table, over=over)
         may_change = hosting and over and context.venue != "solo"
         yield action("new_rules", lambda: context.open(NewTable(context, table).menu), may_change)
         yield from sitting_down.actions(context)
         yield from stopping.actions(context)
+        yield from company.reactions(context, table)
         yield action("sheet", context.opener(score_sheet_page), view)
         for preset in GAMES if context.venue == "tutorial" else ():
             learn = context.sender(Create(preset=preset))

@@ -166,6 +166,8 @@ class Login:
             await self._ask_who(refused)
         elif refused.code in ("name_taken", "bad_name") or refused.reason == "too_often":
             await self.ask_name([why] if self.name else [])
+        elif refused.code == "bad_password" and self._context.venue == "solo":
+            raise ProblemError(Phrase("problem.solo_link"))  # nobody chose it, or knows it
         elif refused.code == "bad_password":
             typed = await ask(self._context, Phrase("ask.password"), [why], secret=True)
             self.password = typed[:_PASSWORD_CHARS]

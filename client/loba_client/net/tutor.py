@@ -83,7 +83,7 @@ class Tutor:
         seats = len(self._game.hands)
         bots = (Player(f"Bot {seat}", True, True) for seat in range(1, seats))
         players, rules = (Player("", False, True), *bots), self._course.rules
-        self._session.log.clear()
+        self._session.table = None  # or other rules would be news of a rematch
         self._session.receive(
             TableInfo(1, LEARNER, LEARNER, rules, players, seats, self.preset, "playing")
         )

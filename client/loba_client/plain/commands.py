@@ -12,7 +12,7 @@ from loba_client.model.club.ratings import open_player
 from loba_client.model.club.replay import PACES, Replay
 from loba_client.model.dialogs import Menu
 from loba_client.model.lobby.new_table import NewTable
-from loba_client.model.lobby.table_form import number_or_word
+from loba_client.model.lobby.numbers import number_or_word
 from loba_client.model.places import Room
 from loba_client.model.play.play_options import play_phrase
 from loba_client.model.play.playing import Playing
@@ -33,7 +33,14 @@ T = TypeVar("T")
 
 # Words for actions that are somewhere in the model, though perhaps not where the player is.
 _ACTIONS = ("start", "undo", "ready", "hint", "manage", "standings", "move", "leave", "quit")
-_LEAD_ON = ("announce", "mute", "sit", "stop")  # `mute Beto` chooses Beto from the menu
+_LEAD_ON = (
+    "announce",
+    "mute",
+    "sit",
+    "stop",
+    "react",
+    "emblem",
+)  # `mute Beto` chooses Beto from the menu
 # What these do is another command's job here, or takes a screen.
 _NO_COMMANDS = {
     "talk",
@@ -119,12 +126,12 @@ class Commands:
             "order": lambda rest: settings.remember(order=_one_of(ORDERS, rest)),
             "lang": lambda rest: settings.remember(language=_one_of(list(LANGUAGES), rest)),
             "bell": lambda rest: settings.remember(alerts=_yes(rest)),
-            "games": lambda rest: list_games(client, _number(rest) if rest else None),
-            "replay": lambda rest: open_replay(client, _number(rest)),
+            "games": lambda rest: list_games(client, self._number(rest) if rest else None),
+            "replay": lambda rest: open_replay(client, self._number(rest)),
             "review": self._review,
-            "next": lambda rest: self._replay.step(_number(rest or "1")),
-            "back": lambda rest: self._replay.step(-_number(rest or "1")),
-            "jump": lambda rest: self._replay.jump(_number(rest)),
+            "next": lambda rest: self._replay.step(self._number(rest or "1")),
+            "back": lambda rest: self._replay.step(-self._number(rest or "1")),
+            "jump": lambda rest: self._replay.jump(self._number(rest)),
             "follow": self._replay.follow,
             "auto": lambda rest: self._replay.run(_one_of(list(PACES), rest or "normal")),
         }
@@ -168,7 +175,7 @@ class Commands:
             self._client.do("rematch")
             return
         new = NewTable(self._client, self._game()[0])
-        _fill(new.form.set, typed)
+        self._fill(new.form.set, typed)
         new.form.options()  # refuses a contradiction in the words that were typed
         new.open.run()
 
@@ -197,7 +204,7 @@ class Commands:
 
     def _table_number(self, typed: str) -> int:
         tables = list(self._session.listing.tables)
-        return tables[0] if len(tables) == 1 and not typed else _number(typed)
+        return tables[0] if len(tables) == 1 and not typed else self._number(typed)
 
     def _join(self, number: int) -> None:
         """Typing it accepts the terms that were printed with the table, and no others."""
@@ -210,7 +217,7 @@ class Commands:
 
     def _new(self, typed: str) -> None:
         new = NewTable(self._client)
-        _fill(new.form.set, typed)
+        self._fill(new.form.set, typed)
         new.form.options()  # refuses a contradiction in the words that were typed
         new.open.run()
 
@@ -219,7 +226,7 @@ class Commands:
             self._client.do("new_tournament")
             return
         new = NewTournament(self._client)
-        _fill(new.set, typed)
+        self._fill(new.set, typed)
         new.open.run()
 
     def _bot(self, typed: str) -> None:
@@ -249,24 +256,25 @@ class Commands:
         if not typed and "review" in client.actions():
             client.do("review")
         else:
-            review_action(client, _number(typed)).run()
+            review_action(client, self._number(typed)).run()
 
+    def _fill(self, set_field: Callable[[str, int | str], None], typed: str) -> None:
+        for word in re.sub(r"\s*=\s*", "=", typed.lower().replace("-", "_")).split():
+            field, equals, value = word.rpartition("=")
+            if equals:
+                set_field(field, number_or_word(value, self._client.settings.language))
+            else:
+                set_field("preset", value)
 
-def _fill(set_field: Callable[[str, int | str], None], typed: str) -> None:
-    for word in re.sub(r"\s*=\s*", "=", typed.lower().replace("-", "_")).split():
-        field, equals, value = word.rpartition("=")
-        set_field(field if equals else "preset", number_or_word(value) if equals else value)
+    def _number(self, typed: str) -> int:
+        if isinstance(number := number_or_word(typed, self._client.settings.language), str):
+            raise Refusal("needs_number")
+        return number
 
 
 def _name(typed: str) -> str:
     word = on_latin_layout(typed)
     return _ALIASES.get(typed.lower()) or _ALIASES.get(word, word)
-
-
-def _number(typed: str) -> int:
-    if isinstance(number := number_or_word(typed), str):
-        raise Refusal("needs_number")
-    return number
 
 
 def _one_of(choices: Sequence[T], typed: str) -> T:

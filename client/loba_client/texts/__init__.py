@@ -13,12 +13,14 @@ from loba_common.cards import JOKER
 from loba_common.refusal import Refusal
 from loba_protocol.basics import Error
 from loba_protocol.errors import SENTENCES
-from loba_protocol.text import clean, in_a_sentence, sealed_off
+from loba_protocol.text import clean, clean_with_emoji, in_a_sentence, sealed_off
 
 LANGUAGES = {"en": "English", "es": "Español", "ru": "Русский"}
 FRONT_ENDS = ("tui", "plain", "web")
 SUIT_SYMBOLS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
 JOKER_SYMBOL = "★"
+# Data that comes as a word of the protocol, and the section that has it in the language.
+_NAMED_IN = {"preset": "preset", "option": "option", "other": "option"}
 
 
 class Phrase:
@@ -105,7 +107,7 @@ class Texts:
 
     def __call__(self, words: Words) -> str:
         if isinstance(words, str):
-            return sealed_off(clean(words))
+            return sealed_off(clean_with_emoji(words) if self._front_end == "web" else clean(words))
         data = {name: self._value(name, value) for name, value in words.data.items()}
         name, _, key = words.key.partition(".")
         try:
@@ -128,5 +130,7 @@ class Texts:
         if isinstance(value, tuple | list):
             return ", ".join(str(self._value("", each)) for each in value)
         if isinstance(value, str) and name != "text":
+            if name in _NAMED_IN and self._front_end != "plain":  # where they are typed as they are
+                value = section(_NAMED_IN[name], self.language).get(value, value)
             return in_a_sentence(clean(value))
         return self(value)

@@ -9,7 +9,8 @@ _RUSSIAN_LAYOUT = str.maketrans("йцукенгшщзфывапролдячсм�
 
 # Each stand-in is one cell wide, like the symbol, so a screen is laid out the same either way.
 _ASCII_SYMBOLS = str.maketrans(
-    "▌♠♥♦♣★╭╮╰╯├┤─│▒▶◀•·←→↑↓…»▁▂▃▄▅▆▇█¿¡—", "|shdc*++++++-|#><.-<>^v~>_.,-=+*#  -"
+    "▌♠♥♦♣★╭╮╰╯├┤─│▒▶◀•·←→↑↓…»▁▂▃▄▅▆▇█¿¡—Ѡʊ☼☾✿↯♪♔▲≈",
+    "|shdc*++++++-|#><.-<>^v~>_.,-=+*#  -WUO(@Z&M^~",
 )
 
 

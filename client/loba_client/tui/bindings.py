@@ -10,7 +10,8 @@ from loba_client.model.actions import Action
 from loba_client.model.client import Client
 from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu, Page, Question
-from loba_client.model.lobby.table_form import number_or_word
+from loba_client.model.lobby.numbers import number_or_word
+from loba_client.model.menus import menu_of
 from loba_client.model.places import InLobby, Outside, WaitingRoom
 from loba_client.model.play.playing import Playing
 from loba_client.model.table.leaving import ways_out
@@ -21,7 +22,9 @@ CARD_KEYS = "1234567890"
 # The same keys without Shift, on the AZERTY layouts of France and of Belgium and Macs.
 _UNSHIFTED_CARD_KEYS = ("&é\"'(-è_çà", "&é\"'(§è!çà")
 
-_NOT_ON_THE_BAR_IN_A_GAME = ("sheet", "invite", "organize")  # their keys work, and `+` lists them
+# Their keys work, and `+` lists them.
+_NOT_ON_THE_BAR_IN_A_GAME = ("sheet", "invite", "organize", "react")
+_NOR_AFTER_IT = ("replay", "flip", "standings", "tournament", "manage", "settings")
 _WITHOUT_A_KEY = ("leave", "quit", "take_over")  # `q` and any key stand for these
 # Where these do not work, their key says why. That of any other is then just a stray letter.
 _EXPLAINED = (
@@ -106,9 +109,12 @@ def _bound(key: str, action: Action) -> Binding:
 
 def _by_name(client: Client, actions: Iterable[Action]) -> Iterator[Binding]:
     rest = {action.name: action for action in actions}
+    view = client.session.view
+    over = view and view.winner is not None and client.dialog is None
+    unlisted = (*(_NOT_ON_THE_BAR_IN_A_GAME if view else ()), *(_NOR_AFTER_IT if over else ()))
     for name, key in KEYS.items():
         action = rest.pop(name, None)
-        if action and action.open and name in _NOT_ON_THE_BAR_IN_A_GAME and client.session.view:
+        if action and action.open and name in unlisted:
             rest[name] = action
             yield Binding(key, action.run)
         elif action and (action.open or name in _EXPLAINED):
@@ -118,7 +124,7 @@ def _by_name(client: Client, actions: Iterable[Action]) -> Iterator[Binding]:
             yield _bound(key, action)
     yield from (Binding(name, action.run) for name, action in rest.items() if ":" in name)
     if more := [a for n, a in rest.items() if a.open and ":" not in n and n not in _WITHOUT_A_KEY]:
-        menu = Menu("more", Phrase("ask.title"), lambda: more, numbered=True)
+        menu = menu_of(client, "more", Phrase("ask.title"), more)
         yield Binding("+", partial(client.open, menu), Phrase("action.more"))
 
 
@@ -201,7 +207,8 @@ def _menu(client: Client, menu: Menu, cursors: Cursors) -> Iterator[Binding]:
 def _replay(client: Client, replay: Replay) -> Iterator[Binding]:
     def ask_for_a_hand(typed: str) -> None:
         label = Phrase("replay.which_hand", n=replay.steps[-1].hand_no)
-        client.question = Question(label, lambda n: replay.jump(number_or_word(n)), typed=typed)
+        number = partial(number_or_word, language=client.settings.language)
+        client.question = Question(label, lambda n: replay.jump(number(n)), typed=typed)
 
     yield from _by_name(client, replay.actions())
     yield Binding("j", partial(ask_for_a_hand, ""), Phrase("action.jump"))

@@ -57,7 +57,9 @@ class Keyboard(SessionListener):
         ends, now = self._session.turn_ends, self.clock()
         round_clock = self._session.tournament.seconds_to_tick if self._session.tournament else None
         turn_clock = (ends - now) % 1 if ends and ends > now else round_clock
-        return self._seconds_until_seen() or turn_clock
+        return (
+            self._seconds_until_seen() or turn_clock or (1 if self._session.just_said() else None)
+        )
 
     def shown(self, hidden_lines: int, log_step: int) -> None:
         if self.client.dialog is None:

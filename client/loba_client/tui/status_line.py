@@ -45,6 +45,6 @@ def status_line(client: Client, cursors: Cursors) -> list[Words]:
     if isinstance(place, Playing) and isinstance(step := status[0], Phrase):
         slots = zip(CARD_KEYS, place.selection.hand.slots, strict=False)
         keys = {slot.card: key for key, slot in slots if not slot.chosen}  # one of two twins
-        if isinstance(missing := step.data.get("missing"), tuple):
+        if step.key == "do.choose" and isinstance(missing := step.data["cards"], tuple):
             step.data["keys"] = " ".join(key for card, key in keys.items() if card in missing)
     return status

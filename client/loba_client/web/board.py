@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from loba_client.model.session import narration
+from loba_client.texts import Phrase
 from loba_common import events as ev
 from loba_common.cards import Card
 from loba_common.melds import Meld
 from loba_common.view import View
 from loba_protocol.tables import Player
-
-_SHAPES = {"2x3": 6, "2x4": 8, "3x3": 9, "3x4": 12}
 
 
 class Board(NamedTuple):
@@ -26,10 +25,11 @@ class Board(NamedTuple):
         return list(range(seats)) if me is None else [(me + n) % seats for n in range(1, seats)]
 
     @property
-    def shape(self) -> str:
-        """Columns and rows for all the melds that this many players can make, so none moves."""
-        most = max(2 * len(self.players) + 1, len(self.view.melds))
-        return next((shape for shape, room in _SHAPES.items() if room >= most), "4x4")
+    def on_last_card(self) -> set[int]:
+        return narration.on_last_card(self.view)
+
+    def last_turn(self, seat: int) -> list[Phrase]:
+        return narration.last_turn(self.events, seat, self.view.out.count(False))
 
     @property
     def last(self) -> ev.Event | None:
@@ -54,13 +54,13 @@ class Board(NamedTuple):
             return "stock" if isinstance(last, ev.Drew) else "pile"
         return ""
 
-    def melds(self) -> Iterator[tuple[Meld, list[tuple[Card, int, bool]]]]:
-        """With each card: which twin it is, and whether it came in the last round."""
+    def melds(self) -> Iterator[tuple[int, Meld, list[tuple[Card, int, bool]]]]:
+        """By owner. With each card: which twin it is, and whether it came in the last round."""
         fresh = narration.fresh_cards(self.events, self.view.out.count(False))
-        for index, meld in enumerate(self.view.melds):
+        for index, meld in sorted(enumerate(self.view.melds), key=lambda each: each[1].owner):
             twins: Counter[Card] = Counter()
             cards = []
             for card in meld.cards:
                 cards.append((card, twins[card], (index, card) in fresh))
                 twins[card] += 1
-            yield meld, cards
+            yield index, meld, cards

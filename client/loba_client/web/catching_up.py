@@ -7,7 +7,6 @@ from loba_client.model.session.narration import Entry
 from loba_client.texts import Phrase
 from loba_client.web.kept import Bookmark, RecentChat
 from loba_common.events import Drew
-from loba_protocol.lobby import ChatHistory
 
 KEPT_CHAT = 30
 
@@ -35,11 +34,11 @@ def recent_chat(client: Client) -> RecentChat:
 def catch_up(client: Client, mark: Bookmark, chat: RecentChat) -> list[Entry]:
     """Call it once the server has told all about the place."""
     session, now = client.session, bookmark_of(client)
+    said = [line for line in session.chat if line not in chat.lines]
+    if chat.table == now.table:  # the server keeps none of the lobby's, and loses all in a restart
+        session.recall(chat.lines)
     if now.table != mark.table:
         return [Entry(Phrase("left.lost"))] if mark.hand and not now.table else []
-    said = [line for line in session.chat if line not in chat.lines]
-    if chat.table == now.table and not session.chat:  # a server that was restarted has lost it
-        session.receive(ChatHistory(chat.lines))
     missed, seen = [], 0
     if (now.game, now.hand_no) == (mark.game, mark.hand_no):
         seen = mark.events_seen
@@ -50,4 +49,4 @@ def catch_up(client: Client, mark: Bookmark, chat: RecentChat) -> list[Entry]:
     if (view := session.view) and session.table and session.table.memory_aids:
         events = (event for event in session.events[seen:] if not isinstance(event, Drew))
         missed += (narration.told(event, session.names, view.seat, None) for event in events)
-    return missed + [Entry(line.text, "chat", line.name) for line in said]
+    return missed + list(map(narration.said, said))

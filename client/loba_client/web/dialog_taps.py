@@ -7,28 +7,33 @@ from loba_client.web.wire import Tap
 
 
 def tap_in_dialog(client: Client, dialog: Dialog, tap: Tap) -> None:
-    verb, _, number = tap.do.partition(":")
-    if verb == "close":
+    if tap.do == "close":
         if not (isinstance(dialog, Menu) and dialog.required):
             client.close(dialog)
-        return
-    if isinstance(dialog, Page | Replay):
-        for action in dialog.actions():
-            if action.name == tap.do:
-                action.run()
-                break
-    if not isinstance(dialog, Menu):
-        return
-    item = {str(index): item for index, item in enumerate(dialog.items())}.get(number)
-    if verb == "submit" and dialog.submit:
-        client.choose(dialog, dialog.submit)
+    elif isinstance(dialog, Menu):
+        _tap_in_menu(client, dialog, tap)
+    elif isinstance(dialog, Page | Replay):
+        next((each.run for each in dialog.actions() if each.name == tap.do), tuple)()
+
+
+def _tap_in_menu(client: Client, menu: Menu, tap: Tap) -> None:
+    verb, _, number = tap.do.partition(":")
+    items = menu.items()
+    item = {str(index): item for index, item in enumerate(items)}.get(number)
+    if item and verb in ("set", "more", "less"):
+        menu.refused.pop(item.name, None)
+        if verb == "set" and item.set_typed and tap.text.strip():
+            menu.refused[item.name] = tap.text
+        elif verb != "set" and item.adjust:
+            item.adjust(1 if verb == "more" else -1)
+    # A refusal arrives together with the tap that left its field, so each tap meets it again.
+    for each in items:
+        if each.name in menu.refused and each.set_typed:
+            each.set_typed(menu.refused[each.name])
+            del menu.refused[each.name]
+    if verb == "submit" and menu.submit:
+        client.choose(menu, menu.submit)
     elif item and verb == "item":
-        client.choose(dialog, item)
+        client.choose(menu, item)
     elif item and verb == "choice":
-        for choice in item.choices:
-            if choice.name == tap.text:
-                choice.run()
-    elif item and item.adjust and verb in ("more", "less"):
-        item.adjust(1 if verb == "more" else -1)
-    elif item and item.set_typed and verb == "set":
-        item.set_typed(tap.text)
+        next((each.run for each in item.choices if each.name == tap.text), tuple)()

@@ -12,6 +12,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from loba_client.web import files, limits, origins
+from loba_client.web.pacing import Pacer
 from loba_client.web.socket import serve_page
 from loba_protocol.gateway import GatewayConfig
 
@@ -52,6 +53,7 @@ class _Gateway:
         self._names = origins.own_names(config.names)
         self._addresses: WeakKeyDictionary[object, str] = WeakKeyDictionary()  # by transport
         self._pages: Counter[str] = Counter()
+        self._pacer = Pacer()
         log = logging.getLogger(__name__)
         log.addFilter(_is_our_fault)
         self.http = web.Server(
@@ -77,7 +79,7 @@ class _Gateway:
             return files.refusal(request, 429, "web.too_many_pages")
         self._pages[address] += 1
         try:
-            return await serve_page(request, self._config, address)
+            return await serve_page(request, self._config, address, self._pacer)
         finally:
             self._pages -= Counter([address])
 

@@ -17,7 +17,7 @@ def drop(client: Client, source: str, target: str) -> None:
             client.do("draw" if onto == "pile" else "take")  # the second says why not
         return
     if kind == "draw" or (kind == "pile" and onto in ("hand", "card")):
-        if place.view.phase == "draw" and onto != "pile":
+        if place.view.phase == "draw" and onto in ("hand", "card"):
             client.do("draw" if kind == "draw" else "take")
         return
     if kind == "card" and onto in ("hand", "card"):

@@ -8,10 +8,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from loba_client.model.session.narration import Entry
+from loba_client.model.table.company import emblem_of
 from loba_client.qr import qr_svg
 from loba_client.texts import JOKER_SYMBOL, SUIT_SYMBOLS, Phrase, Texts, Words
 from loba_client.web.template_data import TemplateData
 from loba_common.cards import JOKER, Card
+from loba_protocol.reactions import FACES
 
 REGIONS = {
     "player": ("top", "seats", "felt", "piles", "room", "hand", "foot", "log", "sheet", "dialog"),
@@ -105,4 +107,4 @@ def _face(language: str, card: Card, macro: str) -> Markup:
     return Markup(draw(rank, suit, _card_name(Texts(language, "web"), card)).strip())
 
 
-_TEMPLATES.globals["qr_svg"] = qr_svg
+_TEMPLATES.globals |= {"qr_svg": qr_svg, "emblem_of": emblem_of, "faces": FACES}

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from loba_client.model.session.settings import ORDERS, Preferences, Settings
 from loba_client.texts import LANGUAGES
@@ -19,6 +19,7 @@ Short = Annotated[str, Meta(max_length=256)]
 class PageSettings(Settings, frozen=True):
     theme: Literal["auto", "light", "dark"] = "auto"
     four_colours: bool = False
+    large_cards: bool = False
     sound: bool = True
     vibration: bool = True
     tab_title: bool = True
@@ -34,7 +35,8 @@ class PagePreferences(Preferences):
             "language": list(LANGUAGES),
             "order": ORDERS,
             "theme": ("auto", "light", "dark"),
-            **dict.fromkeys(("four_colours", "sound", "vibration", "tab_title"), (True, False)),
+            **dict.fromkeys(("large_cards", "four_colours"), (True, False)),
+            **dict.fromkeys(("sound", "vibration", "tab_title"), (True, False)),
         }
 
 
@@ -52,6 +54,7 @@ class Identity(Struct):
     password: Annotated[str, Meta(max_length=500)] | None = None
     organizer: Short | None = None
     lender: Lender | None = None  # whose browser it was, and is again when this player signs out
+    solo: bool = False  # the server is the player's own, for playing alone
 
     def load(self, key: str, name: str) -> str | None:
         if self.lender and name.casefold() == self.lender.name.casefold() != self.name.casefold():
@@ -101,6 +104,14 @@ class Learning(Struct, frozen=True):
 class RecentChat(Struct, frozen=True):
     table: int | None = None
     lines: Annotated[tuple[Chat, ...], Meta(max_length=30)] = ()
+
+
+class Draft(Struct, frozen=True):
+    """What one tab had open."""
+
+    dialog: str = ""
+    answers: dict[str, int | str] = field(default_factory=dict)
+    chatting: bool = False
 
 
 def read_kept(kept: dict[str, Any], name: str, kind: type[T]) -> T:

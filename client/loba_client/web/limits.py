@@ -1,4 +1,4 @@
-"""The gateway's limits. Each is for one page or one address. docs/browser.md states them."""
+"""The gateway's limits. Each is for one page or one address. docs/limits.md states them."""
 
 PAGES_AN_ADDRESS = 200
 MESSAGE_BYTES = 64 * 1024
@@ -8,4 +8,5 @@ REQUEST_SECONDS = 20  # for a connection that asks for nothing
 OPENING_SECONDS = 10
 SILENCE_SECONDS = 10  # before a ping, which has half as long again
 BEAT_SECONDS = 4  # a script cannot see pings, so it is sent empty frames
+GATHER_SECONDS, IDLE_NEWS_SHARE = 0.05, 0.25  # the second is of the gateway's time
 OUTSIDE_SECONDS = 15 * 60  # for a page that has not got in

@@ -1,7 +1,7 @@
 """A player's page: getting in, what its taps do, and what it is told."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -12,33 +12,46 @@ from loba_client.model.actions import Action, action
 from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu
 from loba_client.model.learn.courses import COURSES
+from loba_client.model.learn.retry import Retry
 from loba_client.model.lobby.solo import SoloSetup, SoloWishes, play_solo
+from loba_client.model.menus import menu_of
 from loba_client.model.places import InLobby, Outside, Room
 from loba_client.model.play.playing import Playing
+from loba_client.model.play.scores import Scores
 from loba_client.model.session.context import Venue
 from loba_client.model.session.narration import Entry
+from loba_client.model.table.pages import moves_page
 from loba_client.net.questions import pick
 from loba_client.net.tutor import Tutor
 from loba_client.tasks import first_of
 from loba_client.texts import LANGUAGES, Phrase
-from loba_client.web import catching_up, gestures, html
+from loba_client.web import catching_up, drafts, gestures, html
 from loba_client.web.dialog_taps import tap_in_dialog
-from loba_client.web.kept import Bookmark, Learning, RecentChat, read_kept
+from loba_client.web.kept import Bookmark, Draft, Learning, RecentChat, read_kept
 from loba_client.web.stamp import stamp_of
 from loba_client.web.tab import Arrival, Tab
 from loba_client.web.template_data import TemplateData
 from loba_client.web.wire import Flags, Tap
 from loba_common.refusal import Refusal
 from loba_protocol.basics import Ping
-from loba_protocol.lobby import Chat, Join, Leave, Watch
+from loba_protocol.lobby import Chat, Join, Leave, Presence, TableListed, TableUnlisted, Watch
 from loba_protocol.messages import Message
 from loba_protocol.people import Welcome
+from loba_protocol.reactions import REACTIONS
 from loba_protocol.tables import Hint
 
 # These change nothing at the table, so it does not matter what the player was looking at.
-_TIMELESS = ("say", "chat", "menu", "close", "language", "seen", "noted", "take_over", "order")
-# Choosing cards is most of all taps, and changes only these regions.
-_SHOW_THE_CHOICE = ("piles", "hand", "foot")
+_TIMELESS = {"say", "chat", "menu", "close", "back", "language", "seen", "noted", "take_over"}
+_TIMELESS |= {"order", *(f"react:{kind}" for kind in REACTIONS)}
+# The commonest news changes only these regions.
+_CHOOSING = ("piles", "hand", "foot")
+_LISTING = ("room", "foot")
+_SHOWN_IN: dict[type, tuple[str, ...]] = {
+    Chat: ("top", "seats", "piles", "log"),
+    Presence: ("room",),
+    TableListed: _LISTING,
+    TableUnlisted: _LISTING,
+}
 
 
 class PlayerTab(Tab):
@@ -50,10 +63,11 @@ class PlayerTab(Tab):
         self._other_game = asyncio.Event()  # the tutorial is asked for, or given up
         self._wishes: SoloWishes | None = None
         self._missed: list[Entry] = []
+        self._draft = read_kept(arrival.opening.kept, "draft", Draft)
         self._chatting = False
         self._tutor: Tutor | None = None
         self._hints = 0
-        self._only_choosing = False  # since the last frame
+        self._stale = set(html.REGIONS["player"])
         self._replay_tick: asyncio.TimerHandle | None = None
         self._read_chat: tuple[Chat, ...] = ()  # the last line that was looked at, if any
         self.client.quit = self._other_game.set
@@ -79,12 +93,11 @@ class PlayerTab(Tab):
             await first_of(tutor.run(), self._other_game.wait())
             given_up, self._tutor, learning = self._other_game.is_set(), None, Learning()
             self._wishes = None if given_up else SoloWishes(tutor.preset, level="easy")
-            self._change_venue("visiting")
+            self._change_venue("solo" if self.identity.solo else "visiting")
 
     def tapped(self, tap: Tap) -> None:
-        choosing = self._only_choosing and tap.do.startswith(("card:", "propose:"))
-        self.changed()
-        self._only_choosing = choosing and not self.client.advice  # which is on the felt
+        choosing = tap.do.startswith(("card:", "propose:")) and not self.client.advice
+        self._redraw(_CHOOSING if choosing or not tap.do else html.REGIONS["player"])
         if not tap.do or (
             tap.stamp != stamp_of(self.client, self.texts, self._hints) and tap.do not in _TIMELESS
         ):
@@ -107,8 +120,11 @@ class PlayerTab(Tab):
                 self._replay_tick = asyncio.get_running_loop().call_later(seconds, later)
 
     def changed(self) -> None:
-        self._only_choosing = False
-        super().changed()
+        self._redraw(html.REGIONS["player"])
+
+    def _redraw(self, regions: Iterable[str]) -> None:
+        self._stale.update(regions)
+        self.wake()
 
     def heard(self, message: Message) -> None:
         self._hints += isinstance(message, Hint)
@@ -118,18 +134,20 @@ class PlayerTab(Tab):
             login.token_organizer = code if message.organizer else None
             if not self._settled:
                 self._ask_where_we_are(message)
-        super().heard(message)
+        self._redraw(_SHOWN_IN.get(type(message), html.REGIONS["player"]))
 
     def logged(self, entry: Entry) -> None:
         if self._settled or self.client.lesson:
             self.told.append(html.spoken(self.texts, entry))
-        super().logged(entry)
+        if entry.kind != "chat":
+            self.changed()
 
     def regions(self) -> dict[str, str]:
         data = TemplateData(self.client, self._actions(), self._missed, self._unread())
-        only = _SHOW_THE_CHOICE if self._only_choosing else ()
-        self._only_choosing = True
-        return html.regions("player", self.texts, data, only)
+        stale, self._stale = self._stale, set()
+        return html.regions(
+            "player", self.texts, data, [r for r in html.REGIONS["player"] if r in stale]
+        )
 
     def flags(self) -> Flags:
         flags, now, awaited = super().flags(), self.preferences.now, self.session.awaited
@@ -138,7 +156,8 @@ class PlayerTab(Tab):
             TemplateData.scene_of(self.client),
         )
         flags.sound, flags.vibration = awaited and now.sound, awaited and now.vibration
-        flags.chatting = self._chatting
+        flags.chatting, flags.at_table = self._chatting, self.session.table is not None
+        flags.holds_back = flags.at_table or self._way_back() is not None
         if isinstance(place := self.client.place, Playing):
             flags.lit = tuple(f"meld:{option.onto}" for option in place.selection.possible())
         if awaited and now.tab_title:
@@ -153,22 +172,26 @@ class PlayerTab(Tab):
             displaced = trouble is not None and trouble.key == "link.replaced"
             mark = catching_up.bookmark_of(self.client)
             self._bookmark = structs.replace(mark, displaced=displaced)
+            self._draft = drafts.draft_of(self.client, chatting=self._chatting)
         tutor = self._tutor
         learning = Learning(tutor.preset, tuple(tutor.played)) if tutor else Learning()
         return super().to_keep() | {
             "bookmark": self._bookmark,
             "chat": self._chat,
             "learning": learning,
+            "draft": self._draft,
         }
 
     def _follow_the_link(self) -> None:
         link, identity, login = self.link, self.identity, self.login
         if "solo" in link:
             identity.save("", link.get("name", "")[:64], link.get("token", "")[:256])
-            login.password, self.client.venue = link.get("password", "")[:256], "solo"
+            login.password, identity.solo = link.get("password", "")[:256], True
             wished = [link.get(wish) for wish in SoloWishes._fields]
             with suppress(msgspec.ValidationError):
                 self._wishes = msgspec.convert(wished, SoloWishes, strict=False)
+        self.client.venue = "solo" if identity.solo else "visiting"
+        self._draft = Draft() if link else self._draft
         login.name, login.code = identity.name, link.get("code", "")[:16] or None
         login.organizer = link.get("organizer", "")[:256] or None
         login.token_organizer, login.on_signed_out = identity.organizer, self._signed_out
@@ -209,6 +232,9 @@ class PlayerTab(Tab):
             self.client.run(partial(play_solo, self.client, wishes))
         elif invited_to and invited_to != str(self.session.table and self.session.table.table):
             self._go_to(invited_to)
+        else:
+            self._chatting = self._draft.chatting
+            drafts.reopen(self.client, self._actions(), self._draft)
 
     def _go_to(self, number: str) -> None:
         table, outbox = self.session.table, self.session.outbox
@@ -222,7 +248,7 @@ class PlayerTab(Tab):
 
     def _change_venue(self, venue: Venue) -> None:
         self._other_game.clear()
-        self._settled, self._bookmark = False, Bookmark()
+        self._settled, self._bookmark, self._draft = False, Bookmark(), Draft()
         self.client.venue, self.client.lesson, self.client.progress = venue, None, ""
         self.session.forget_server()
 
@@ -237,6 +263,19 @@ class PlayerTab(Tab):
         in_the_lobby = isinstance(client.place, InLobby)
         yield action("solo", lambda: client.open(SoloSetup(client).menu), in_the_lobby)
         yield action("quit", self._other_game.set, learning, "stop_learning")
+        yield action("moves", client.opener(moves_page), self.session.view)
+
+    def _way_back(self) -> str | None:
+        """The tap that closes what is open."""
+        client, dialog = self.client, self.client.dialog
+        if client.question or dialog:
+            fixed = client.question or (dialog if isinstance(dialog, Menu) else None)
+            return None if fixed and fixed.required else "close"
+        if self._chatting:
+            return "chat"
+        if isinstance(client.place, Retry):
+            return "review"
+        return "flip" if isinstance(client.place, Scores) and client.place.showing_melds else None
 
     def _unread(self) -> int:
         """How many lines of chat have not been looked at."""
@@ -248,8 +287,12 @@ class PlayerTab(Tab):
 
     def _obey(self, tap: Tap) -> None:
         client = self.client
-        if tap.do == "say" and isinstance(client.place, Room):
-            client.place.say(tap.text)
+        if tap.do == "back":
+            if not (way := self._way_back()):
+                raise Refusal("back_stays")
+            self._obey(Tap(way))
+        elif tap.do == "say" and isinstance(client.place, Room):
+            client.place.say(tap.text, lambda: self.said.append(tap.text))
         elif tap.do == "noted":
             self.session.announcement = None
         elif tap.do == "chat":
@@ -264,11 +307,12 @@ class PlayerTab(Tab):
             tap_in_dialog(client, client.dialog, tap)
         elif tap.do == "menu":
             listed = TemplateData.in_the_menu(self._actions())
-            client.open(Menu("main", Phrase("web.menu"), lambda: listed))
+            client.open(menu_of(client, "main", Phrase("web.menu"), listed))
         elif tap.do.startswith("drag "):
             gestures.drop(client, tap.do.removeprefix("drag "), tap.text)
         elif found := self._actions().get(tap.do):
             if found.open or tap.do not in ("learn", "solo", "quit"):
+                self._chatting &= found.name.startswith("react:")  # the hand is needed again
                 found.run()
         elif tap.do not in _TIMELESS:
             raise Refusal("not_now")

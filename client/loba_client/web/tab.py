@@ -14,7 +14,7 @@ from loba_client.net.address import Address
 from loba_client.net.login import Login
 from loba_client.net.questions import tell
 from loba_client.net.reconnect import RETRY_SECONDS, Reconnector
-from loba_client.texts import LANGUAGES, ProblemError, Texts
+from loba_client.texts import LANGUAGES, Phrase, ProblemError, Texts
 from loba_client.web import limits
 from loba_client.web.files import VERSION
 from loba_client.web.kept import Identity, PagePreferences, PageSettings, read_kept
@@ -53,7 +53,11 @@ class Tab(SessionListener):
         self.login.returning = arrival.opening.returning and not self.link
         self.signed_out = False
         self.news = asyncio.Event()
+        self.urgent = asyncio.Event()  # somebody is waiting for it
         self.told: list[str] = []
+        self.said: list[str] = []
+        self._taps = self._answered = 0
+        self._expecting = False  # the server's answer to a tap
         self._tick: asyncio.TimerHandle | None = None  # of the tournament's clock
         self._sent = PageFrame()
 
@@ -71,12 +75,18 @@ class Tab(SessionListener):
     def tapped(self, tap: Tap) -> None:
         raise NotImplementedError
 
+    def hear_tap(self, tap: Tap) -> None:
+        self._taps, self._expecting = self._taps + 1, True
+        self.tapped(tap)
+        self.wake()
+
     def regions(self) -> dict[str, str]:
         raise NotImplementedError
 
     def flags(self) -> Flags:
         now, language = self.preferences.now, self.preferences.language
-        return Flags("", "", "Loba", language, VERSION, now.theme, now.four_colours)
+        looks = now.theme, now.four_colours, now.large_cards
+        return Flags("", "", "Loba", language, VERSION, *looks, self.texts(Phrase("web.offline")))
 
     def to_keep(self) -> dict[str, Struct]:
         self.identity.password = self.login.password
@@ -89,6 +99,7 @@ class Tab(SessionListener):
         sent, frame = self._sent, PageFrame()
         changed = self.news.is_set()
         self.news.clear()
+        self.urgent.clear()
         if not (changed and self.worth_showing):
             return frame
         keep = to_builtins(self.to_keep())
@@ -96,7 +107,10 @@ class Tab(SessionListener):
         frame.regions = {k: html for k, html in now.regions.items() if sent.regions.get(k) != html}
         frame.keep = {k: part for k, part in keep.items() if sent.keep.get(k) != part}
         frame.flags = None if now.flags == sent.flags else now.flags
-        frame.told, self.told = self.told, []
+        frame.told, frame.said, self.told, self.said = self.told, self.said, [], []
+        if self._answered != self._taps:
+            frame.answered = self._answered = self._taps
+        self._expecting &= self.session.outbox.busy
         if self._tick:
             self._tick.cancel()
         if self.session.tournament and (tick := self.session.tournament.seconds_to_tick):
@@ -112,7 +126,12 @@ class Tab(SessionListener):
         self.changed()
 
     def changed(self) -> None:
+        self.wake()
+
+    def wake(self) -> None:
         self.news.set()
+        if self._expecting or self.session.table or not self._sent.flags:
+            self.urgent.set()
 
     async def enter(self) -> Reconnector:
         config = self.arrival.config

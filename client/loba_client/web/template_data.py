@@ -19,13 +19,16 @@ from loba_client.model.play.playing import Playing
 from loba_client.model.play.scores import Scores
 from loba_client.model.play.steps import Marks
 from loba_client.model.session.listing import table_phrase
-from loba_client.model.session.narration import Entry
+from loba_client.model.session.memory_aids import MemoryAids
+from loba_client.model.session.narration import Entry, by_turns, said
 from loba_client.model.table import prompts, wording
 from loba_client.model.tournament.page import tournament_facts
 from loba_client.texts import LANGUAGES, Phrase, Texts, Words
 from loba_client.web.board import Board
 from loba_client.web.keys import KEYS
 from loba_common.view import view_of
+from loba_protocol.lobby import Chat
+from loba_protocol.reactions import PHRASES
 from loba_protocol.tables import Player
 
 T = TypeVar("T")
@@ -52,7 +55,7 @@ _MAIN = (
 )
 # These have a place of their own on the page. Any other open action is in the menu.
 _PLACED = {*_MAIN, "take", "suggest", "undo", "clear", "shift_left", "shift_right", "order", "hint"}
-_PLACED |= {"bury", "end_turn"}
+_PLACED |= {"bury", "end_turn", "react", "step_up"}
 _PLACED |= {
     "talk",
     "stay_out",
@@ -73,6 +76,8 @@ _PLACED |= {
 
 class TemplateData:
     wording, languages = wording, LANGUAGES
+    phrases = PHRASES
+    said = staticmethod(said)
     in_order = staticmethod(in_order)
     table_phrase = staticmethod(table_phrase)
     rule_sentences = staticmethod(rule_sentences)
@@ -118,12 +123,8 @@ class TemplateData:
     @staticmethod
     def in_the_menu(actions: Mapping[str, Action]) -> list[Action]:
         listed = [a for a in actions.values() if a.open and ":" not in a.name]
-        last = ("settings", "help", "leave", "quit")
-        learning = actions["quit"].open
-        listed = [
-            a for a in listed if a.name not in _PLACED and not (learning and a.name == "leave")
-        ]
-        return sorted(listed, key=lambda a: last.index(a.name) if a.name in last else -1)
+        placed = _PLACED | {"leave"} if actions["quit"].open else _PLACED
+        return [each for each in listed if each.name not in placed]
 
     def offered(self, name: str) -> Action | None:
         action = self.actions.get(name)
@@ -178,9 +179,19 @@ class TemplateData:
     def lesson(self) -> Phrase | None:
         return Phrase(f"lesson.{self.client.lesson.topic}") if self.client.lesson else None
 
+    @cached_property
+    def aids(self) -> MemoryAids:
+        return MemoryAids({}, ()) if self.replay else self.session.aids
+
+    @cached_property
+    def just_said(self) -> dict[str, Chat]:
+        return {} if self.replay else self.session.just_said()
+
     @property
-    def latest(self) -> Entry | None:
-        return None if self.replay else next(reversed(self.session.log), None)
+    def may_react(self) -> bool:
+        """The faces need the status line's room, and so the buttons must be few."""
+        idle = not (self.session.awaited or self.main or self.client.notice or self.offered("flip"))
+        return bool(self.scene == "table" and idle and self.offered("react"))
 
     @property
     def moves(self) -> list[Entry]:
@@ -192,12 +203,11 @@ class TemplateData:
 
     def _last_lines(self, *, chat: bool) -> list[Entry]:
         wanted = (e for e in reversed(self.session.log) if (e.kind == "chat") == chat)
-        return list(islice(wanted, LOG_LINES))[::-1]
+        return [entry for entry, _ in islice(by_turns(wanted), LOG_LINES)][::-1]
 
     @property
     def verdict(self) -> Phrase | None:
-        verdict = self.session.audit.verdict
-        return Phrase(f"deals.{verdict}") if verdict else None
+        return self.session.audit.told
 
     @property
     def replay_actions(self) -> dict[str, Action]:

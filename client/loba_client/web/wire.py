@@ -35,12 +35,14 @@ class Flags(Struct, omit_defaults=True):
     version: str
     theme: str = "auto"
     four_colours: bool = False
+    large_cards: bool = False
+    offline: str = ""  # what to say if the link is lost
+    holds_back: bool = False  # Back is the gateway's to answer
+    at_table: bool = False
     sound: bool = False  # these two are true for as long as the table waits for the player
     vibration: bool = False
     chatting: bool = False
-    lit: tuple[
-        str, ...
-    ] = ()  # melds that the chosen cards fit; apart, so that the felt is not resent
+    lit: tuple[str, ...] = ()  # melds that the chosen cards fit, so that the felt is not resent
 
 
 class PageFrame(Struct, omit_defaults=True):
@@ -51,3 +53,5 @@ class PageFrame(Struct, omit_defaults=True):
     keep: dict[str, Any] = field(default_factory=dict)
     told: list[str] = field(default_factory=list)  # for a screen reader
     seconds: float | None = None  # left on the turn's clock
+    answered: int = 0  # how many of this socket's taps it shows the outcome of
+    said: list[str] = field(default_factory=list)  # lines of chat that the server has taken

@@ -6,6 +6,7 @@ from itertools import count
 
 from loba_common.refusal import Refusal
 from loba_protocol.lobby import Chat, Say
+from loba_protocol.reactions import REACTIONS
 from loba_protocol.text import checked_chat
 from loba_server import limits
 from loba_server.lobby.lobby import Lobby
@@ -27,12 +28,14 @@ class Chats:
 
     def _say(self, user: User, request: Say) -> None:
         self._penalties.check_speech(user)
-        text = checked_chat(request.text)
+        if request.reaction and request.reaction not in REACTIONS:
+            raise Refusal("bad_field", field="reaction")
+        text = REACTIONS.get(request.reaction) or checked_chat(request.text)
         if not self._by_person.allows(user.id):
             raise Refusal("chat_rate")
         if not (user.local or self._by_address.allows(user.address)):
             raise Refusal("chat_rate")
-        line = Chat(user.name, text, next(self._ids))
+        line = Chat(user.name, text, next(self._ids), request.reaction)
         company: Iterable[User] = self._lobby.users
         if user.table:
             self._tables.remember(table := self._tables.at(user), line)

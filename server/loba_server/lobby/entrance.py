@@ -92,6 +92,7 @@ class Entrance:
             presets=offered.presets,
             default_preset=self._config.presets.default,
             saved=offered.saved,
+            choices=offered.choices,
             table=table.number if table else None,
             features=self._features,
             organizer=user.organizer,

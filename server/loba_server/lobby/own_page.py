@@ -1,10 +1,11 @@
-"""What a person can change about themselves: their name, their PIN and their devices."""
+"""What a person can change about themselves: their name, PIN, emblem and devices."""
 
 import logging
 from collections.abc import Callable
 
 from loba_common.refusal import Refusal
-from loba_protocol.people import SetName, SetPin, SignOut, checked_pin
+from loba_protocol.people import SetEmblem, SetName, SetPin, SignOut, checked_pin
+from loba_protocol.reactions import EMBLEMS
 from loba_protocol.text import checked_name
 from loba_server import limits
 from loba_server.lobby.entrance import Entrance
@@ -17,6 +18,7 @@ from loba_server.people.reception import Reception
 from loba_server.people.user import User
 from loba_server.rate_limit import RateLimit
 from loba_server.routes import Route, Routes
+from loba_server.tables.changes import Changes
 
 log = logging.getLogger(__name__)
 
@@ -31,15 +33,17 @@ class OwnPages:
         reception: Reception,
         entrance: Entrance,
         rename: Callable[[Person, str], None],
+        changes: Changes,
     ) -> None:
         self._people, self._penalties, self._pins = people, penalties, pins
         self._profiles, self._reception, self._entrance = profiles, reception, entrance
-        self._rename = rename
+        self._rename, self._changes = rename, changes
         self._by_person = RateLimit(limits.OWN_CHANGE_BURST, 1 / limits.OWN_CHANGE_EVERY_SECONDS)
         self._by_address = RateLimit(limits.ADDRESS_CHANGE_BURST, limits.ADDRESS_CHANGES_A_SECOND)
         self.routes: Routes = {
             SetName: Route(self._set_name, heavy=True),
             SetPin: Route(self._set_pin, heavy=True),
+            SetEmblem: Route(self._set_emblem, heavy=True),
             SignOut: Route(self._sign_out, for_outsiders=True),
         }
 
@@ -63,6 +67,13 @@ class OwnPages:
         user.check_still_here()
         self._people.change(user.person, pin=pin, wrong_pins=0)
         self._profiles.tell(user.id)
+
+    def _set_emblem(self, user: User, request: SetEmblem) -> None:
+        if request.emblem not in ("", *EMBLEMS):
+            raise Refusal("bad_field", field="emblem")
+        self._people.change(user.person, emblem=request.emblem)
+        if user.table:
+            self._changes.note_table(user.table)
 
     def _sign_out(self, user: User, request: SignOut) -> None:
         wanted = user.device.id if request.device is None else request.device

@@ -6,7 +6,14 @@ import msgspec
 
 from loba_common.refusal import Refusal
 from loba_common.rules import Rules, with_options
-from loba_protocol.lobby import DeleteRules, PresetsChanged, SaveRules, preset_name
+from loba_protocol.lobby import (
+    DeleteRules,
+    PresetsChanged,
+    SaveRules,
+    TableChoices,
+    check_turn_seconds,
+    preset_name,
+)
 from loba_server import limits
 from loba_server.config import Presets
 from loba_server.people.directory import People
@@ -26,21 +33,25 @@ class RuleSets:
         }
         self._db, self._people, self._online = db, people, online
         self._owners: dict[str, int] = {}  # of the saved ones
-        query = "SELECT name, owner, CAST(rules AS BLOB) FROM rule_sets ORDER BY rowid"
-        for name, owner, stored in db.at_rest.execute(query):
+        self._choices: dict[str, TableChoices] = {}
+        columns = "name, owner, CAST(rules AS BLOB), CAST(choices AS BLOB)"
+        for name, owner, rules, choices in db.at_rest.execute(
+            f"SELECT {columns} FROM rule_sets ORDER BY rowid"
+        ):
             if name in own.by_name:
                 saver = people.name_of(owner)
                 log.warning("The house preset '%s' hides the set that %s saved", name, saver)
                 continue
             try:
-                self.presets.by_name[name] = msgspec.json.decode(stored, type=Rules)
-                self._owners[name] = owner
+                chosen = msgspec.json.decode(choices, type=TableChoices)
+                self.presets.by_name[name] = msgspec.json.decode(rules, type=Rules)
+                self._owners[name], self._choices[name] = owner, chosen
             except (ValueError, msgspec.DecodeError):
                 log.warning("The saved rules '%s' cannot be read, and are left out", name)
 
     def offered(self) -> PresetsChanged:
         saved = {name: self._people.name_of(owner) for name, owner in self._owners.items()}
-        return PresetsChanged(self.presets.by_name, saved)
+        return PresetsChanged(self.presets.by_name, saved, self._choices)
 
     def merge(self, old: int, into: int) -> None:
         self._db.write("UPDATE rule_sets SET owner = ? WHERE owner = ?", into, old)
@@ -52,14 +63,15 @@ class RuleSets:
 
     def _save(self, user: User, request: SaveRules) -> None:
         name, rules = preset_name(request.name), with_options(Rules(), request.rules)
+        check_turn_seconds(request.choices.turn_seconds)
         if name in self.presets.by_name:
             self._check_say(user, name)
         else:
             self._check_room(user)
         self.presets.by_name[name], owner = rules, self._owners.setdefault(name, user.id)
-        self._db.write(
-            "INSERT OR REPLACE INTO rule_sets VALUES (?, ?, ?)", name, owner, to_json(rules)
-        )
+        self._choices[name] = request.choices
+        row = name, owner, to_json(rules), to_json(request.choices)
+        self._db.write("INSERT OR REPLACE INTO rule_sets VALUES (?, ?, ?, ?)", *row)
         log.info("%s saves the rules '%s'", user.name, name)
         self._tell()
 
@@ -69,7 +81,7 @@ class RuleSets:
             raise Refusal("unknown_preset", choices=", ".join(self.presets.by_name))
         self._check_say(user, name)
         self._db.write("DELETE FROM rule_sets WHERE name = ?", name)
-        del self.presets.by_name[name], self._owners[name]
+        del self.presets.by_name[name], self._owners[name], self._choices[name]
         log.info("%s deletes the rules '%s'", user.name, name)
         self._tell()
 

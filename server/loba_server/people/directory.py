@@ -76,8 +76,8 @@ class People:
 
     def merge(self, old: Person, into: Person) -> None:
         pin = into if into.pin else old
-        flags = ("has_played", "pin_offered", "organizer")
-        either = {flag: getattr(old, flag) or getattr(into, flag) for flag in flags}
+        flags = ("has_played", "pin_offered", "organizer", "emblem")
+        either = {flag: getattr(into, flag) or getattr(old, flag) for flag in flags}
         self.change(into, pin=pin.pin, wrong_pins=pin.wrong_pins, **either)
         devices, old.devices = old.devices, []
         for device in devices:

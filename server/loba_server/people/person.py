@@ -32,6 +32,7 @@ class Person:
     asked_for: int = 0  # the person whose name they typed
     claims: bool = False  # to be that person
     behind_lock: int = 0  # when the door was locked, if they came to it locked
+    emblem: str = ""
     devices: list[Device] = field(default_factory=list)  # the latest used last
 
     @property

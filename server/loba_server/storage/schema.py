@@ -174,10 +174,16 @@ ALTER TABLE debts ADD game INTEGER;
 CREATE TABLE untold (person INTEGER NOT NULL REFERENCES people, notice TEXT NOT NULL);
 """
 
+_EMBLEMS_AND_CHOICES = """
+ALTER TABLE people ADD emblem TEXT NOT NULL DEFAULT '';
+ALTER TABLE rule_sets ADD choices TEXT NOT NULL DEFAULT '{}';
+"""
+
 # Item N, of SQL and functions, takes the schema from version N to N + 1.
 MIGRATIONS: tuple[tuple[str | Callable[[Connection], None], ...], ...] = (
     (_FIRST,),
     (_SECOND,),
     (_PEOPLE, give_people_ids, _WITHOUT_NAMES),
     (_PINS_AND_CLAIMS, _FAIR_CHIPS),
+    (_EMBLEMS_AND_CHOICES,),
 )

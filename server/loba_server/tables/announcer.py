@@ -74,6 +74,7 @@ class Announcer:
                 owner=name_of(chair.lent_by) if chair.lent_by else "",
                 accepted=chair.accepted,
                 chips=chips.get(chair.owner or 0, 0),
+                emblem=self._people.by_id[chair.person].emblem if chair.person else "",
             )
             for name, chair in zip(table.names, setup.chairs, strict=True)
         )
@@ -103,6 +104,7 @@ class Announcer:
             proposal=self._proposal(),
             removed=tuple(name_of(bar.person) for bar in setup.barred),
             terms=setup.terms,
+            want_rematch=tuple(name_of(p) for p in table.want_rematch if p in here.users),
             protected=(
                 *(user.name for user in here.users.values() if user.organizer),
                 *(name_of(bar.person) for bar in setup.barred if bar.by_organizer),

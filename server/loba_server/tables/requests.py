@@ -18,6 +18,7 @@ from loba_protocol.tables import (
     AddEntropy,
     AnswerAsk,
     AskHint,
+    AskRematch,
     AskSeat,
     Back,
     GiveSeat,
@@ -61,6 +62,7 @@ class TableRequests:
         for_players: dict[type, _Handler] = {
             AcceptTerms: _accept_terms,
             AddEntropy: _add_entropy,
+            AskRematch: lambda table, user, _: table.ask_rematch(user.id),
             Back: lambda table, user, _: table.attendance.welcome_back(user.id),
             StandIn: self._stand_in,
             Propose: votes.propose,

@@ -59,6 +59,7 @@ class Table:
         self.attendance = Attendance(number, setup, changes)
         self.asks: Mapping[int, SeatAsk] = {}  # by watcher
         self.poll: Poll | None = None
+        self.want_rematch: tuple[int, ...] = ()
         self.moved_at = self.turn_began = trio.current_time()
         self._store, self._people, self._changes = store, people, changes
         self._on_position = on_position
@@ -106,7 +107,7 @@ class Table:
         self._store.save_table(self.number, setup)
         self.setup, self.seat_of, self.lenders = setup, setup.players, setup.lenders
         if setup.game is None:
-            self.game, self._credits = None, {}
+            self.game, self._credits, self.want_rematch = None, {}, ()
         self._changes.note_table(self.number)
 
     def merge(self, old: int, into: int) -> None:
@@ -117,6 +118,12 @@ class Table:
 
     def set_asks(self, asks: Mapping[int, SeatAsk]) -> None:
         self.asks = asks
+        self._changes.note_table(self.number)
+
+    def ask_rematch(self, person: int) -> None:
+        if self.status != "finished":
+            raise Refusal("not_finished")
+        self.want_rematch = tuple(dict.fromkeys((*self.want_rematch, person)))
         self._changes.note_table(self.number)
 
     def set_poll(self, poll: Poll | None) -> None:

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from loba_client.launch.browser import usual_port
+from loba_client.launch.browser import usual_password, usual_port
 
 
 def test_the_solo_page_keeps_its_port_until_something_else_takes_it(tmp_path):
@@ -17,3 +17,10 @@ def test_the_solo_page_keeps_its_port_until_something_else_takes_it(tmp_path):
 def test_a_damaged_note_of_the_port_is_replaced(tmp_path, damage):
     (note := tmp_path / "web-port").write_bytes(damage)
     assert usual_port(note) == int(note.read_bytes()) > 0
+
+
+def test_the_solo_password_is_the_same_each_time_and_a_damaged_one_is_replaced(tmp_path):
+    note, first, second = tmp_path / "password", "a" * 32, "b" * 32
+    assert [usual_password(note, new) for new in (first, second)] == [first, first]
+    note.write_bytes(b"")
+    assert usual_password(note, second) == second

@@ -4,7 +4,7 @@ from loba_client.model.lobby.table_form import MAIN_FIELDS, MORE_FIELDS
 from loba_common import PRESETS, Rules
 from loba_common.rules import OPTIONS
 from loba_protocol.features import FEATURES
-from loba_protocol.lobby import Create, DeleteRules, PresetsChanged, SaveRules
+from loba_protocol.lobby import Create, DeleteRules, PresetsChanged, SaveRules, TableChoices
 from tests.support.display import in_asyncio
 from tests.support.stage import WELCOME, Stage
 
@@ -32,13 +32,29 @@ def test_every_option_is_in_one_group():
 
 
 @in_asyncio
-async def test_each_preset_says_how_it_differs_and_enter_takes_the_chosen_one():
+async def test_each_preset_says_how_it_differs_and_the_sheet_is_under_more_options():
     async with Stage() as stage:
         await open_form(stage, presets=OURS)
-        assert "hands never gain a card" in stage.text
+        assert "hands never gain a card" not in stage.text
         assert "Like basic, except: Out at (151), Swapping for a joker" in stage.text
-        await stage.press("right right enter")
+        await stage.press("m")
+        stage.client.dialog.items()[0].adjust(1)
+        stage.client.dialog.items()[0].adjust(1)
+        stage.client.dialog.submit.run()
+        await stage.answered()
         assert [(c.preset, c.rules["turn"]) for c in sent(stage, Create)] == [("sheet", "sheet")]
+
+
+@in_asyncio
+async def test_saved_rules_bring_their_seats_and_timer():
+    async with Stage() as stage:
+        choices = {"quick": TableChoices(seats=3, turn_seconds=30)}
+        presets, saved = PRESETS | {"quick": Rules()}, {"quick": "Beto"}
+        await open_form(stage, presets=presets, saved=saved, choices=choices)
+        await stage.press("left enter")
+        assert [(c.preset, c.seats, c.turn_seconds) for c in sent(stage, Create)] == [
+            ("quick", 3, 30)
+        ]
 
 
 @in_asyncio

@@ -63,7 +63,7 @@ async def test_talk_never_pushes_the_moves_out_of_sight():
         await stage.other_plays(1, Draw("stock"))
         await stage.other_plays(1, Discard("2c"))
         await stage.hear(*(Chat("Beto", f"line {n}.") for n in range(50)))
-        assert "Beto threw 2♣" in stage.text
+        assert "Beto drew, threw 2♣" in stage.text
         assert "line 49." in stage.text
 
 
@@ -112,7 +112,7 @@ async def test_a_replay_runs_by_itself_jumps_and_follows_a_player():
         await stage.press("right")
         assert not replay.running
         replay.step(30)
-        told = [entry.words for entry in replay.story(30)]
+        told = [w for entry in replay.story(30) for w in entry.words.data.get("steps", ())]
         assert {w.data["name"] for w in told if w.key == "they.drew_card"} == {replay.names[0]}
 
 

@@ -168,8 +168,8 @@ async def test_opponents_moves_are_told_and_marked():
     ) as stage:
         for move in (Draw("discard"), PutDown(cards("Ks Kh Kd")), LayOff(0, "4h"), Discard("9c")):
             await stage.other_plays(1, move)
-        for told in ("took K♦", "melded K♠ K♥ K♦", "laid 4♥ on a", "threw 9♣"):
-            assert f"Beto {told}" in stage.text
+        moves = " ".join(word for line in stage.lines for word in line[51:-1].split())
+        assert "Beto took K♦, melded K♠ K♥ K♦, laid 4♥ on a, threw 9♣" in moves
         assert [f"•{letter} " in stage.text for letter in "abc"] == [True, False, True]
         assert "Discard │ 9 │•" in stage.text
 

@@ -107,7 +107,7 @@ async def test_the_chat_line_shows_only_what_every_terminal_measures_alike():
         await stage.type("tvamos 🇦🇷 👨\u200d👩\u200d👧 ❤\ufe0f 👍🏽 dale")
         assert not set(stage.raw) & set("🇦🇷\u200d\ufe0f🏽")
         await stage.press("enter")
-        assert stage.requests == [Say("vamos 👨👩👧 ❤ 👍 dale")]
+        assert stage.requests == [Say("vamos AR 👨👩👧 ❤ 👍 dale")]
 
 
 @pytest.mark.parametrize("key", ["s", "y"])

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 import pytest
 
-from loba_client.web import limits
+from loba_client.web import html, limits
 from loba_common import Discard, Draw
 from loba_protocol.lobby import Chat
 from loba_protocol.people import Claim, Claims, Hello
@@ -110,6 +110,50 @@ async def test_nonsense_closes_that_page_and_its_link(message):
             pass
         await (await page()).shows("Your turn")
         assert len(stage.links) == 1
+
+
+@in_asyncio
+async def test_pings_are_slowed_like_taps(monkeypatch):
+    monkeypatch.setattr(limits, "MESSAGE_BURST", 5)
+    monkeypatch.setattr(limits, "MESSAGES_A_SECOND", 0.001)
+    async with served() as (stage, http, _):
+        socket = await http.ws_connect("/socket", origin=f"http://{stage.address}", autoping=False)
+        for _ in range(50):
+            await socket.ping()
+        kinds = [(await socket.receive()).type for _ in range(5)]
+        skip(limits.OPENING_SECONDS)
+        kinds += [message.type async for message in socket]
+        assert kinds.count(aiohttp.WSMsgType.PONG) == 5
+
+
+@in_asyncio
+async def test_a_burst_of_chat_is_drawn_once_and_leaves_an_open_page_alone(monkeypatch):
+    async with served() as (stage, _, page_of):
+        page, drawn, draw = await page_of(), [], html.regions
+        await page.tap("help")
+        await page.all_is_answered()
+        monkeypatch.setattr(html, "regions", lambda *how: drawn.append(how[-1]) or draw(*how))
+        stage.say(*(Chat("Beto", f"line {n}.", n) for n in range(20)))
+        await page.shows("line 19.")
+        assert len(drawn) == 1 and "dialog" not in drawn[0]
+
+
+@in_asyncio
+async def test_a_link_that_asks_for_a_million_bots_is_refused():
+    async with served() as (stage, http, _):
+        page = await open_page(http, {}, link="solo=1&name=Ana&token=t&bots=1000000")
+        await page.shows("from 1 to 4")
+        assert len(stage.requests) < 10
+
+
+@in_asyncio
+async def test_a_solo_page_is_still_one_after_a_reload():
+    async with served() as (_, http, page_of):
+        first = await open_page(http, {}, link="solo=1&name=Ana&token=t&password=p")
+        await first.shows("menu-solo")
+        again = await page_of(first.kept)
+        await again.shows("menu-solo")
+        assert again.kept["identity"]["solo"] and again.kept["identity"]["password"] == "p"
 
 
 @in_asyncio

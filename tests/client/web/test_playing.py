@@ -1,7 +1,6 @@
 """A turn on the page, by tap, drag and keys."""
 
 import asyncio
-from contextlib import asynccontextmanager
 
 from msgspec.structs import replace
 
@@ -13,19 +12,12 @@ from tests.support.browser import needs_browser, open_browser
 from tests.support.display import in_asyncio
 from tests.support.stage import cards, position
 from tests.support.web_stage import open_web_stage
+from tests.support.web_visit import inside
 
 HAND = "6s 7s 8s 2h 8h Jc 3d 9d Ad"
 STOCK = Draw("stock")
 
 pytestmark = needs_browser
-
-
-@asynccontextmanager
-async def at_the_table(game, **options):
-    async with open_browser() as browser, open_web_stage(game) as stage:
-        phone = await browser.phone(stage.address, name="Ana", **options)
-        await phone.until_scene("table")
-        yield stage, phone
 
 
 def card(index):
@@ -38,7 +30,7 @@ async def holds(phone, count):
 
 @in_asyncio
 async def test_a_plain_turn_is_three_taps_and_cards_fly():
-    async with at_the_table(position(HAND)) as (stage, phone):
+    async with inside(position(HAND)) as (stage, phone):
         await phone.page.evaluate(
             """() => {
                 const animate = Element.prototype.animate;
@@ -63,7 +55,7 @@ async def test_a_plain_turn_is_three_taps_and_cards_fly():
 async def test_the_main_button_leads_through_a_hint_that_hides_no_meld():
     game = position("Ks Kh 8h 9h 3d", melds=["5h 6h 7h"])
     turn = Draw("discard"), PutDown(cards("Ks Kh Kd")), LayOff(0, "8h", "high"), Discard("9h")
-    async with at_the_table(game) as (stage, phone):
+    async with inside(game) as (stage, phone):
         page, facts = phone.page, (Fact("makes", "Kd", turn[1].cards),)
         stage.say(Hint(game.seq, Advice(turn[0], facts, turn=turn, next_best=(STOCK,))))
         box = await (await page.wait_for_selector(".advice")).bounding_box()
@@ -81,7 +73,7 @@ async def test_the_main_button_leads_through_a_hint_that_hides_no_meld():
 
 @in_asyncio
 async def test_dragging_arranges_melds_lays_off_and_discards():
-    async with at_the_table(position(HAND, melds=["5h 6h 7h"])) as (stage, phone):
+    async with inside(position(HAND, melds=["5h 6h 7h"])) as (stage, phone):
         await phone.drag("#pile", card(0))
         await holds(phone, 10)
         await phone.drag(card(9), card(3))
@@ -102,7 +94,7 @@ async def test_dragging_arranges_melds_lays_off_and_discards():
 @in_asyncio
 async def test_the_sheets_turn_by_tap_drag_and_keys():
     game = position("4s 9h Kd", preset="sheet")
-    async with at_the_table(game) as (stage, phone):
+    async with inside(game) as (stage, phone):
         await phone.tap("bury")
         await phone.tap("end_turn")
         await phone.until("Beto is playing")
@@ -121,7 +113,7 @@ async def test_the_sheets_turn_by_tap_drag_and_keys():
 async def test_a_card_dragged_onto_its_joker_is_swapped_for_it():
     melds, options = ["4s 4h 4c", "5d joker 7d"], {"joker_swap": "yes"}
     game = position("6d 9d", melds=melds, options=options, phase="play")
-    async with at_the_table(game) as (stage, phone):
+    async with inside(game) as (stage, phone):
         await phone.drag(card(0), "#meld-1")
         await phone.page.wait_for_selector('.hand [aria-label="joker"]')
         assert stage.moves == [Swap(1, "6d")]
@@ -129,7 +121,7 @@ async def test_a_card_dragged_onto_its_joker_is_swapped_for_it():
 
 @in_asyncio
 async def test_a_double_tap_on_the_pile_does_not_throw_the_chosen_card():
-    async with at_the_table(position(HAND)) as (stage, phone):
+    async with inside(position(HAND)) as (stage, phone):
         await phone.page.clock.install()
         await phone.page.clock.pause_at(2**32)
         await phone.tap("card:0")
@@ -145,7 +137,7 @@ async def test_a_double_tap_on_the_pile_does_not_throw_the_chosen_card():
 
 @in_asyncio
 async def test_talk_and_stray_sentences_make_no_move_and_typing_survives_others_moves():
-    async with at_the_table(position(HAND)) as (stage, phone):
+    async with inside(position(HAND)) as (stage, phone):
         await phone.page.keyboard.type("tsd 1x")
         stage.say(Chat("Beto", "your go"))
         await phone.until("your go", "#log")
@@ -160,7 +152,7 @@ async def test_talk_and_stray_sentences_make_no_move_and_typing_survives_others_
 
 @in_asyncio
 async def test_the_turn_is_told_by_sound_vibration_and_title_until_each_is_turned_off():
-    async with at_the_table(game := position(HAND, turn=1)) as (stage, phone):
+    async with inside(game := position(HAND, turn=1)) as (stage, phone):
         await phone.page.evaluate(
             """() => {
                 window.alerts = new Set();
@@ -213,7 +205,7 @@ async def test_a_learner_who_does_as_told_gets_through_the_lessons():
 @in_asyncio
 async def test_the_melds_that_a_card_fits_light_up_and_a_tap_picks_one():
     game = position("8h Kc 2s", melds=["5h 6h 7h", "2s 2h 2d", "8s 8c 8d"], phase="play")
-    async with at_the_table(game) as (stage, phone):
+    async with inside(game) as (stage, phone):
         await phone.tap("card:1")
         await phone.page.wait_for_selector("[data-lit]")
         lit = await phone.page.locator("[data-lit]").evaluate_all("all => all.map((m) => m.id)")
@@ -225,7 +217,7 @@ async def test_the_melds_that_a_card_fits_light_up_and_a_tap_picks_one():
 
 @in_asyncio
 async def test_the_tap_after_a_quick_drag_counts():
-    async with at_the_table(position(HAND)) as (_, phone):
+    async with inside(position(HAND)) as (_, phone):
         await phone.drag(card(0), card(4))
         await phone.tap("menu")
         await phone.until("Settings", "#dialog")
@@ -233,7 +225,7 @@ async def test_the_tap_after_a_quick_drag_counts():
 
 @in_asyncio
 async def test_a_card_in_the_air_takes_no_touch_from_the_one_under_it():
-    async with at_the_table(position(HAND)) as (_, phone):
+    async with inside(position(HAND)) as (_, phone):
         await phone.page.evaluate(
             """() => {
                 const animate = Element.prototype.animate;

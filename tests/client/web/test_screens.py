@@ -7,7 +7,15 @@ import pytest
 from msgspec.structs import replace
 
 from loba_protocol.lobby import ListTables, TableRow, Tables
-from tests.support.browser import LAPTOP, SIDEWAYS, SMALL_PHONE, needs_browser, open_browser
+from tests.support.browser import (
+    LAPTOP,
+    OLD_PHONES,
+    SIDEWAYS,
+    SMALL_PHONE,
+    ZOOMED,
+    needs_browser,
+    open_browser,
+)
 from tests.support.display import in_asyncio
 from tests.support.real_server import ROOT
 from tests.support.scenes import FIFTEEN_MELDS, LONG_NAMES, WITH_THE_LONGEST, full_table
@@ -47,8 +55,9 @@ async def test_nothing_is_cut_off_or_too_small_to_touch(language):
     async def look(page):
         assert await page.get_attribute("html", "lang") == language
         faults = []
-        for width, height in (SIDEWAYS, LAPTOP, SMALL_PHONE):
+        for width, height in (SIDEWAYS, LAPTOP, *OLD_PHONES, ZOOMED, SMALL_PHONE):
             await page.set_viewport_size({"width": width, "height": height})
+            await page.evaluate("import('/fit.js').then((it) => it.fitMelds())")  # ahead of a paint
             faults += [f"{width}: {fault}" for fault in await page.evaluate(LAYOUT)]
         return faults
 

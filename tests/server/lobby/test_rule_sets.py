@@ -23,6 +23,15 @@ async def test_saved_rules_reach_everyone_and_outlive_a_restart(club, clock):
     assert SWAPS.items() <= caro.table["rules"].items()
 
 
+async def test_the_seats_and_the_timer_are_saved_too(club, clock):
+    ana, choices = await new(club, "Ana"), {"seats": 3, "turn_seconds": 30}
+    await ana.do("save_rules", name="quick", rules={}, choices=choices)
+    late = {"turn_seconds": 3}
+    assert await ana.refusal("save_rules", name="x", rules={}, choices=late) == "option_range"
+    await club.restart()
+    assert choices.items() <= (await new(club, "Caro")).last("welcome")["choices"]["quick"].items()
+
+
 async def test_only_its_saver_or_the_organizer_may_replace_or_delete_a_set(club, clock):
     await club.restart(organizer_code=CODE)
     ana, beto = await new(club, "Ana"), await new(club, "Beto")

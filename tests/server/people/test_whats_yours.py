@@ -60,6 +60,7 @@ def aimed_at(ana):
         "penalty": ["mute", "remove", "ban"],
         "rules": [{"limit": 50}],
         "pin": ["0000"],
+        "emblem": ["sun"],
         "evening": [1],
         "payer": ["Hugo"],
         "payee": ["Ana"],

@@ -16,6 +16,7 @@ from tests.support.real_server import ROOT
 from tests.tools.benchmark import (
     client_figures,
     crowd,
+    gateway_figures,
     server_figures,
     storage_figures,
     web_figures,
@@ -38,6 +39,9 @@ PARTS = {
     "first-load": web_figures.first_load,
     "tap": web_figures.tap_to_paint,
     "gateway": web_figures.gateway_memory,
+    "tap-cpu": gateway_figures.taps,
+    "readers": gateway_figures.readers,
+    "pages": gateway_figures.arrivals,
     "no-browser": web_figures.no_browser,
 }
 

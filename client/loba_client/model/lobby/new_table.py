@@ -5,6 +5,7 @@ from functools import partial
 
 from loba_client.model.actions import Action, Choice, action
 from loba_client.model.dialogs import Menu
+from loba_client.model.lobby.numbers import number_or_word
 from loba_client.model.lobby.rule_words import rule_sentence, value_words
 from loba_client.model.lobby.saved_rules import SavedRules
 from loba_client.model.lobby.table_form import (
@@ -12,7 +13,6 @@ from loba_client.model.lobby.table_form import (
     MAIN_FIELDS,
     MORE_FIELDS,
     TableForm,
-    number_or_word,
     with_a_length,
 )
 from loba_client.model.session.context import Context
@@ -41,7 +41,7 @@ class NewTable:
             self.form.start_from(rematch_at)
             self.open = action("call_rematch", lambda: send(Rematch(self.request())))
         title = Phrase("form.rematch" if rematch_at else "form.title")
-        self.menu = Menu("new", title, self._items, form=True, submit=self.open)
+        self.menu = Menu("new", title, self._items, form=True, submit=self.open, draft=self.form)
 
     def request(self) -> Create:
         self._check()
@@ -97,14 +97,25 @@ class NewTable:
         about = self._how_it_differs(form.preset)
         if owner := form.saved.get(form.preset):
             about = Phrase("saved.by", name=owner)
-        item = self._setting("preset", form.preset, about)
+        item = self._setting("preset", Phrase("form.preset", preset=form.preset), about)
         if self._more:
             return item
-        choices = [
-            Choice(name, self._how_it_differs(name), partial(form.set, "preset", name))
-            for name in form.presets
-        ]
-        return item._replace(choices=choices)
+        # The rule sheet to the letter is a curiosity, which a newcomer should not meet first.
+        rare = {"sheet"} - {form.preset} if form.presets.get("sheet") == PRESETS["sheet"] else ()
+        names = [name for name in form.presets if name not in rare]
+
+        def step(by: int) -> None:
+            form.set("preset", names[(names.index(form.preset) + by) % len(names)])
+
+        choices = list(map(self._choice, names))
+        return item._replace(run=partial(step, 1), adjust=step, choices=choices)
+
+    def _choice(self, name: str) -> Choice:
+        label, run = Phrase("form.preset", preset=name), partial(self.form.set, "preset", name)
+        return Choice(name, label, name == self.form.preset, self._how_it_differs(name), run)
+
+    def _set_typed(self, field: str, typed: str) -> None:
+        self.form.set(field, number_or_word(typed, self._context.settings.language))
 
     def _option(self, field: str) -> Action:
         form, value = self.form, self.form.get(field)
@@ -113,7 +124,7 @@ class NewTable:
             shown, about = value_words("ending", "first_out"), rule_sentence("ending", "first_out")
         item = self._setting(field, shown, about)
         if isinstance(value, int):
-            item = item._replace(set_typed=lambda typed: form.set(field, number_or_word(typed)))
+            item = item._replace(set_typed=partial(self._set_typed, field))
         if field in form.clash:
             return item._replace(mark="clash", about=self._clash())
         return item._replace(mark="changed" if form.is_changed(field) else "")

@@ -59,7 +59,8 @@ class SavedRules:
             self._form.forget_changes()
             self._context.advice = Phrase("saved.saved", preset=name)
 
-        self._context.session.outbox.send(SaveRules(name, self._form.options()), saved)
+        request = SaveRules(name, self._form.options(), self._form.choices())
+        self._context.session.outbox.send(request, saved)
 
     def _delete(self, name: str) -> None:
         def deleted() -> None:

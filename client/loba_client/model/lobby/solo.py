@@ -11,6 +11,7 @@ from loba_client.model.session.context import Context
 from loba_client.model.session.narration import Entry
 from loba_client.texts import Phrase, Words
 from loba_common.advice import LEVELS, Level
+from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS
 from loba_protocol.basics import Ping
 from loba_protocol.lobby import Leave
@@ -81,8 +82,22 @@ class SoloSetup:
         start = Action("start", partial(self._start, first), Phrase("solo.start", preset=first))
         title, about = Phrase("solo.title"), Phrase("solo.about")
         self.menu = Menu(
-            "solo", title, self._items, about, form=True, submit=start, required=required
+            "solo",
+            title,
+            self._items,
+            about,
+            form=True,
+            submit=start,
+            required=required,
+            draft=self,
         )
+
+    def answers(self) -> dict[str, int | str]:
+        return {"bots": self._wishes.bots or SOLO_BOTS, "level": self._wishes.level or "normal"}
+
+    def set(self, field: str, value: Any) -> None:
+        if value in {"bots": _BOT_COUNTS, "level": LEVELS}.get(field, ()):
+            self._wishes = self._wishes._replace(**{field: value})
 
     def _items(self) -> list[Action]:
         bots, level = self._wishes.bots or SOLO_BOTS, self._wishes.level or "normal"
@@ -96,8 +111,7 @@ class SoloSetup:
 
     def _setting(self, name: str, values: Sequence[Any], now: object, shown: Words) -> Action:
         def adjust(step: int) -> None:
-            value = values[(values.index(now) + step) % len(values)]
-            self._wishes = self._wishes._replace(**{name: value})
+            self.set(name, values[(values.index(now) + step) % len(values)])
 
         return Action(name, partial(adjust, 1), Phrase(f"solo.{name}"), value=shown, adjust=adjust)
 
@@ -126,8 +140,11 @@ def _remembered(context: Context) -> SoloWishes:
 
 def _form(context: Context, wishes: SoloWishes) -> TableForm:
     assert context.session.welcome
+    if wishes.bots not in (None, *_BOT_COUNTS):
+        raise Refusal("option_range", option="bots", low=_BOT_COUNTS[0], high=_BOT_COUNTS[-1])
     form = TableForm(context.session.welcome)
     form.set("preset", wishes.preset or form.preset)
+    form.set("seats", MAX_SEATS)
     if wishes.hands is not None:
         form.set("max_hands", wishes.hands)
     return form

@@ -13,19 +13,14 @@ from loba_common.rules import (
     contradiction,
     with_options,
 )
-from loba_protocol.lobby import Create, check_turn_seconds
+from loba_protocol.lobby import Create, TableChoices, check_turn_seconds
 from loba_protocol.people import Welcome
 from loba_protocol.tables import TableInfo
 
 # Where number cards are free, totals rise so slowly that a game to the limit may never end.
 PROPOSED_HANDS = 8
 
-_TABLE_DEFAULTS: dict[str, int | str] = {
-    "seats": MAX_SEATS,
-    "hints": "alone",
-    "memory_aids": "on",
-    "turn_seconds": 0,
-}
+_TABLE_FIELDS = ("seats", "hints", "memory_aids", "turn_seconds")
 MAIN_FIELDS = ("preset", "max_hands", "stake")
 GROUPS = {
     "melds": (
@@ -38,7 +33,7 @@ GROUPS = {
         *("limit", "ending"),
     ),
     "money": ("reentry", "reentry_score", "max_reentries"),
-    "table": tuple(_TABLE_DEFAULTS),
+    "table": _TABLE_FIELDS,
 }
 MORE_FIELDS = tuple(field for group in GROUPS.values() for field in group)
 
@@ -63,12 +58,13 @@ class TableForm:
 
     def __init__(self, welcome: Welcome) -> None:
         self._changes: dict[str, int | str] = {}
-        self._table = dict(_TABLE_DEFAULTS)
+        self._table: dict[str, int | str] = {}  # the changes that are not to the rules
         self.offer(welcome, welcome.default_preset)
 
     def offer(self, welcome: Welcome, preset: str) -> None:
         """Take up the server's presets, and choose this one if it is among them."""
         self.presets, self.saved = welcome.presets or PRESETS, welcome.saved
+        self._saved_choices = welcome.choices
         wanted = (preset, welcome.default_preset, *self.presets)
         self.preset = next(name for name in wanted if name in self.presets)
 
@@ -87,17 +83,26 @@ class TableForm:
         proposed = self._proposed()
         self._changes = {k: v for k, v in structs.asdict(table.rules).items() if v != proposed[k]}
         self._table |= {
+            "seats": max(len(table.players), int(self.usual("seats"))),
             "hints": "on" if table.terms.hints else "alone",
             "memory_aids": "on" if table.memory_aids else "off",
             "turn_seconds": table.turn_seconds,
         }
 
     def get(self, field: str) -> int | str:
-        return (self._values() | self._table | {"preset": self.preset})[field]
+        return (
+            self._table[field]
+            if field in self._table
+            else self._changes.get(field, self.usual(field))
+        )
 
     def usual(self, field: str) -> int | str:
         """What the field holds until it is changed."""
-        return (self._proposed() | _TABLE_DEFAULTS | {"preset": self.preset})[field]
+        table = _table_fields(self._saved_choices.get(self.preset, TableChoices()))
+        return (self._proposed() | table | {"preset": self.preset})[field]
+
+    def answers(self) -> dict[str, int | str]:
+        return {"preset": self.preset} | self._changes | self._table
 
     def is_changed(self, field: str) -> bool:
         return self.get(field) != self.usual(field)
@@ -107,7 +112,7 @@ class TableForm:
             if value not in self.presets:
                 raise Refusal("unknown_preset", choices=", ".join(self.presets))
             self.preset = str(value)
-        elif field in self._table:
+        elif field in _TABLE_FIELDS:
             _check_table_field(field, value)
             self._table[field] = value
         else:
@@ -123,7 +128,7 @@ class TableForm:
             stops = sorted([*stops, now], key=int)
         self.set(field, stops[(stops.index(now) + step) % len(stops)])
         if not self.is_changed(field):  # it follows the preset again
-            self._changes.pop(field, None)
+            (self._table if field in _TABLE_FIELDS else self._changes).pop(field, None)
 
     def forget_changes(self) -> None:
         self._changes.clear()
@@ -131,15 +136,16 @@ class TableForm:
     def options(self) -> dict[str, int | str]:
         return structs.asdict(self.rules)
 
-    def request(self) -> Create:
-        return Create(
-            seats=int(self._table["seats"]),
-            preset=self.preset,
-            rules=self.options(),
-            hints={"on": True, "off": False}.get(str(self._table["hints"])),
-            turn_seconds=int(self._table["turn_seconds"]),
-            memory_aids=self._table["memory_aids"] == "on",
+    def choices(self) -> TableChoices:
+        return TableChoices(
+            seats=int(self.get("seats")),
+            hints={"on": True, "off": False}.get(str(self.get("hints"))),
+            turn_seconds=int(self.get("turn_seconds")),
+            memory_aids=self.get("memory_aids") == "on",
         )
+
+    def request(self) -> Create:
+        return Create(preset=self.preset, rules=self.options(), **structs.asdict(self.choices()))
 
     def _proposed(self) -> dict[str, int | str]:
         rules = self.presets[self.preset]
@@ -155,9 +161,13 @@ def with_a_length(rules: Rules) -> Rules:
     return structs.replace(rules, max_hands=PROPOSED_HANDS) if endless else rules
 
 
-def number_or_word(typed: str) -> int | str:
-    typed = typed.strip().lower()
-    return int(typed) if typed.isdecimal() and len(typed) < 10 else typed
+def _table_fields(choices: TableChoices) -> dict[str, int | str]:
+    return {
+        "seats": choices.seats,
+        "hints": {True: "on", False: "off", None: "alone"}[choices.hints],
+        "memory_aids": "on" if choices.memory_aids else "off",
+        "turn_seconds": choices.turn_seconds,
+    }
 
 
 def _check_table_field(field: str, value: int | str) -> None:

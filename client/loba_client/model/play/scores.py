@@ -8,6 +8,7 @@ from loba_client.model.club.past_games import open_replay, review_action
 from loba_client.model.lobby.stepping_up import SoloLadder
 from loba_client.model.places import AtTable
 from loba_client.model.session.context import Context
+from loba_client.model.table.company import rematch_status
 from loba_client.model.table.prompts import pending
 from loba_client.model.table.wording import offer_phrase, tie_phrases, winner_phrase
 from loba_client.model.tournament.page import tournament_status_lines
@@ -38,8 +39,8 @@ class Scores(AtTable):
                 lines += asked
             elif not self.table.hosted:
                 lines += tournament_status_lines(self.session)
-            elif not self.session.is_host:
-                lines.append(Phrase("score.rematch_by", name=names[self.table.host]))
+            else:
+                lines += rematch_status(self.table)
             if self.ladder and self.ladder.proposal:
                 lines.append(self.ladder.proposal.about)
             return lines

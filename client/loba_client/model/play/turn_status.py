@@ -71,4 +71,4 @@ def _instruction(move: Move, selection: Selection) -> Phrase:
         return Phrase("do.now_discard" if isinstance(move, Discard) else "do.now_play", cards=cards)
     if Counter(chosen) - Counter(cards):
         return Phrase("do.clear")
-    return Phrase("do.choose", cards=cards, missing=without(cards, chosen))
+    return Phrase("do.choose", cards=without(cards, chosen))

@@ -40,6 +40,7 @@ class Audit:
         self._offered_on: object = None  # the link that the entropy was last sent on
         self._acknowledged = False
         self.verdict: Verdict | None = None
+        self.told: Phrase | None = None  # a game against bots for nothing needs no assurance
         self.at_start: TableInfo | None = None
         self._shown: list[_Glimpse] = []
 
@@ -55,7 +56,9 @@ class Audit:
         def conclude(verdict: Verdict) -> None:
             self.verdict = verdict
             sound = verdict not in ("unchecked", "failed")
-            tell(Entry(Phrase(f"deals.{verdict}"), "news" if sound else "alarm"))
+            if not sound or table.rules.stake or sum(not p.bot for p in table.players) > 1:
+                self.told = Phrase(f"deals.{verdict}")
+                tell(Entry(self.told, "news" if sound else "alarm"))
 
         fetch_game(
             outbox,

@@ -1,8 +1,9 @@
 """Put what happened at a table into phrases for the log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from string import ascii_lowercase
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -12,6 +13,9 @@ from loba_common import events as ev
 from loba_common.cards import Card
 from loba_common.view import View
 from loba_protocol.basics import Notice
+from loba_protocol.limits import CHAT_CHARS
+from loba_protocol.lobby import Chat
+from loba_protocol.reactions import REACTIONS
 from loba_protocol.tables import Player, TableInfo
 
 _NOTICES = (
@@ -22,6 +26,8 @@ _NOTICES = (
     *("unpaid", "hint_used", "kept_for_tournament"),
 )
 _ALARMS = ("new_device", "pin_locked")
+_PLAYS = (ev.Melded, ev.LaidOff, ev.Swapped)
+_STEPS = (*_PLAYS, ev.Drew, ev.Took, ev.Discarded, ev.Flipped, ev.Buried, ev.EndedTurn)
 
 
 class Entry(Struct, frozen=True):
@@ -52,7 +58,53 @@ def told(event: ev.Event, names: Sequence[str], me: int | None, drawn: Card | No
             return Entry(Phrase(f"news.{kind}"), "move")
     seat = data.pop("seat")
     section = "you" if seat == me else "they"
-    return Entry(Phrase(f"{section}.{kind}", name=names[seat], **data), "move")
+    words = Phrase(f"{section}.{kind}", name=names[seat], **data)
+    if isinstance(event, _STEPS):
+        words = Phrase(f"{section}.turn", name=names[seat], steps=[words])
+    return Entry(words, "move")
+
+
+def by_turns(newest_first: Iterable[Entry]) -> Iterator[tuple[Entry, int]]:
+    """The steps of each turn in one sentence, with the number of entries that it stands for."""
+
+    def mover(entry: Entry) -> object:
+        words = entry.words
+        return (
+            words.data["name"] if isinstance(words, Phrase) and "steps" in words.data else object()
+        )
+
+    for _, group in groupby(newest_first, mover):
+        first, *rest = reversed(list(group))
+        if rest:
+            turn: list[Any] = [each.words for each in (first, *rest)]
+            steps = [step for each in turn for step in each.data["steps"]]
+            first = Entry(Phrase(turn[0].key, name=turn[0].data["name"], steps=steps), "move")
+        yield first, 1 + len(rest)
+
+
+def last_turn(events: Sequence[ev.Event], seat: int, players: int) -> list[Phrase]:
+    """What the seat did in the last round, in the two things that matter most."""
+    own = [each for each in last_round(events, players) if getattr(each, "seat", None) == seat]
+    played = sum(len(getattr(each, "cards", " ")) for each in own if isinstance(each, _PLAYS))
+    played -= sum(len(each.cards) for each in own if isinstance(each, ev.Undid))
+    steps = [
+        Phrase(f"they.{each.__struct_config__.tag}", **asdict(each))
+        for each in own
+        if isinstance(each, _STEPS) and not isinstance(each, _PLAYS)
+    ]
+    if played > 0:
+        return [Phrase("they.played", n=played), *steps[-1:] * isinstance(own[-1], ev.TurnEnd)]
+    return steps[-2:]
+
+
+def on_last_card(view: View) -> set[int]:
+    seats = (seat for seat, count in enumerate(view.counts) if count == 1 and not view.result)
+    return {seat for seat in seats if seat != view.turn or view.phase == "draw"}
+
+
+def said(line: Chat) -> Entry:
+    words = Phrase(f"reaction.{line.reaction}") if line.reaction in REACTIONS else None
+    return Entry(words or line.text[:CHAT_CHARS], "chat", line.name)
 
 
 def noticed(notice: Notice) -> Entry | None:

@@ -25,7 +25,6 @@ from loba_common.view import View
 from loba_protocol.basics import Error, Notice, Ok
 from loba_protocol.club import GetStandings, Standings
 from loba_protocol.features import WEB
-from loba_protocol.limits import CHAT_CHARS
 from loba_protocol.lobby import (
     Chat,
     ChatHistory,
@@ -45,6 +44,7 @@ from loba_protocol.tournaments import TournamentInfo
 
 LOG_ENTRIES = 2000
 RECENT_CHAT = 60  # more than a server retells
+SPEECH_SECONDS = 5
 
 
 class SessionListener:
@@ -84,6 +84,8 @@ class Session:
         self.moving = False
         self.claims: tuple[Claim, ...] = ()
         self.chat: deque[Chat] = deque(maxlen=RECENT_CHAT)
+        self.unsaid = ""  # a line of chat that the server has not taken
+        self._spoke: dict[str, tuple[Chat, float]] = {}
 
         self.muted: Sequence[str] = ()
         self.announcement: tuple[Words, float] | None = None  # the latest, and when it came
@@ -134,6 +136,18 @@ class Session:
         for listener in self.listeners:
             listener.logged(entry)
 
+    def just_said(self) -> dict[str, Chat]:
+        """By name, what is still shown at each speaker's seat."""
+        since = time.monotonic() - SPEECH_SECONDS
+        self._spoke = {name: each for name, each in self._spoke.items() if each[1] > since}
+        return {name: line for name, (line, _) in self._spoke.items() if name not in self.muted}
+
+    def recall(self, lines: Iterable[Chat]) -> None:
+        """Put back what was said before all that the server has retold."""
+        lost = [line for line in lines if line not in self.chat and line.name not in self.muted]
+        chat, log = [*lost, *self.chat], [*map(narration.said, lost), *self.log]
+        self.chat, self.log = deque(chat, RECENT_CHAT), deque(log, self.log.maxlen)
+
     def mute(self, names: Sequence[str]) -> None:
         """What they have said already goes too."""
         self.muted = names
@@ -156,6 +170,8 @@ class Session:
         self.outbox.disconnect()
         self.trouble, self.moving, self.turn_ends = why, False, None
         self.note(Entry(why))
+        if self.unsaid:
+            self.note(Entry(Phrase("link.unsaid", text=self.unsaid)))
         self.announce_change()
 
     def forget_server(self) -> None:
@@ -202,8 +218,15 @@ class Session:
                 self.profile, self.welcome = message, replace(self.welcome, name=message.name)
                 self.pin_offered = (self.pin_offered or message.offer_pin) and message.pin == "none"
             case PresetsChanged() if self.welcome:
-                self.welcome = replace(self.welcome, presets=message.presets, saved=message.saved)
+                self.welcome = replace(
+                    self.welcome,
+                    presets=message.presets,
+                    saved=message.saved,
+                    choices=message.choices,
+                )
             case Chat():
+                if self.table:
+                    self._spoke[message.name] = message, time.monotonic()
                 self._said(message)
             case ChatHistory():
                 for line in message.lines:
@@ -247,7 +270,7 @@ class Session:
     def _said(self, line: Chat) -> None:
         if line.name not in self.muted:
             self.chat.append(line)
-            self.note(Entry(line.text[:CHAT_CHARS], "chat", line.name))
+            self.note(narration.said(line))
 
     def _noticed(self, notice: Notice) -> None:
         if entry := narration.noticed(notice):
@@ -342,12 +365,15 @@ class Session:
             if self.view is None or self.view.hand_no != recap.hand_no:
                 self.events = []
             news = recap.events[len(self.events) :]
-        self.view = view
+        before, self.view = self.view, view
         self.sheet.follow(view)
         for event in news:
             self.events = [event] if isinstance(event, Dealt) else [*self.events, event]
             drawn = None if recap else view.drawn
             self.note(narration.told(event, self.names, view.seat, drawn))
+        for seat in narration.on_last_card(view) - narration.on_last_card(before or view):
+            if seat != view.seat:
+                self.note(Entry(Phrase("news.last_card", name=self.names[seat])))
         if not table.memory_aids:
             forget_moves(self.log, len(narration.last_round(self.events, view.out.count(False))))
         self.outbox.resume(view.seq)

@@ -8,7 +8,7 @@ import msgspec
 from loba_client.model.actions import Action, action
 from loba_client.model.dialogs import Menu
 from loba_client.model.lobby.new_table import NewTable
-from loba_client.model.lobby.table_form import number_or_word
+from loba_client.model.lobby.numbers import number_or_word
 from loba_client.model.session.context import Context
 from loba_client.texts import Phrase, Words
 from loba_common.advice import Level
@@ -28,6 +28,7 @@ _NOT_HERE = ("max_hands", "seats", "memory_aids")
 
 class NewTournament:
     def __init__(self, context: Context) -> None:
+        self._settings = context.settings
         self._table = NewTable(context, without=_NOT_HERE)
         self._table.form.set("hints", "off")
         usual = OpenTournament()
@@ -36,7 +37,12 @@ class NewTournament:
         send = context.session.outbox.send
         self.open = action("open", lambda: send(self._request()), label="open_sign_up")
         title = Phrase("tournament.new")
-        self.menu = Menu("new_tournament", title, self._items, form=True, submit=self.open)
+        self.menu = Menu(
+            "new_tournament", title, self._items, form=True, submit=self.open, draft=self
+        )
+
+    def answers(self) -> dict[str, int | str]:
+        return self._table.form.answers() | self._values
 
     def set(self, field: str, value: int | str) -> None:
         if field in _NOT_HERE:
@@ -63,12 +69,13 @@ class NewTournament:
         elif field == "bots":
             shown = Phrase(f"level.{value}")
         about = Phrase(f"tournament.{field}_off" if off else f"tournament.{field}_on", n=value)
-        item = Action(
-            field, partial(step, 1), Phrase(f"tournament.{field}_field"), True, about, shown, step
-        )
+        item = Action(field, partial(step, 1), Phrase(f"option.{field}"), True, about, shown, step)
         if field in RANGES:
-            return item._replace(set_typed=lambda typed: self.set(field, number_or_word(typed)))
+            return item._replace(set_typed=partial(self._set_typed, field))
         return item
+
+    def _set_typed(self, field: str, typed: str) -> None:
+        self.set(field, number_or_word(typed, self._settings.language))
 
     def _step(self, field: str, step: int) -> None:
         now, stops = self._values[field], list(_STOPS[field])

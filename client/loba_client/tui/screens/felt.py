@@ -3,7 +3,7 @@
 Where a thing goes depends only on the window and the number of seats, so nothing moves in a hand.
 """
 
-from loba_client.model.session.narration import fresh_cards
+from loba_client.model.session.narration import fresh_cards, on_last_card, said
 from loba_client.model.table.wording import presence
 from loba_client.texts import Phrase, card_symbol
 from loba_client.tui.screens.canvas import Area, Canvas, card_style, cells
@@ -12,6 +12,7 @@ from loba_client.tui.screens.scene import Scene
 from loba_common.cards import Card, Cards
 from loba_common.events import Discarded, Flipped
 from loba_protocol.limits import NAME_CELLS
+from loba_protocol.reactions import EMBLEMS
 
 _PILE_ROWS = 2
 _MELDS_EACH = 3  # all that nine cards make
@@ -19,6 +20,7 @@ _NAME_COLUMN = 24
 _WIDTH_FOR_NAMES_BESIDE = _NAME_COLUMN + _MELDS_EACH * 18
 _WIDEST_MELD = 34
 _TALLEST_SEAT = 7
+_EMBLEMS = dict(zip(EMBLEMS, "Ѡʊ☼☾✿↯♪♔▲≈", strict=True))
 
 
 def draw_felt(canvas: Canvas, area: Area, scene: Scene) -> None:
@@ -109,6 +111,8 @@ def _draw_name(canvas: Canvas, area: Area, scene: Scene, seat: int) -> tuple[int
     x = canvas.put(area.x, area.y, "▶" if on_turn else " ", "class:key")
     name = canvas.say(scene.names[seat])
     x = canvas.put(x, area.y, name, style, stop=x + NAME_CELLS)
+    if sign := _EMBLEMS.get(scene.players[seat].emblem):
+        x = canvas.put(x + 1, area.y, sign, "class:key")
     if tag := Phrase("tag.out") if view.out[seat] else presence(scene.players[seat]):
         x = canvas.put(x + 1, area.y, canvas.say(tag), "class:key")
     return x, style
@@ -120,8 +124,7 @@ def _draw_player_in_a_row(canvas: Canvas, area: Area, scene: Scene, seat: int) -
     count = "" if view.out[seat] else view.counts[seat]
     canvas.put_right(right, area.y, f"{count:>2} {view.scores[seat]:>5}", style)
     x = max(x + 2, area.x + area.width // _MELDS_EACH + 1)
-    taken = scene.aids.taken.get(seat, ())[::-1]
-    _draw_recalled(canvas, Area(x, area.y, right - 9 - x, 1), "panel.took", taken)
+    _draw_news(canvas, Area(x, area.y, right - 9 - x, 1), scene, seat)
 
 
 def _draw_player_in_a_column(canvas: Canvas, area: Area, scene: Scene, seat: int) -> None:
@@ -133,8 +136,21 @@ def _draw_player_in_a_column(canvas: Canvas, area: Area, scene: Scene, seat: int
     canvas.put_right(
         area.right - 1, y, canvas.say(Phrase("panel.total", n=view.scores[seat])), style
     )
-    taken = scene.aids.taken.get(seat, ())[::-1]
-    _draw_recalled(canvas, Area(x, y + 1, area.width - 2, area.height - 2), "panel.took", taken)
+    _draw_news(canvas, Area(x, y + 1, area.width - 2, area.height - 2), scene, seat)
+
+
+def _draw_news(canvas: Canvas, area: Area, scene: Scene, seat: int) -> None:
+    """What the player has just said, or else what is known of their hand."""
+    line = scene.said.get(scene.players[seat].name)
+    if line and line.reaction:
+        words = f"» {canvas.say(said(line).words)}"
+        canvas.put(area.x, area.y, words, "class:chat reverse", stop=area.right)
+        return
+    if seat in on_last_card(scene.view):
+        words = canvas.say(Phrase("tag.last_card"))
+        x = canvas.put(area.x, area.y, words, "class:alarm", stop=area.right) + 1
+        area = area._replace(x=x, width=area.right - x, height=1)
+    _draw_recalled(canvas, area, "panel.took", scene.aids.taken.get(seat, ())[::-1])
 
 
 def _draw_melds(

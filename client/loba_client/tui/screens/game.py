@@ -59,4 +59,5 @@ def _scene(keyboard: Keyboard, view: View) -> Scene:
         talk=keyboard.client.venue not in ("solo", "tutorial")
         and session is keyboard.client.session,
         lesson=lesson,
+        said=session.just_said(),
     )

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from loba_client.model.session.narration import Entry
+from loba_client.model.session.narration import Entry, by_turns
 from loba_client.texts import Phrase
 from loba_client.tui.screens.canvas import Area, Canvas, wrap
 
@@ -45,14 +45,14 @@ def draw_log(
     inside = canvas.box(area, Phrase(f"panel.{title or part}"), joined=joined, click="l")
     lines: list[Line] = []
     canvas.log_step = shown = 0
-    for entry in islice(reversed(log), scroll, None):
-        if part != "log" and (entry.kind == "move") != (part == "moves"):
-            continue
+    entries = islice(reversed(log), scroll, None)
+    wanted = (e for e in entries if part == "log" or (e.kind == "move") == (part == "moves"))
+    for entry, count in by_turns(wanted):
         lines[:0] = entry_lines(canvas, entry, inside.width)
         if len(lines) > inside.height:
             canvas.log_step = shown or 1
             break
-        shown += 1
+        shown += count
     for y, line in enumerate(lines[-inside.height :], inside.y):
         canvas.put_rich(inside.x, y, line.text, line.style, "l")
     if scroll:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from loba_client.model.actions import Action
+from loba_client.model.actions import Action, Choice
 from loba_client.model.dialogs import Menu, Page, Section
 from loba_client.qr import qr_lines
 from loba_client.texts import Phrase
@@ -29,7 +29,7 @@ _KEYS_HELP = (
     ("o, < >", "order"),
     ("h, t, p", "more"),
     ("l, {pageup}", "log"),
-    ("c", "sheet"),
+    ("c, k", "sheet"),
 )
 _SHEET_KEYS_HELP = (("s, {space}", "turn_up"), ("b", "bury"), ("n", "end_turn"), *_KEYS_HELP[2:])
 
@@ -47,12 +47,12 @@ def draw_menu(canvas: Canvas, area: Area, menu: Menu, cursor: int) -> None:
     # A form whose rows come and go keeps one width.
     changing = any(item.choices or item.fold for item in items)
     width = min(max(wanted, 76 if changing else 44), area.width)
-    rows: list[tuple[int, str, bool, str]] = []
+    rows: list[tuple[int, str, bool, Choice | None]] = []
     for index, (item, label) in enumerate(zip(items, labels, strict=True)):
         indent = _FOLDS["inside"] * (item.fold == "inside")
         lines = wrap(label.strip(), width - 7 - beside[index] - len(indent), "  ")
-        rows += ((index, indent + line, not part, "") for part, line in enumerate(lines))
-        rows += ((index, line, False, name) for line, name in _choices(canvas, item, width - 7))
+        rows += ((index, indent + line, not part, None) for part, line in enumerate(lines))
+        rows += ((index, line, False, each) for line, each in _choices(canvas, item, width - 7))
     height = min(len(rows) + 2, area.height)
     frame = Area((area.width - width) // 2, area.y + (area.height - height) // 3, width, height)
     inside = canvas.box(frame, menu.title)
@@ -61,8 +61,8 @@ def draw_menu(canvas: Canvas, area: Area, menu: Menu, cursor: int) -> None:
     shown = rows[first : first + inside.height]
     for y, (index, line, starts, choice) in enumerate(shown, inside.y):
         if choice:
-            look = "" if choice == items[index].value else "class:dim"
-            canvas.put(inside.x + 3, y, line, look, f"choice:{choice}")
+            look = "" if choice.chosen else "class:dim"
+            canvas.put(inside.x + 3, y, line, look, f"choice:{choice.name}")
             continue
         style, click = "class:lit" if index == cursor else "", f"item:{index}"
         canvas.put(inside.x, y, " " * inside.width, style, click)
@@ -81,17 +81,17 @@ def draw_menu(canvas: Canvas, area: Area, menu: Menu, cursor: int) -> None:
         canvas.put_right(inside.right, frame.bottom - 1, " ↓ ", "class:key", "down")
 
 
-def _choices(canvas: Canvas, item: Action, width: int) -> Iterator[tuple[str, str]]:
+def _choices(canvas: Canvas, item: Action, width: int) -> Iterator[tuple[str, Choice]]:
     """Each line with the choice that it is about, for those around the chosen one."""
-    names = [choice.name for choice in item.choices]
-    at = next((index for index, name in enumerate(names) if name == item.value), 0)
+    names = [canvas.say(choice.label) for choice in item.choices]
+    at = next((index for index, choice in enumerate(item.choices) if choice.chosen), 0)
     first = max(0, min(at - _CHOICES_SHOWN // 2, len(names) - _CHOICES_SHOWN))
     column = max(map(cells, names), default=0) + 4
     for choice in item.choices[first : first + _CHOICES_SHOWN]:
-        name = f"{'•' if choice.name == item.value else ' '} {canvas.say(choice.name)}"
+        name = f"{'•' if choice.chosen else ' '} {canvas.say(choice.label)}"
         for part, line in enumerate(wrap(canvas.say(choice.about), width - column)):
             lead = "" if part else name
-            yield lead + " " * (column - cells(lead)) + line, choice.name
+            yield lead + " " * (column - cells(lead)) + line, choice
 
 
 def _draw_value(canvas: Canvas, row: Area, item: Action, index: int, style: str) -> None:

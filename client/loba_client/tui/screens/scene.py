@@ -1,6 +1,6 @@
 """What is on a table, live or in a replay."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from loba_client.model.session.memory_aids import MemoryAids
@@ -9,6 +9,7 @@ from loba_client.model.session.score_sheet import Row
 from loba_client.texts import Phrase, Words
 from loba_common.events import Event
 from loba_common.view import View
+from loba_protocol.lobby import Chat
 from loba_protocol.tables import Player
 
 
@@ -24,6 +25,7 @@ class Scene(NamedTuple):
     lit: Collection[object] = ()  # the melds that the chosen cards fit, or that a hint names
     taking: bool = False
     lesson: Phrase | None = None
+    said: Mapping[str, Chat] = {}  # just now, by name
 
     @property
     def names(self) -> list[Words]:

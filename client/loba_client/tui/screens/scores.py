@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from loba_client.model.play.hand import in_order
-from loba_client.model.table.wording import hand_title, standing_of
+from loba_client.model.table.wording import hand_title, standing_of, winner_phrase
 from loba_client.texts import Phrase
 from loba_client.tui.screens.canvas import Area, Canvas, cells
 from loba_client.tui.screens.log import draw_log
@@ -19,6 +19,9 @@ _BARS = "▁▂▃▄▅▆▇█"
 
 
 def draw_scores(canvas: Canvas, area: Area, rules: Rules, scene: Scene) -> None:
+    if scene.view.winner is not None and not scene.lesson:
+        banner, area = area.top_and_rest(1)
+        _celebrate(canvas, banner, scene)
     rows = len(scene.players) + 2
     result, rest = area.top_and_rest(rows)
     _draw_result(canvas, result, rules, scene)
@@ -34,6 +37,14 @@ def draw_scores(canvas: Canvas, area: Area, rules: Rules, scene: Scene) -> None:
         _draw_chart(canvas, side._replace(height=rows), scene)
         side = side.top_and_rest(rows - 1)[1]
     draw_log(canvas, side, scene.log, scene.log_scroll, joined=charted)
+
+
+def _celebrate(canvas: Canvas, area: Area, scene: Scene) -> None:
+    words = f"  {canvas.say(winner_phrase(scene.view, scene.players))}  "
+    won = scene.view.seat in scene.view.winners
+    canvas.put_rich(area.x, area.y, ("★ ♠ ♥ ♦ ♣ " * area.width)[: area.width * won])
+    x = area.x + max(0, area.width - cells(words)) // 2
+    canvas.put(x, area.y, words, "class:lit bold", stop=area.right)
 
 
 def _draw_names(

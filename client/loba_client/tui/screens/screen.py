@@ -108,6 +108,8 @@ def _draw_timer(canvas: Canvas, session: Session, now: float) -> None:
 
 def _draw_place(canvas: Canvas, area: Area, keyboard: Keyboard) -> None:
     match place := keyboard.client.place:
+        case InLobby() | WaitingRoom() if keyboard.client.sitting_down:
+            draw_entrance(canvas, area, keyboard.client)
         case InLobby():
             draw_lobby(canvas, area, place, keyboard.cursors)
         case WaitingRoom():

@@ -3,10 +3,11 @@
 import { stamp } from "./taps.js";
 
 const START_PX = 12;
+const SLIDE_PX = 40;
 
 /**
  * @typedef {{source: HTMLElement, name: string, stamp: string, x: number, y: number,
- *   ghost?: HTMLElement, over?: Element | null}} Drag
+ *   ghost?: HTMLElement, over?: Element | null, far?: boolean}} Drag
  */
 
 /** @param {import("./link.js").Send} send */
@@ -35,6 +36,7 @@ export function listenForDrags(send) {
     if (!drag || !event.isPrimary) return;
     const [x, y] = [event.clientX - drag.x, event.clientY - drag.y];
     if (!drag.ghost && Math.hypot(x, y) < START_PX) return;
+    drag.far ||= Math.hypot(x, y) > SLIDE_PX;
     drag.ghost ??= ghostOf(drag.source);
     drag.ghost.style.translate = `${x}px ${y}px`;
     drag.over?.classList.remove("over");
@@ -47,7 +49,7 @@ export function listenForDrags(send) {
       const target = targetOf(event);
       droppedAt = event.timeStamp;
       // A thumb that slid a little, and stayed on its card, meant a tap.
-      const tapped = drag.source.contains(document.elementFromPoint(event.clientX, event.clientY));
+      const tapped = !drag.far && drag.source.contains(document.elementFromPoint(event.clientX, event.clientY));
       const text = target?.getAttribute("data-drop") ?? "";
       send({ do: tapped ? drag.name : `drag ${drag.name}`, stamp: drag.stamp, text });
     }

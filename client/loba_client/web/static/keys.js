@@ -3,9 +3,13 @@
 const SENTENCE_PAUSE_MS = 700;
 const STRAY_LETTERS = 2;
 
-export function listenForKeys() {
+/** Keys that wait for the answer to an earlier one: `s 4 x` means the hand as it will be. @type {string[]} */
+let ahead = [];
+let strays = 0;
+
+/** @param {import("./link.js").Link} link */
+export function listenForKeys(link) {
   let lastKeyAt = 0;
-  let strays = 0;
 
   document.addEventListener("keydown", (event) => {
     const focused = document.activeElement;
@@ -20,23 +24,49 @@ export function listenForKeys() {
     if (strays >= STRAY_LETTERS || document.querySelector("[data-wait][inert]")) return;
 
     const key = keyOf(event);
-    const scope = document.querySelector("dialog[open]") ?? document;
     const onAControl = focused instanceof HTMLButtonElement;
     if (key === "Tab" && (event.shiftKey || focused !== document.body)) return;
     if ((key === "Enter" || key === " ") && onAControl && !(key === "Enter" && focused.matches(".hand .card"))) return;
-    if (key === "Escape" && scope === document && onAControl) focused.blur();
-    const named = key === " " ? "button#stock" : `[aria-keyshortcuts="${CSS.escape(key)}"]:enabled`;
-    const button = scope.querySelector(named);
-    if (button instanceof HTMLElement) {
+    if (key === "Escape" && scope() === document && onAControl) focused.blur();
+    const button = buttonFor(key);
+    if (event.repeat && !key.startsWith("Arrow")) return button ? event.preventDefault() : undefined;
+    if (link.busy && atMyTurn() && key !== "t" && /^(.|Enter|Tab)$/.test(key)) {
       event.preventDefault();
-      if (!event.repeat || key.startsWith("Arrow")) button.click();
-      if (key === "t") talk();
+      ahead.push(key);
+    } else if (press(key)) {
+      event.preventDefault();
     } else if (key.startsWith("Arrow")) {
-      moveFocus(event, scope);
-    } else if (/^\p{L}$/u.test(key)) {
-      strays += 1;
+      moveFocus(event, scope());
     }
   });
+}
+
+/** @param {import("./link.js").Link} link after each of its frames */
+export function pressKeysAhead(link) {
+  if (!link.busy && (!atMyTurn() || document.querySelector("#status.refusal"))) ahead = [];
+  while (ahead.length && !link.busy && strays < STRAY_LETTERS) press(ahead.shift() ?? "");
+  if (strays >= STRAY_LETTERS) ahead = [];
+}
+
+export function dropKeysAhead() {
+  ahead = [];
+}
+
+const scope = () => document.querySelector("dialog[open]") ?? document;
+const atMyTurn = () => !!document.querySelector('[data-scene="table"] #status:is(.mine, .refusal)');
+
+/** @param {string} key */
+function buttonFor(key) {
+  return scope().querySelector(key === " " ? "button#stock" : `[aria-keyshortcuts="${CSS.escape(key)}"]:enabled`);
+}
+
+/** @param {string} key */
+function press(key) {
+  const button = buttonFor(key);
+  if (button instanceof HTMLElement) button.click();
+  else if (/^\p{L}$/u.test(key)) strays += 1;
+  if (button && key === "t") talk();
+  return !!button;
 }
 
 /**
@@ -52,7 +82,8 @@ function keyOf(event) {
 
 /** At once, or the first letters would be moves. */
 function talk() {
-  document.documentElement.dataset.chatting = "true";
+  ahead = [];
+  document.documentElement.dataset.chatting = "below";
   document.getElementById("say")?.focus();
 }
 

@@ -1,19 +1,21 @@
 // The WebSocket to the gateway. It comes back by itself, and never holds a tap back for later.
 
-import { load, save, thisWindow } from "./storage.js";
+import { forThisTab, load, PARTS, recall, save, thisWindow } from "./storage.js";
 
 /**
  * @typedef {{stamp: string, scene: string, title: string, language: string, version: string,
  *   theme?: string, four_colours?: boolean, sound?: boolean, vibration?: boolean,
+ *   large_cards?: boolean, offline?: string, holds_back?: boolean, at_table?: boolean,
  *   chatting?: boolean, lit?: string[]}} Flags
  * @typedef {{regions?: Record<string, string>, flags?: Flags, keep?: Record<string, unknown>,
- *   told?: string[], seconds?: number}} Frame
+ *   told?: string[], seconds?: number, answered?: number, said?: string[]}} Frame
  * @typedef {{do?: string, stamp?: string, text?: string}} Tap
  * @typedef {(tap: Tap) => boolean} Send
  */
 
 const SILENCE_MS = 10000; // the gateway sends something every 4 s
 const ANSWER_MS = 2500;
+const UNREADABLE = [1003, 1009]; // the codes with which the gateway closes on such a message
 const RETRY_MS = [0, 300, 1000, 2000];
 
 export class Link {
@@ -31,7 +33,9 @@ export class Link {
     this.drawn = false; // by this socket
     this.window = thisWindow();
     this.unanswered = false;
-    this.invitation = takeFragment();
+    this.sent = this.answered = 0; // taps
+    this.parts = [...PARTS];
+    this.invitation = takeFragment() || recall("link");
     // A locked iPhone drops the socket, at times without a word.
     document.addEventListener("visibilitychange", () => document.hidden || this.check());
     addEventListener("pageshow", (event) => event.persisted && this.retry());
@@ -48,10 +52,15 @@ export class Link {
   send(tap) {
     if (this.socket?.readyState !== WebSocket.OPEN || !this.drawn) return false;
     this.socket.send(JSON.stringify(tap));
+    this.sent += 1;
     // Further taps must not put off the finding that the link is dead.
     if (!this.unanswered) this.expectWithin(ANSWER_MS);
     this.unanswered = true;
     return true;
+  }
+
+  get busy() {
+    return this.answered < this.sent;
   }
 
   check() {
@@ -66,10 +75,14 @@ export class Link {
     this.socket = socket;
     socket.onopen = () => {
       const tv = "tv" in document.documentElement.dataset;
-      socket.send(JSON.stringify({ kept: load(), link: this.invitation, tv, ...this.window }));
+      socket.send(JSON.stringify({ kept: load(this.parts), link: this.invitation, tv, ...this.window }));
     };
     socket.onmessage = (message) => this.receive(JSON.parse(message.data));
-    socket.onclose = () => this.retry();
+    socket.onclose = ({ code }) => {
+      // Damaged storage is given up, a part at a time.
+      if (UNREADABLE.includes(code) && !this.drawn) this.parts.pop();
+      this.retry();
+    };
     this.expectWithin(2 * ANSWER_MS);
   }
 
@@ -78,8 +91,9 @@ export class Link {
     this.expectWithin(SILENCE_MS);
     if (frame.flags) this.drawn = true;
     if (frame.flags && frame.flags.scene !== "entrance") this.window.returning = true;
+    this.answered = frame.answered ?? this.answered;
     if (frame.keep) save(frame.keep);
-    if (frame.flags && frame.flags.scene !== "entrance") this.invitation = "";
+    if (frame.flags && frame.flags.scene !== "entrance") this.invitation = forThisTab("link", "");
     if (frame.flags && this.failures) {
       this.failures = 0;
       this.onOffline(false);
@@ -97,6 +111,7 @@ export class Link {
   drop() {
     clearTimeout(this.timer);
     this.drawn = false;
+    this.sent = this.answered = 0;
     if (!this.socket) return;
     this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
     this.socket.close();
@@ -115,5 +130,5 @@ export class Link {
 function takeFragment() {
   const fragment = location.hash.slice(1, 1000);
   if (fragment) history.replaceState(null, "", location.pathname);
-  return fragment;
+  return fragment && forThisTab("link", fragment);
 }

@@ -2,13 +2,17 @@
 
 import { alertPlayer, showClock } from "./alerts.js";
 import { listenForDrags } from "./drag.js";
-import { listenForKeys } from "./keys.js";
+import { fitMelds } from "./fit.js";
+import { followFlags, listenForBack } from "./habits.js";
+import { dropKeysAhead, listenForKeys, pressKeysAhead } from "./keys.js";
 import { Link } from "./link.js";
 import { patchRegions } from "./patch.js";
 import { listenForTaps } from "./taps.js";
+import { chatWasSaid } from "./typed.js";
 
 const root = document.documentElement;
 const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("dialog"));
+const offlineBanner = /** @type {HTMLElement} */ (document.getElementById("offline"));
 const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 const MOST_TOLD = 20;
 let theme = "auto";
@@ -28,13 +32,18 @@ function applyFlags(flags) {
     stamp: flags.stamp,
     scene: flags.scene,
     fourColours: String(!!flags.four_colours),
-    chatting: String(!!flags.chatting),
+    largeCards: String(!!flags.large_cards),
+    chatting: !flags.chatting ? "" : ["table", "scores"].includes(flags.scene) ? "below" : "over",
   };
+  const resized = root.dataset.largeCards !== wanted.largeCards;
   for (const [name, value] of Object.entries(wanted)) {
     if (root.dataset[name] !== value) root.dataset[name] = value;
   }
+  if (resized) fitMelds();
   if (theme !== (theme = flags.theme ?? "auto")) applyTheme();
+  if (offlineBanner.textContent !== flags.offline) offlineBanner.textContent = flags.offline ?? "";
   lit = flags.lit ?? [];
+  followFlags(flags);
   alertPlayer(!!flags.sound, !!flags.vibration);
 }
 
@@ -47,20 +56,25 @@ function tellScreenReader(lines) {
 
 /** @param {import("./link.js").Frame} frame */
 function show(frame) {
+  const moved = frame.flags?.at_table && frame.flags.stamp !== root.dataset.stamp;
   if (frame.flags) applyFlags(frame.flags);
   if (frame.regions) patchRegions(frame.regions);
+  if (moved) document.querySelector("main")?.scrollTo(0, 1e5); // zoomed in, the hand comes first
   for (const meld of document.querySelectorAll("button.meld")) {
     meld.toggleAttribute("data-lit", lit.includes(meld.getAttribute("data-do") ?? ""));
   }
   if (dialog.hasChildNodes() !== dialog.open) dialog.open ? dialog.close() : dialog.showModal();
   if (frame.told) tellScreenReader(frame.told);
   if (frame.seconds !== undefined) showClock(frame.seconds);
+  frame.said?.forEach(chatWasSaid);
+  pressKeysAhead(link);
 }
 
 /** @param {boolean} offline */
 function showOffline(offline) {
   root.dataset.offline = String(offline);
-  document.getElementById("offline")?.toggleAttribute("hidden", !offline);
+  offlineBanner.hidden = !offline;
+  dropKeysAhead();
 }
 
 const link = new Link(show, showOffline);
@@ -69,7 +83,8 @@ applyTheme();
 darkSystem.addEventListener("change", applyTheme);
 listenForTaps(send);
 listenForDrags(send);
-listenForKeys();
+listenForKeys(link);
+listenForBack(send);
 dialog.addEventListener("cancel", (event) => {
   event.preventDefault();
   send({ do: "close" });

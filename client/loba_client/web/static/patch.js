@@ -1,6 +1,9 @@
 // Bring the page up to date by key, so that what is pressed, typed in or scrolled stays as it is.
 // Cards fly from where they were to where they go.
 
+import { fitMelds } from "./fit.js";
+import { restoreTyped } from "./typed.js";
+
 const FLIGHT = { duration: 220, easing: "cubic-bezier(.2, .7, .3, 1)" };
 const IN_THE_AIR = { zIndex: [9, 9], pointerEvents: ["none", "none"] };
 const UNSEEN_MS = 700;
@@ -15,12 +18,16 @@ let before = new Map();
 export function patchRegions(regions) {
   added = [];
   before = new Map();
+  const focused = document.activeElement;
   for (const [id, html] of Object.entries(regions)) {
     const region = document.getElementById(id);
     parser.innerHTML = html;
     if (region) patchChildren(region, parser.content);
   }
+  // A card that was moved along the hand has lost it.
+  if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus();
   for (const element of added) welcome(element);
+  if ("felt" in regions) fitMelds();
   if (!stillness.matches && !document.hidden) fly();
 }
 
@@ -90,6 +97,7 @@ function welcome(element) {
     unseen.toggleAttribute("inert", true);
     setTimeout(() => unseen.removeAttribute("inert"), UNSEEN_MS);
   }
+  for (const field of within(element, "[data-keep]")) restoreTyped(/** @type {HTMLInputElement} */ (field));
   const [field] = within(element, "[data-focus]");
   if (field instanceof HTMLElement) field.focus();
 }

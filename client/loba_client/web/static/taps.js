@@ -1,6 +1,12 @@
 // Report taps and typed lines, each with the stamp of what was on the screen when it began.
 
+import { forgetTyped, noteTyped } from "./typed.js";
+
 const DOUBLE_TAP_MS = 350;
+const RESEND_MS = 2000;
+
+/** The line of chat that is on its way. A second Enter must not send it again. */
+let sending = { line: "", at: 0 };
 
 export const stamp = () => document.documentElement.dataset.stamp ?? "";
 
@@ -30,8 +36,16 @@ export function listenForTaps(send) {
     const field = /** @type {HTMLInputElement} */ (form.querySelector("input"));
     const chatting = form.dataset.do === "say";
     if (!field.value.trim() && !field.placeholder) return; // as the second half of a double tap
-    if (chatting && !field.value.trim()) field.blur();
-    else if (send({ do: form.dataset.do, stamp: stamp(), text: field.value }) && chatting) field.value = "";
+    if (chatting && !field.value.trim()) return field.blur();
+    if (chatting && field.value === sending.line && event.timeStamp - sending.at < RESEND_MS) return;
+    if (!send({ do: form.dataset.do, stamp: stamp(), text: field.value })) return;
+    if (chatting) sending = { line: field.value, at: event.timeStamp };
+    else forgetTyped(field);
+  });
+
+  document.addEventListener("input", ({ target }) => {
+    sending.at = -Infinity;
+    noteTyped(target);
   });
 
   document.addEventListener("change", ({ target }) => {

@@ -25,6 +25,7 @@ class WebStage:
         self.game = self.table = None
         self.requests = []
         self.answers = {}  # by the type of a request, the message that it brings
+        self.news = []  # told to whoever comes in
         self.guest_address = "192.0.2.7"
         self.address = ""  # for a browser
         self.links = []
@@ -45,6 +46,7 @@ class WebStage:
     def clear(self):
         self.game = self.table = None
         self.answers.clear()
+        self.news.clear()
 
     def other_plays(self, seat, move):
         self.game = apply(self.game, seat, move)
@@ -74,6 +76,7 @@ class WebStage:
             welcome = replace(WELCOME, features=FEATURES, addresses=("192.168.100.200:7777",))
             yield replace(welcome, table=self.table and self.table.table)
             yield from self._place()
+            yield from self.news
         elif isinstance(request, Move) and self.stalled:
             yield Notice("disk_stalled")
             return

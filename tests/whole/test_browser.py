@@ -265,7 +265,7 @@ async def test_the_password_is_asked_of_a_player_and_of_the_big_screen(tmp_path)
             tv = await browser.phone(server.address, "/tv", size=(1280, 720))
             await tv.until("needs a password")
             assert "Ana" not in str(tv.frames)
-            await tv.answer("mate amargo")
+            await tv.page.keyboard.type("mate amargo\n")  # a remote control cannot tap
             await tv.until("Ana")
             await ana.page.reload()
             await ana.page.wait_for_selector(".hand, .result")

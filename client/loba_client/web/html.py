@@ -10,12 +10,13 @@ from markupsafe import Markup, escape
 from loba_client.model.session.narration import Entry
 from loba_client.qr import qr_svg
 from loba_client.texts import JOKER_SYMBOL, SUIT_SYMBOLS, Phrase, Texts, Words
+from loba_client.web.big_screen_data import BigScreenData
 from loba_client.web.template_data import TemplateData
 from loba_common.cards import JOKER, Card
 
 REGIONS = {
     "player": ("top", "seats", "felt", "piles", "room", "hand", "foot", "log", "sheet", "dialog"),
-    "tv": ("room", "seats", "felt", "piles", "foot", "top"),
+    "tv": ("notice", "side", "stage"),
 }
 _CARD = re.compile(f"(?:10|[2-9AJQK])[{''.join(SUIT_SYMBOLS.values())}]|{JOKER_SYMBOL}")
 _CARD_AND_STOP = re.compile(f"({_CARD.pattern})([.,:]?)")
@@ -72,7 +73,7 @@ def spoken(texts: Texts, entry: Entry) -> str:
 
 
 def regions(
-    template: str, texts: Texts, data: TemplateData, only: Sequence[str] = ()
+    template: str, texts: Texts, data: TemplateData | BigScreenData, only: Sequence[str] = ()
 ) -> dict[str, str]:
     """Each is the template's macro of that name."""
     macros, writer = _TEMPLATES.get_template(f"{template}.html").module, Writer(texts)
@@ -83,7 +84,8 @@ def regions(
 @cache
 def shell(language: str, version: str, *, tv: bool) -> str:
     writer = Writer(Texts(language, "web"))
-    return _TEMPLATES.get_template("shell.html").render(t=writer, version=version, tv=tv)
+    template = _TEMPLATES.get_template("tv_shell.html" if tv else "shell.html")
+    return template.render(t=writer, version=version)
 
 
 def _card_of(symbol: str) -> Card:

@@ -4,14 +4,12 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TypeVar
 
 from loba_client.model.actions import Action
 from loba_client.model.client import Client
 from loba_client.model.club.replay import Replay
-from loba_client.model.dialogs import Menu, Page, Section
+from loba_client.model.dialogs import Menu, Page
 from loba_client.model.learn.retry import Retry
-from loba_client.model.lobby import devices
 from loba_client.model.lobby.rule_words import rule_sentences
 from loba_client.model.places import InLobby, WaitingRoom
 from loba_client.model.play.hand import in_order
@@ -28,11 +26,9 @@ from loba_client.web.keys import KEYS
 from loba_common.view import view_of
 from loba_protocol.tables import Player
 
-T = TypeVar("T")
-
 LOG_LINES = 30
 _STATUS_CHARS = 80
-_ANNOUNCEMENT_SECONDS = 300
+ANNOUNCEMENT_SECONDS = 300
 # In order of preference: the first that is open is the main button.
 _MAIN = (
     "take_over",
@@ -83,11 +79,10 @@ class TemplateData:
         actions: Mapping[str, Action],
         missed: Sequence[Entry] = (),
         unread: int = 0,
-        round: int = 0,
     ) -> None:
         self.client, self.place, self.session = client, client.place, client.place.session
         self.table, self.view = self.session.table, self.session.view
-        self.actions, self.missed, self.unread, self.round = actions, missed, unread, round
+        self.actions, self.missed, self.unread = actions, missed, unread
         self.keys = KEYS | ({"reenter": "s"} if client.settings.language == "es" else {})
         self.scene = self.scene_of(client)
         dialog = client.dialog
@@ -217,27 +212,10 @@ class TemplateData:
             ]
 
     @property
-    def league(self) -> list[Section]:
-        standings = self.session.standings
-        period = "tonight" if standings.tonight else "all_time"
-        rows = [(r.name, str(r.games), str(r.wins)) for r in getattr(standings, period)]
-        columns = [Phrase("standings.games"), Phrase("standings.wins")]
-        return [Section(Phrase(f"standings.{period}"), (), columns, rows)] if rows else []
-
-    def in_turn(self, items: Sequence[T], room: int, every: int = 1) -> Sequence[T]:
-        """As many as there is room for, and the next ones in the next round."""
-        start = self.round // every % max(1, -(-len(items) // room)) * room
-        return items[start : start + room]
-
-    @property
     def prompt(self) -> prompts.Prompt | None:
         return prompts.current(self.client)
 
     @property
     def announcement(self) -> Words | None:
         words, at = self.session.announcement or (None, 0)
-        return words if time.monotonic() - at < _ANNOUNCEMENT_SECONDS else None
-
-    @property
-    def link(self) -> str:
-        return devices.link_to(self.client) if self.session.friends_address else ""
+        return words if time.monotonic() - at < ANNOUNCEMENT_SECONDS else None

@@ -4,14 +4,10 @@ import os
 from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
 
-from loba_protocol.lobby import ListTables, TableRow, Tables
 from tests.support.browser import LAPTOP, SIDEWAYS, SMALL_PHONE, needs_browser, open_browser
 from tests.support.display import in_asyncio
 from tests.support.real_server import ROOT
-from tests.support.scenes import FIFTEEN_MELDS, LONG_NAMES, WITH_THE_LONGEST, full_table
-from tests.support.stage import table_for
 from tests.support.web_scenes import WEB_SCENES
 from tests.support.web_stage import open_web_stage
 
@@ -53,22 +49,6 @@ async def test_nothing_is_cut_off_or_too_small_to_touch(language):
         return faults
 
     assert await faults_of_every_screen(look, locale=language) == {}
-
-
-@in_asyncio
-async def test_every_meld_keeps_to_its_place_on_the_big_screen():
-    row = TableRow(1, LONG_NAMES, 5, "basic", "playing", (9,) * 5, 2)
-    async with open_browser() as browser, open_web_stage() as stage:
-        stage.answers[ListTables] = Tables((row,))
-        tv = await browser.phone(stage.address, "/tv", size=LAPTOP, reduced_motion="reduce")
-        await tv.until("table 1")
-        for melds in (WITH_THE_LONGEST[3:6], WITH_THE_LONGEST, FIFTEEN_MELDS):
-            game = full_table(melds)
-            stage.set_table(game, replace(table_for(game), you=None))
-            await tv.wait(f"() => document.querySelectorAll('.meld').length == {len(melds)}")
-            for width, height in (LAPTOP, (1920, 1080), (1024, 768)):
-                await tv.page.set_viewport_size({"width": width, "height": height})
-                assert await tv.page.evaluate(LAYOUT) == [], (len(melds), width)
 
 
 @pytest.mark.skipif(

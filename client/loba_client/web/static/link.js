@@ -65,8 +65,7 @@ export class Link {
     const socket = new WebSocket(`ws://${location.host}/socket`);
     this.socket = socket;
     socket.onopen = () => {
-      const tv = "tv" in document.documentElement.dataset;
-      socket.send(JSON.stringify({ kept: load(), link: this.invitation, tv, ...this.window }));
+      socket.send(JSON.stringify({ kept: load(), link: this.invitation, ...this.window }));
     };
     socket.onmessage = (message) => this.receive(JSON.parse(message.data));
     socket.onclose = () => this.retry();

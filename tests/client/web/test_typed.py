@@ -83,7 +83,7 @@ async def test_earlier_chat_comes_back_though_somebody_has_spoken_first():
     async with inside(position("6s 7s")) as (stage, phone):
         stage.say(Chat("Beto", "before", 1))
         await phone.page.wait_for_selector(".said", state="attached")
-        stage.retold = [ChatHistory((Chat("Beto", "after", 2),))]
+        stage.news = [ChatHistory((Chat("Beto", "after", 2),))]
         await phone.page.reload()
         await phone.page.wait_for_selector(".talk .said", state="attached")
         lines = await phone.page.locator(".talk .said > bdi").all_text_contents()

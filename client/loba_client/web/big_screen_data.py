@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from loba_client.model.client import Client
 from loba_client.model.lobby import devices
-from loba_client.model.session.narration import Entry
+from loba_client.model.session.narration import Entry, by_turns
 from loba_client.model.table import wording
 from loba_client.texts import Words
 from loba_client.web.board import Board
@@ -84,7 +85,8 @@ class BigScreenData:
 
     @property
     def moves(self) -> list[Entry]:
-        return [entry for entry in self.session.log if entry.kind == "move"][-_MOVES:]
+        moves = (entry for entry in reversed(self.session.log) if entry.kind == "move")
+        return [entry for entry, _ in islice(by_turns(moves), _MOVES)][::-1]
 
     @property
     def announcement(self) -> Words | None:

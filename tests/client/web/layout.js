@@ -5,7 +5,7 @@
   const { clientWidth, clientHeight } = document.documentElement;
   const scope = document.querySelector("dialog[open]") ?? document.body;
   const zoomed = clientWidth < 300;
-  const scrolls = (element) => element.closest(`.room, .scroll, .lines${zoomed ? ", main" : ""}`);
+  const scrolls = (element) => element.closest(`.room, .scroll, .lines${zoomed ? ", main, .dialog" : ""}`);
   for (const element of scope.querySelectorAll("*:not(svg *, .unseen, .unseen *, option)")) {
     const box = element.getBoundingClientRect();
     if (!box.width || !element.checkVisibility({ visibilityProperty: true })) continue;

@@ -14,6 +14,14 @@ from tests.support.web_visit import inside, sent
 HAND = "6s 7s 8s 2h 8h Jc 3d 9d Ad"
 RANK_SIZES = """() => [".hand", ".meld"].map((at) =>
     parseFloat(getComputedStyle(document.querySelector(`${at} .face b`)).fontSize))"""
+CONTRAST = """async (png) => {
+    const image = await createImageBitmap(new Blob([new Uint8Array(png)]));
+    const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    canvas.drawImage(image, 0, 0);
+    const bytes = [...canvas.getImageData(0, 0, image.width, image.height).data];
+    const light = bytes.filter((_, at) => at % 4 == 1).map((green) => (green / 255) ** 2.2 + 0.05);
+    return Math.max(...light) / Math.min(...light);
+}"""
 
 pytestmark = needs_browser
 
@@ -75,14 +83,15 @@ async def test_under_the_sheet_a_turn_can_be_ended_with_one_card_left():
         assert await sent(stage, EndTurn)
 
 
+@pytest.mark.parametrize("scheme", ["light", "dark"])
 @in_asyncio
-async def test_a_browser_that_forces_dark_pages_changes_no_colour():
-    async with inside(position(HAND), color_scheme="light") as (_, phone):
-        box = await phone.page.locator(".main span").bounding_box()
-        before = await phone.page.screenshot(clip=box)
+async def test_the_main_button_can_be_read_where_dark_pages_are_forced(scheme):
+    async with inside(position(HAND), color_scheme=scheme) as (_, phone):
+        await phone.page.evaluate("document.documentElement.dataset.theme = 'light'")
         tools = await phone.page.context.new_cdp_session(phone.page)
         await tools.send("Emulation.setAutoDarkModeOverride", {"enabled": True})
-        assert await phone.page.screenshot(clip=box) == before
+        picture = await phone.page.locator(".main span").screenshot()
+        assert await phone.page.evaluate(CONTRAST, list(picture)) > 4.5
 
 
 @in_asyncio

@@ -44,7 +44,7 @@ class PipedClient:
             encoding="utf-8",
             env=account(home, root),
         )
-        self._lines = queue.Queue()
+        self._lines, self._unread = queue.Queue(), []
         threading.Thread(target=self._read, daemon=True).start()
 
     def __enter__(self):
@@ -71,6 +71,12 @@ class PipedClient:
             if found := re.search(pattern, line):
                 return found
         raise AssertionError(f"{pattern!r} never came:\n{self.output}")
+
+    def look_ahead(self, pattern):
+        """Like `until`, but the lines are left to be read, since one may be a prompt."""
+        read = self.output
+        self.until(pattern)
+        self._unread[:0], self.output = self.output[len(read) :].splitlines(keepends=True), read
 
     def draw(self):
         """Waits for the turn, draws, and gives the hand."""
@@ -101,6 +107,8 @@ class PipedClient:
                 self.type(prompt[2] or "1")
 
     def _next_line(self):
+        if self._unread:
+            return self._unread.pop(0)
         try:
             return self._lines.get(timeout=PATIENCE_SECONDS)
         except queue.Empty:

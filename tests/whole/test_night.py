@@ -54,7 +54,7 @@ def test_a_latecomer_a_stop_and_a_debt_paid(guest):
     eva.until("Type 'sit'")
     eva.type("sit new")
     eva.until("You have asked Olga")
-    olga.until("Eva asks to join the game")
+    olga.look_ahead("Eva asks to join the game")
     olga.type("allow")
     eva.until("You sit down when this hand ends")
     finish_the_hand(olga, beto)

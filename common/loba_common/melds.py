@@ -1,5 +1,6 @@
 """What makes a pierna or an escalera, and what may be laid off on one."""
 
+from functools import lru_cache
 from itertools import pairwise
 from typing import Annotated, Literal, TypeAlias
 
@@ -107,6 +108,7 @@ def _grown_pierna(rules: Rules, cards: Cards, card: Card) -> Cards:
     raise Refusal("lay_off_pierna_joker")
 
 
+@lru_cache(maxsize=1024)  # each turn asks again about the same melds and nearly the same cards
 def _grown_escalera(rules: Rules, cards: Cards, card: Card, end: End) -> Cards | None:
     covered, suit = span(cards), SUIT[natural_of(cards)]
     step, edge = (1, -1) if end == "high" else (-1, 0)

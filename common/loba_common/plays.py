@@ -5,7 +5,7 @@ from itertools import combinations
 
 from loba_common.cards import JOKER, RANK, SUIT, SUITS, Card, Cards, card_at
 from loba_common.legality import is_legal
-from loba_common.melds import ENDS, MIN_MELD, Meld, is_meld, laid_off, places, stood_for
+from loba_common.melds import ENDS, MIN_MELD, Meld, is_meld, laid_off, natural_of, places, stood_for
 from loba_common.moves import (
     Discard,
     Draw,
@@ -61,6 +61,9 @@ def _escaleras(rules: Rules, cards: Cards) -> Iterator[Cards]:
 def lay_offs(rules: Rules, melds: tuple[Meld, ...], card: Card) -> Iterator[LayOff]:
     """Every place on the table where a card fits, whether or not it may be played now."""
     for index, meld in enumerate(melds):
+        alike = SUIT if meld.kind == "escalera" else RANK
+        if card != JOKER and alike[card] != alike[natural_of(meld.cards)]:
+            continue  # as most do, and a refusal is slow
         for end in ENDS if meld.kind == "escalera" else (None,):
             try:
                 laid_off(rules, meld, card, end)

@@ -174,7 +174,7 @@ async def test_a_page_comes_back_to_its_seat_order_and_chat_and_says_what_it_mis
     async with two_phones_at_a_game(tmp_path) as (server, _, mover, other):
         await other.drag('[data-do="card:0"]', '[data-do="card:4"]')
         await other.say("still here")
-        await other.until("still here", "#felt")
+        await other.until("still here", "#piles")
         order = await other.hand()
 
         await other.page.goto("about:blank")

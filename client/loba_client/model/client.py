@@ -107,6 +107,7 @@ class Client(Context, SessionListener):
 
     def changed(self) -> None:
         welcome, table, view = self.session.welcome, self.session.table, self.session.view
+        self.session.solo = self.venue == "solo"
         hand = view and (view.hand_no, view.result is None, view.winner, view.seat)
         position = welcome is None, table and (table.table, table.game, table.kept), hand
         self.reviewing &= position == self._position and not self.session.trouble

@@ -56,7 +56,9 @@ class BigScreen(Tab):
         super().heard(message)
 
     def regions(self) -> dict[str, str]:
-        return html.regions("tv", self.texts, BigScreenData(self.client, self.pages_turned))
+        return html.regions(
+            "tv", self.texts, BigScreenData(self.client, self.pages_turned), html.REGIONS["tv"]
+        )
 
     def to_keep(self) -> dict[str, Struct]:
         """Apart from the identity of any player who uses the same browser."""

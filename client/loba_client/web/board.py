@@ -1,11 +1,9 @@
 """What is on a table, live or in a replay, as the templates want to read it."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from loba_client.model.session import narration
-from loba_client.texts import Phrase
 from loba_common import events as ev
 from loba_common.cards import Card
 from loba_common.melds import Meld
@@ -24,12 +22,13 @@ class Board(NamedTuple):
         me, seats = self.view.seat, len(self.players)
         return list(range(seats)) if me is None else [(me + n) % seats for n in range(1, seats)]
 
-    @property
-    def on_last_card(self) -> set[int]:
-        return narration.on_last_card(self.view)
+    def state_of(self, seat: int) -> str:
+        last = seat in narration.on_last_card(self.view)
+        return "out" if self.view.out[seat] else "last" if last else ""
 
-    def last_turn(self, seat: int) -> list[Phrase]:
-        return narration.last_turn(self.events, seat, self.view.out.count(False))
+    def last_turn(self, seat: int) -> ev.Events:
+        events = narration.last_round(self.events, self.view.out.count(False))
+        return tuple(each for each in events if getattr(each, "seat", None) == seat)
 
     @property
     def last(self) -> ev.Event | None:
@@ -54,13 +53,10 @@ class Board(NamedTuple):
             return "stock" if isinstance(last, ev.Drew) else "pile"
         return ""
 
-    def melds(self) -> Iterator[tuple[int, Meld, list[tuple[Card, int, bool]]]]:
+    def melds(self) -> Iterator[tuple[int, Meld, tuple[tuple[Card, int, bool], ...]]]:
         """By owner. With each card: which twin it is, and whether it came in the last round."""
         fresh = narration.fresh_cards(self.events, self.view.out.count(False))
         for index, meld in sorted(enumerate(self.view.melds), key=lambda each: each[1].owner):
-            twins: Counter[Card] = Counter()
-            cards = []
-            for card in meld.cards:
-                cards.append((card, twins[card], (index, card) in fresh))
-                twins[card] += 1
-            yield index, meld, cards
+            held = meld.cards
+            cards = ((c, held[:at].count(c), (index, c) in fresh) for at, c in enumerate(held))
+            yield index, meld, tuple(cards)

@@ -1,13 +1,14 @@
 """Turn the templates into HTML. Everything is escaped, so players' text stays text."""
 
 import re
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, lru_cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.ext import Extension
 from markupsafe import Markup, escape
 
-from loba_client.model.session.narration import Entry
+from loba_client.model.session.narration import Entry, in_brief
 from loba_client.model.table.company import emblem_of
 from loba_client.qr import qr_svg
 from loba_client.texts import JOKER_SYMBOL, SUIT_SYMBOLS, Phrase, Texts, Words
@@ -22,15 +23,21 @@ REGIONS = {
 }
 _CARD = re.compile(f"(?:10|[2-9AJQK])[{''.join(SUIT_SYMBOLS.values())}]|{JOKER_SYMBOL}")
 _CARD_AND_STOP = re.compile(f"({_CARD.pattern})([.,:]?)")
-_INDENTS = re.compile(r"\n\s*")  # each would be a node for the page to patch
 _SUITS = {symbol: suit for suit, symbol in SUIT_SYMBOLS.items()}
+
+
+class _NoIndents(Extension):
+    """Each would be a node for the page to patch."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"\n\s*", "", source)
+
 
 _TEMPLATES = Environment(
     loader=PackageLoader("loba_client.web"),
     autoescape=True,
     undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
+    extensions=[_NoIndents],
     auto_reload=False,
 )
 
@@ -58,6 +65,10 @@ class Writer:
 
         return Markup(_CARD_AND_STOP.sub(drawn, text))
 
+    def once(self, macro: Callable[..., str], *values: Hashable) -> Markup:
+        """A macro of these values alone, which is not drawn again while they stay the same."""
+        return _remembered(self.language, macro, values)
+
     def small(self, card: Card) -> Markup:
         return _face(self.language, card, "small")
 
@@ -75,12 +86,11 @@ def spoken(texts: Texts, entry: Entry) -> str:
 
 
 def regions(
-    template: str, texts: Texts, data: TemplateData | BigScreenData, only: Sequence[str] = ()
+    template: str, texts: Texts, data: TemplateData | BigScreenData, names: Sequence[str]
 ) -> dict[str, str]:
     """Each is the template's macro of that name."""
     macros, writer = _TEMPLATES.get_template(f"{template}.html").module, Writer(texts)
-    drawn = {name: str(getattr(macros, name)(writer, data)) for name in only or REGIONS[template]}
-    return {name: _INDENTS.sub("", html).strip() for name, html in drawn.items()}
+    return {name: str(getattr(macros, name)(writer, data)).strip() for name in names}
 
 
 @cache
@@ -88,6 +98,11 @@ def shell(language: str, version: str, *, tv: bool) -> str:
     writer = Writer(Texts(language, "web"))
     template = _TEMPLATES.get_template("tv_shell.html" if tv else "shell.html")
     return template.render(t=writer, version=version)
+
+
+@lru_cache(maxsize=4096)
+def _remembered(language: str, macro: Callable[..., str], values: tuple[Hashable, ...]) -> Markup:
+    return Markup(macro(Writer(Texts(language, "web")), *values))
 
 
 def _card_of(symbol: str) -> Card:
@@ -109,4 +124,9 @@ def _face(language: str, card: Card, macro: str) -> Markup:
     return Markup(draw(rank, suit, _card_name(Texts(language, "web"), card)).strip())
 
 
-_TEMPLATES.globals |= {"qr_svg": qr_svg, "emblem_of": emblem_of, "faces": FACES}
+_TEMPLATES.globals |= {
+    "qr_svg": qr_svg,
+    "emblem_of": emblem_of,
+    "faces": FACES,
+    "in_brief": in_brief,
+}

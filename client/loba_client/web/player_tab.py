@@ -68,6 +68,7 @@ class PlayerTab(Tab):
         self._tutor: Tutor | None = None
         self._hints = 0
         self._stale = set(html.REGIONS["player"])
+        self._offered: dict[str, Action] | None = None  # as last drawn, until anything changes
         self._replay_tick: asyncio.TimerHandle | None = None
         self._read_chat: tuple[Chat, ...] = ()  # the last line that was looked at, if any
         self.client.quit = self._other_game.set
@@ -97,7 +98,8 @@ class PlayerTab(Tab):
 
     def tapped(self, tap: Tap) -> None:
         choosing = tap.do.startswith(("card:", "propose:")) and not self.client.advice
-        self._redraw(_CHOOSING if choosing or not tap.do else html.REGIONS["player"])
+        offered = self._offered
+        self._redraw(_CHOOSING if choosing else html.REGIONS["player"] if tap.do else ())
         if not tap.do or (
             tap.stamp != stamp_of(self.client, self.texts, self._hints) and tap.do not in _TIMELESS
         ):
@@ -105,7 +107,7 @@ class PlayerTab(Tab):
         if self.session.moving and self.client.dialog is None and tap.do not in _TIMELESS:
             return
         self._missed = []
-        self.client.run(partial(self._obey, tap))
+        self.client.run(partial(self._obey, tap, offered or self._actions()))
         self._keep_the_replay_running()
 
     def _keep_the_replay_running(self, *, step: bool = False) -> None:
@@ -124,6 +126,7 @@ class PlayerTab(Tab):
 
     def _redraw(self, regions: Iterable[str]) -> None:
         self._stale.update(regions)
+        self._offered = None
         self.wake()
 
     def heard(self, message: Message) -> None:
@@ -143,7 +146,8 @@ class PlayerTab(Tab):
             self.changed()
 
     def regions(self) -> dict[str, str]:
-        data = TemplateData(self.client, self._actions(), self._missed, self._unread())
+        self._offered = self._actions()
+        data = TemplateData(self.client, self._offered, self._missed, self._unread())
         stale, self._stale = self._stale, set()
         return html.regions(
             "player", self.texts, data, [r for r in html.REGIONS["player"] if r in stale]
@@ -285,12 +289,12 @@ class PlayerTab(Tab):
         read = next((lines.index(line) + 1 for line in self._read_chat if line in lines), 0)
         return sum(line.name != self.identity.name for line in lines[read:])
 
-    def _obey(self, tap: Tap) -> None:
+    def _obey(self, tap: Tap, actions: dict[str, Action]) -> None:
         client = self.client
         if tap.do == "back":
             if not (way := self._way_back()):
                 raise Refusal("back_stays")
-            self._obey(Tap(way))
+            self._obey(Tap(way), actions)
         elif tap.do == "say" and isinstance(client.place, Room):
             client.place.say(tap.text, lambda: self.said.append(tap.text))
         elif tap.do == "noted":
@@ -306,11 +310,11 @@ class PlayerTab(Tab):
         elif client.dialog:
             tap_in_dialog(client, client.dialog, tap)
         elif tap.do == "menu":
-            listed = TemplateData.in_the_menu(self._actions())
+            listed = TemplateData.in_the_menu(actions)
             client.open(menu_of(client, "main", Phrase("web.menu"), listed))
         elif tap.do.startswith("drag "):
             gestures.drop(client, tap.do.removeprefix("drag "), tap.text)
-        elif found := self._actions().get(tap.do):
+        elif found := actions.get(tap.do):
             if found.open or tap.do not in ("learn", "solo", "quit"):
                 self._chatting &= found.name.startswith("react:")  # the hand is needed again
                 found.run()

@@ -29,7 +29,7 @@ from loba_protocol.lobby import Chat
 from loba_protocol.reactions import PHRASES
 from loba_protocol.tables import Player
 
-LOG_LINES = 30
+TURNS_SHOWN, TALK_SHOWN = 15, 30
 _STATUS_CHARS = 80
 ANNOUNCEMENT_SECONDS = 300
 # In order of preference: the first that is open is the main button.
@@ -126,6 +126,14 @@ class TemplateData:
         return action if action and action.open else None
 
     @property
+    def shortcuts(self) -> tuple[tuple[str, str], ...]:
+        """Where taking, playing or discarding does not work, its key says why."""
+        actions = () if self.replay else self.actions.values()
+        keyed = (each for each in actions if each.name in self.keys)
+        wanted = {a.name for a in keyed if a.open or a.name in ("take", "play", "discard")}
+        return tuple(each for each in self.keys.items() if each[0] in wanted)
+
+    @cached_property
     def main(self) -> Action | None:
         order = (_MAIN[0], self.hinted or "", *_MAIN[1:])
         found = next(filter(None, map(self.offered, order)), None)
@@ -198,7 +206,9 @@ class TemplateData:
 
     def _last_lines(self, *, chat: bool) -> list[Entry]:
         wanted = (e for e in reversed(self.session.log) if (e.kind == "chat") == chat)
-        return [entry for entry, _ in islice(by_turns(wanted), LOG_LINES)][::-1]
+        return [
+            entry for entry, _ in islice(by_turns(wanted), TALK_SHOWN if chat else TURNS_SHOWN)
+        ][::-1]
 
     @property
     def verdict(self) -> Phrase | None:

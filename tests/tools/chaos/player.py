@@ -16,7 +16,7 @@ from loba_server.bots import choose
 RULES = {"max_hands": 2, "limit": 30, "number_cards": "face", "stake": 5}
 # What a request may be told when it was decided on a link that has since broken.
 OVERTAKEN = {"stale", "not_awaited", "not_between_hands", "no_offer", "at_a_table", "table_full"}
-OVERTAKEN |= {"already_started", "not_finished", "not_accepted"}
+OVERTAKEN |= {"already_started", "not_started", "not_finished", "not_accepted"}
 
 
 class Player(SessionListener):

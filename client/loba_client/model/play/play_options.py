@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from loba_client.model.session.narration import meld_letter
 from loba_client.texts import Phrase
 from loba_common.cards import JOKER, RANK, Card, Cards, without
-from loba_common.legality import after_play, check, is_legal
+from loba_common.legality import after_play, check, is_legal, melds_after
 from loba_common.melds import ENDS, MIN_MELD, Kind
 from loba_common.moves import LayOff, Play, PutDown, Swap, cards_of
 from loba_common.plays import lay_offs, legal_plays, melds_in, swaps
@@ -38,8 +38,9 @@ class PlayOption(NamedTuple):
 
 
 def option_of(rules: Rules, view: View, play: Play) -> PlayOption:
+    """For a play that is legal."""
     onto = None if isinstance(play, PutDown) else play.meld
-    meld = after_play(rules, view, play)[1][-1 if onto is None else onto]
+    meld = melds_after(rules, view.melds, view.turn, play)[-1 if onto is None else onto]
     return PlayOption((play,), onto, meld.kind, meld.cards)
 
 
@@ -89,6 +90,8 @@ def swap_options(rules: Rules, view: View, card: Card, onto: int | None) -> list
         if rules.joker_swap == "no":
             raise Refusal("no_swaps")
         raise Refusal("no_joker_anywhere", card=card)
+    for swap in fitting:
+        check(rules, view, swap)
     return [option_of(rules, view, swap) for swap in fitting]
 
 

@@ -40,7 +40,7 @@ class Audit:
         self._offered_on: object = None  # the link that the entropy was last sent on
         self._acknowledged = False
         self.verdict: Verdict | None = None
-        self.told: Phrase | None = None  # a game against bots for nothing needs no assurance
+        self.told: Phrase | None = None  # one's own server needs no assurance
         self.at_start: TableInfo | None = None
         self._shown: list[_Glimpse] = []
 
@@ -52,11 +52,13 @@ class Audit:
             request = AddEntropy(table.commitment, self.entropy)
             outbox.send(request, self._acknowledge, on_error=lambda _: None)
 
-    def check(self, outbox: RequestQueue, table: TableInfo, tell: Callable[[Entry], None]) -> None:
+    def check(
+        self, outbox: RequestQueue, table: TableInfo, tell: Callable[[Entry], None], *, solo: bool
+    ) -> None:
         def conclude(verdict: Verdict) -> None:
             self.verdict = verdict
             sound = verdict not in ("unchecked", "failed")
-            if not sound or table.rules.stake or sum(not p.bot for p in table.players) > 1:
+            if not (sound and solo):
                 self.told = Phrase(f"deals.{verdict}")
                 tell(Entry(self.told, "news" if sound else "alarm"))
 

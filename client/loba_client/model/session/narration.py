@@ -1,6 +1,7 @@
 """Put what happened at a table into phrases for the log."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from string import ascii_lowercase
 from typing import Any, Literal
@@ -74,17 +75,20 @@ def by_turns(newest_first: Iterable[Entry]) -> Iterator[tuple[Entry, int]]:
         )
 
     for _, group in groupby(newest_first, mover):
-        first, *rest = reversed(list(group))
-        if rest:
-            turn: list[Any] = [each.words for each in (first, *rest)]
-            steps = [step for each in turn for step in each.data["steps"]]
-            first = Entry(Phrase(turn[0].key, name=turn[0].data["name"], steps=steps), "move")
-        yield first, 1 + len(rest)
+        entries = tuple(group)
+        yield _joined(entries) if entries[1:] else entries[0], len(entries)
 
 
-def last_turn(events: Sequence[ev.Event], seat: int, players: int) -> list[Phrase]:
-    """What the seat did in the last round, in the two things that matter most."""
-    own = [each for each in last_round(events, players) if getattr(each, "seat", None) == seat]
+@lru_cache(maxsize=2048)
+def _joined(newest_first: tuple[Entry, ...]) -> Entry:
+    """The same entry each time, so that its drawing can be remembered."""
+    turn: list[Any] = [each.words for each in reversed(newest_first)]
+    steps = [step for each in turn for step in each.data["steps"]]
+    return Entry(Phrase(turn[0].key, name=turn[0].data["name"], steps=steps), "move")
+
+
+def in_brief(own: Sequence[ev.Event]) -> list[Phrase]:
+    """A player's turn, in the two things that matter most."""
     played = sum(len(getattr(each, "cards", " ")) for each in own if isinstance(each, _PLAYS))
     played -= sum(len(each.cards) for each in own if isinstance(each, ev.Undid))
     steps = [

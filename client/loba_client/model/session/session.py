@@ -70,6 +70,7 @@ class Session:
         self.pin_offered = False
         self.trouble: Phrase | None = None  # why the link is down
         self.friends_address = ""
+        self.solo = False  # on a server of the player's own
 
         self.listing = Listing()
         self.standings = Standings((), (), ())
@@ -382,7 +383,7 @@ class Session:
             self.turn_ends = None
             if self.audit.commitment and self.audit.verdict is None:
                 self._ask_for_standings()
-                self.audit.check(self.outbox, table, self.note)
+                self.audit.check(self.outbox, table, self.note, solo=self.solo)
 
 
 def _game_at(table: TableInfo) -> tuple[object, ...]:

@@ -63,7 +63,7 @@ async def test_the_mouse_alone_goes_from_the_lobby_to_a_replay_and_a_rematch(ser
             await player.use(None, label)
         await window.until("hand 1 of 1")
         await player.play_to_the_end()
-        for label in (r"\+ more", "This game", "replay", "→ forward"):
+        for label in (r"\+ more", "this game", "replay", "→ forward"):
             await player.use(None, label)
         assert "Step 2 of" in window.status
         for label in ("Esc close", "r rematch"):

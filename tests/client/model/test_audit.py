@@ -83,7 +83,7 @@ async def play(
     later = replace(table, commitment=commitment_to(secret)) if promises_again else table
     deal, *rest = (view_of(game, 0) for game in games)
     await stage.hear(table, deal, later, *rest)
-    assert stage.requests[-1] == GetGame(1)
+    assert GetGame(1) in stage.requests[-2:]
     if reveals:
         await stage.hear(PastGame(1, rules, NAMES, secret, entropy, 0, moves, False))
     else:
@@ -131,3 +131,16 @@ def test_the_check_keeps_no_view_alive():
     holders = sys.getrefcount(view)
     audit.saw(table_for(game, NAMES), view)
     assert sys.getrefcount(view) == holders
+
+
+@pytest.mark.parametrize("server", [honest, swaps_the_hands])
+@in_asyncio
+async def test_solo_play_hears_of_the_deals_only_if_they_are_wrong(server):
+    deal = {"status": "waiting", "game": None, "commitment": commitment_to(SECRET)}
+    async with Stage(table=table_for(new_game(RULES, 2, b""), NAMES, **deal)) as stage:
+        stage.client.venue = "solo"
+        await stage.hear(stage.table)
+        (mine,) = (each.value for each in stage.requests if isinstance(each, AddEntropy))
+        await play(stage, **{"entropy": (mine, "")} | server(mine))
+        assert stage.session.audit.verdict
+        assert ("deals" in stage.text.lower()) == (server is not honest)

@@ -3,10 +3,13 @@ import re
 import pytest
 
 from loba_client.model.learn.courses import COURSES
+from loba_client.model.play.selection import Selection
+from loba_client.model.play.turn_status import turn_status
 from loba_client.net import tutor
 from loba_client.texts import LANGUAGES, Phrase, Texts
-from loba_common import Reenter
+from loba_common import Reenter, view_of
 from tests.support.display import in_asyncio
+from tests.support.stage import offline_client, position, table_for
 from tests.support.window import Window
 
 
@@ -81,3 +84,13 @@ async def test_spanish_starts_with_argentinas_loba_and_the_other_is_a_choice_awa
         await window.click("aprender la Loba básica")
         await window.until("Las cartas de abajo son tuyas")
         assert (window.session.table.preset, len(window.session.names)) == ("basic", 2)
+        assert "revancha" not in window.text
+
+
+def test_the_lesson_on_taking_asks_only_for_the_cards_that_are_not_chosen_yet():
+    game = position("5c 6c 8c Ks", preset="argentina", up="7c")
+    selection, client = Selection(game.rules, view_of(game, 0), "suit"), offline_client()
+    client.lesson = next(each for each in COURSES["argentina"].lessons if each.topic == "ar_take")
+    selection.toggle_taking()
+    [words] = turn_status(client, table_for(game), selection)
+    assert Texts("en", "web")(words) == "Tap 5♣ 6♣ 8♣."

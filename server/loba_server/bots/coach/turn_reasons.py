@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from loba_common.advice import Fact
 from loba_common.cards import JOKER, RANK, Card, Cards
 from loba_common.melds import Meld, kind_of
-from loba_common.moves import PutDown, Swap, cards_of
+from loba_common.moves import Draw, PutDown, Swap, cards_of
 from loba_common.plays import melds_in
 from loba_common.scoring import hand_points
 from loba_server.bots.coach import counts
@@ -25,7 +25,7 @@ def about_the_points(at: Situation, turn: Turn, other: Turn) -> Iterator[Reason]
     saved = hand_points(rules, other.kept) - hand_points(rules, turn.kept)
     if cards := _only_played_by(at, turn, other):
         if saved > 0 and (points := hand_points(rules, cards)):
-            yield Reason(risk * saved, Fact("plays_points", cards=cards, n=points))
+            yield Reason(risk * min(saved, points), Fact("plays_points", cards=cards, n=points))
         elif len(turn.kept) < len(other.kept):
             yield Reason(1, Fact("leaves", cards=cards, n=len(turn.kept)))
     if ours and theirs and saved > 0 and ours in other.kept and at.points[ours] > at.points[theirs]:
@@ -136,6 +136,8 @@ def _only_played_by(at: Situation, turn: Turn, other: Turn) -> Cards:
     """Of the cards in hand now."""
     held = beyond(at.view.hand, played(other))
     cards = beyond(played(turn), played(other))
+    if other.moves == (Draw("stock"),):  # after which the rest can be played too
+        cards = next((c for c in map(cards_of, turn.plan.plays) if at.view.discard in c), ())
     return beyond(cards, beyond(cards, held))
 
 

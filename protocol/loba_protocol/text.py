@@ -31,7 +31,7 @@ _AS_PHONES_TYPE = str.maketrans(
 
 _PICTURE = (
     "[\u00a9\u00ae\u203c\u2049\u2122\u2139\u2194-\u21aa\u231a-\u23ff\u24c2\u25aa-\u27bf\u2934\u2935"
-    "\u2b05-\u2b55\u3030\u303d\u3297\u3299\U0001f000-\U0001f1e5\U0001f200-\U0001faff]"
+    "\u2b05-\u2b55\u3030\u303d\u3297\u3299\U0001f000-\U0001f1e5\U0001f200-\U0001f3fa\U0001f400-\U0001faff]"
     "[\ufe0f\U0001f3fb-\U0001f3ff]?"
 )
 # What a browser draws as one thing: a flag, a keycap, an emoji, or letters that must (not) join.

@@ -26,6 +26,7 @@ junk = st.sampled_from([None, True, -1, 2**63, 2**64 - 1, 1.5, "", "\0", [], [[]
 SENSIBLE = {
     "rules": st.just({"joker_swap": "yes"}),
     "terms": st.just({"stake": 1}),
+    "emblem": st.sampled_from(["sun", ""]),
     "pin": st.sampled_from(["4071", "0000"]),
     "step": st.just("next"),
     "protocol": st.just(1),

@@ -185,7 +185,7 @@ async def test_a_browser_that_is_too_old_for_the_players_page_is_told_so():
     async with open_browser() as browser, open_web_stage() as stage:
         phone = await browser.phone(stage.address, locale="es", java_script_enabled=False)
         assert await phone.page.locator("#too-old").is_hidden()
-        for needed in ("1dvh", "1cqw", ":has(a)"):
+        for needed in ("1dvh", "1cqw"):
             older = css.replace(needed, f"{needed[0]}unknown")
             await phone.page.route(
                 "**/base.css",

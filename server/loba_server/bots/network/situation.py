@@ -40,7 +40,9 @@ class Situation:
         self.next_count = view.counts[self.rivals[0]]
         # Whoever lets a card go by is unlikely to hold a pair that it completes.
         threw = self.next.threw
-        let_go = (enumerate(cards[: -FADED - 1 : -1]) for cards in (threw, self.next.passed))
+        let_go = (
+            enumerate(cards[::-1][: memory.span or FADED]) for cards in (threw, self.next.passed)
+        )
         self._draws_since: dict[Cards, int] = {}
         for age, card in sorted(chain(*let_go), reverse=True):
             self._draws_since.update(dict.fromkeys(pairs_for(rules, card), age))

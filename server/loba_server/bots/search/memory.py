@@ -33,6 +33,7 @@ class Memory:
     def __init__(self, view: View, log: events.Events, span: int | None = None) -> None:
         """With a `span`, all is forgotten but that many discards, and each player's last take."""
         self.players = [SeatMemory() for _ in view.counts]
+        self.span = span
         self.pile: list[Card] = []
         self.taken: Card | None = None  # from the pile in this turn
         self.grown: set[int] = set()  # the melds that were put down or added to in this turn

@@ -21,6 +21,8 @@ from tests.support.coach_check.table import Table
 
 LEVELS = get_args(Level)
 SWAPS, SHEET = Rules(joker_swap="yes"), PRESETS["sheet"]
+# The rival is about to go out, so the swap cannot wait.
+SWAP_NOW = {"rules": SWAPS, "mine": ["4s 4h 4c"], "theirs": ["5d joker 7d"], "rival": 1}
 MUST_DISCARD = Rules(last_discard="required", bonus="none")
 
 
@@ -32,7 +34,7 @@ def test_a_bot_melds_swaps_and_lays_the_joker_off_to_go_out(level):
 
 @pytest.mark.parametrize("level", ["normal", "hard"])
 def test_a_bot_swaps_for_the_joker_that_its_own_escalera_lacks(level):
-    game = position("6d Qs Ks 2h 9c", rules=SWAPS, mine=["4s 4h 4c"], theirs=["5d joker 7d"])
+    game = position("6d Qs Ks 2h 9c", **SWAP_NOW)
     assert after_turn(level, game).melds[1].cards == ("5d", "6d", "7d")
 
 
@@ -45,7 +47,7 @@ def test_a_bot_takes_the_discard_for_a_swap(level):
 
 
 def test_the_hint_for_a_swap_names_the_joker():
-    game = position("6d Qs Ks 2h 9c", rules=SWAPS, mine=["4s 4h 4c"], theirs=["5d joker 7d"])
+    game = position("6d Qs Ks 2h 9c", **SWAP_NOW)
     advice = hints.advise(*asked(game))
     assert advice.move == Swap(1, "6d")
     judge = hard.judge(*asked(game))

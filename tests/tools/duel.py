@@ -70,10 +70,13 @@ def main():
     parser.add_argument("preset", choices=PRESETS)
     parser.add_argument("--games", type=int, default=400)
     parser.add_argument("--seats", type=int, default=2, help="all but one are the release's")
+    parser.add_argument("--option", action="append", default=[], help="such as joker_swap=yes")
     parser.add_argument("--seed", default="report")
     args = parser.parse_args()
 
-    rules, seats, times = with_options(PRESETS[args.preset], {"max_hands": 8}), args.seats, []
+    options = {"max_hands": "8"} | dict(each.split("=") for each in args.option)
+    options = {name: int(value) if value.isdecimal() else value for name, value in options.items()}
+    rules, seats, times = with_options(PRESETS[args.preset], options), args.seats, []
     with TemporaryDirectory() as folder:
         unpack(SECOND, folder)
         path = os.pathsep.join(str(Path(folder, part)) for part in ("common", "protocol", "server"))

@@ -1,48 +1,37 @@
-"""A player's page: getting in, what its taps do, and what it is told."""
+"""A player's page: getting in, coming back, and what it is told."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
 import msgspec
 from msgspec import Struct, structs
 
-from loba_client.model.actions import Action, action
+from loba_client.model.actions import Action
 from loba_client.model.club.replay import Replay
-from loba_client.model.dialogs import Menu
 from loba_client.model.learn.courses import COURSES
-from loba_client.model.learn.retry import Retry
-from loba_client.model.lobby.solo import SoloSetup, SoloWishes, play_solo
-from loba_client.model.menus import menu_of
-from loba_client.model.places import InLobby, Outside, Room
+from loba_client.model.lobby.solo import SoloWishes, play_solo
 from loba_client.model.play.playing import Playing
-from loba_client.model.play.scores import Scores
 from loba_client.model.session.context import Venue
 from loba_client.model.session.narration import Entry
-from loba_client.model.table.pages import moves_page
 from loba_client.net.questions import pick
 from loba_client.net.tutor import Tutor
 from loba_client.tasks import first_of
-from loba_client.texts import LANGUAGES, Phrase
-from loba_client.web import catching_up, drafts, gestures, html
-from loba_client.web.dialog_taps import tap_in_dialog
+from loba_client.texts import Phrase
+from loba_client.web import catching_up, drafts, html
+from loba_client.web.controls import TIMELESS, Controls
 from loba_client.web.kept import Bookmark, Draft, Learning, RecentChat, read_kept
 from loba_client.web.stamp import stamp_of
 from loba_client.web.tab import Arrival, Tab
 from loba_client.web.template_data import TemplateData
 from loba_client.web.wire import Flags, Tap
-from loba_common.refusal import Refusal
 from loba_protocol.basics import Ping
 from loba_protocol.lobby import Chat, Join, Leave, Presence, TableListed, TableUnlisted, Watch
 from loba_protocol.messages import Message
 from loba_protocol.people import Welcome
-from loba_protocol.reactions import REACTIONS
 from loba_protocol.tables import Hint
 
-# These change nothing at the table, so it does not matter what the player was looking at.
-_TIMELESS = {"say", "chat", "menu", "close", "back", "language", "seen", "noted", "take_over"}
-_TIMELESS |= {"order", *(f"react:{kind}" for kind in REACTIONS)}
 # The commonest news changes only these regions.
 _CHOOSING = ("piles", "hand", "foot")
 _LISTING = ("room", "foot")
@@ -64,13 +53,12 @@ class PlayerTab(Tab):
         self._wishes: SoloWishes | None = None
         self._missed: list[Entry] = []
         self._draft = read_kept(arrival.opening.kept, "draft", Draft)
-        self._chatting = False
+        self._controls = Controls(self.client, lambda line: self.said.append(line))
         self._tutor: Tutor | None = None
         self._hints = 0
         self._stale = set(html.REGIONS["player"])
         self._offered: dict[str, Action] | None = None  # as last drawn, until anything changes
         self._replay_tick: asyncio.TimerHandle | None = None
-        self._read_chat: tuple[Chat, ...] = ()  # the last line that was looked at, if any
         self.client.quit = self._other_game.set
         self._follow_the_link()
 
@@ -101,13 +89,13 @@ class PlayerTab(Tab):
         offered = self._offered
         self._redraw(_CHOOSING if choosing else html.REGIONS["player"] if tap.do else ())
         if not tap.do or (
-            tap.stamp != stamp_of(self.client, self.texts, self._hints) and tap.do not in _TIMELESS
+            tap.stamp != stamp_of(self.client, self.texts, self._hints) and tap.do not in TIMELESS
         ):
             return
-        if self.session.moving and self.client.dialog is None and tap.do not in _TIMELESS:
+        if self.session.moving and self.client.dialog is None and tap.do not in TIMELESS:
             return
         self._missed = []
-        self.client.run(partial(self._obey, tap, offered or self._actions()))
+        self.client.run(partial(self._controls.obey, tap, offered or self._controls.actions()))
         self._keep_the_replay_running()
 
     def _keep_the_replay_running(self, *, step: bool = False) -> None:
@@ -146,8 +134,8 @@ class PlayerTab(Tab):
             self.changed()
 
     def regions(self) -> dict[str, str]:
-        self._offered = self._actions()
-        data = TemplateData(self.client, self._offered, self._missed, self._unread())
+        self._offered = self._controls.actions()
+        data = TemplateData(self.client, self._offered, self._missed, self._controls.unread())
         stale, self._stale = self._stale, set()
         return html.regions(
             "player", self.texts, data, [r for r in html.REGIONS["player"] if r in stale]
@@ -160,8 +148,8 @@ class PlayerTab(Tab):
             TemplateData.scene_of(self.client),
         )
         flags.sound, flags.vibration = awaited and now.sound, awaited and now.vibration
-        flags.chatting, flags.at_table = self._chatting, self.session.table is not None
-        flags.holds_back = flags.at_table or self._way_back() is not None
+        flags.chatting, flags.at_table = self._controls.chatting, self.session.table is not None
+        flags.holds_back = flags.at_table or self._controls.way_back() is not None
         if isinstance(place := self.client.place, Playing):
             flags.lit = tuple(f"meld:{option.onto}" for option in place.selection.possible())
         if awaited and now.tab_title:
@@ -176,7 +164,7 @@ class PlayerTab(Tab):
             displaced = trouble is not None and trouble.key == "link.replaced"
             mark = catching_up.bookmark_of(self.client)
             self._bookmark = structs.replace(mark, displaced=displaced)
-            self._draft = drafts.draft_of(self.client, chatting=self._chatting)
+            self._draft = drafts.draft_of(self.client, chatting=self._controls.chatting)
         tutor = self._tutor
         learning = Learning(tutor.preset, tuple(tutor.played)) if tutor else Learning()
         return super().to_keep() | {
@@ -228,7 +216,9 @@ class PlayerTab(Tab):
     def _settle(self) -> None:
         """The server has by now told all about where the player is."""
         self._missed = catching_up.catch_up(self.client, self._bookmark, self._chat)
-        self._read_chat = self._chat.lines[-1:] if self._missed else tuple(self.session.chat)[-1:]
+        self._controls.read_chat = (
+            self._chat.lines[-1:] if self._missed else tuple(self.session.chat)[-1:]
+        )
         self.told += (html.spoken(self.texts, entry) for entry in self._missed)
         self._settled = True
         wishes, self._wishes, invited_to = self._wishes, None, self.link.pop("table", "")
@@ -237,8 +227,8 @@ class PlayerTab(Tab):
         elif invited_to and invited_to != str(self.session.table and self.session.table.table):
             self._go_to(invited_to)
         else:
-            self._chatting = self._draft.chatting
-            drafts.reopen(self.client, self._actions(), self._draft)
+            self._controls.chatting = self._draft.chatting
+            drafts.reopen(self.client, self._controls.actions(), self._draft)
 
     def _go_to(self, number: str) -> None:
         table, outbox = self.session.table, self.session.outbox
@@ -255,68 +245,3 @@ class PlayerTab(Tab):
         self._settled, self._bookmark, self._draft = False, Bookmark(), Draft()
         self.client.venue, self.client.lesson, self.client.progress = venue, None, ""
         self.session.forget_server()
-
-    def _actions(self) -> dict[str, Action]:
-        return self.client.actions() | {each.name: each for each in self._own_actions()}
-
-    def _own_actions(self) -> Iterator[Action]:
-        """What a terminal has flags for, or room for on the screen."""
-        client, learning = self.client, self.client.venue == "tutorial"
-        idle = isinstance(client.place, Outside | InLobby) and not learning
-        yield action("learn", self._other_game.set, idle)
-        in_the_lobby = isinstance(client.place, InLobby)
-        yield action("solo", lambda: client.open(SoloSetup(client).menu), in_the_lobby)
-        yield action("quit", self._other_game.set, learning, "stop_learning")
-        yield action("moves", client.opener(moves_page), self.session.view)
-
-    def _way_back(self) -> str | None:
-        """The tap that closes what is open."""
-        client, dialog = self.client, self.client.dialog
-        if client.question or dialog:
-            fixed = client.question or (dialog if isinstance(dialog, Menu) else None)
-            return None if fixed and fixed.required else "close"
-        if self._chatting:
-            return "chat"
-        if isinstance(client.place, Retry):
-            return "review"
-        return "flip" if isinstance(client.place, Scores) and client.place.showing_melds else None
-
-    def _unread(self) -> int:
-        """How many lines of chat have not been looked at."""
-        lines = list(self.session.chat)
-        if self._chatting:
-            self._read_chat = tuple(lines[-1:])
-        read = next((lines.index(line) + 1 for line in self._read_chat if line in lines), 0)
-        return sum(line.name != self.identity.name for line in lines[read:])
-
-    def _obey(self, tap: Tap, actions: dict[str, Action]) -> None:
-        client = self.client
-        if tap.do == "back":
-            if not (way := self._way_back()):
-                raise Refusal("back_stays")
-            self._obey(Tap(way), actions)
-        elif tap.do == "say" and isinstance(client.place, Room):
-            client.place.say(tap.text, lambda: self.said.append(tap.text))
-        elif tap.do == "noted":
-            self.session.announcement = None
-        elif tap.do == "chat":
-            self._chatting = bool(tap.text)
-        elif tap.do == "language" and tap.text in LANGUAGES:
-            self.preferences.remember(language=tap.text)
-        elif tap.do == "answer" and client.question:
-            client.answer(tap.text)
-        elif tap.do == "close" and client.question and not client.question.required:
-            client.question = None
-        elif client.dialog:
-            tap_in_dialog(client, client.dialog, tap)
-        elif tap.do == "menu":
-            listed = TemplateData.in_the_menu(actions)
-            client.open(menu_of(client, "main", Phrase("web.menu"), listed))
-        elif tap.do.startswith("drag "):
-            gestures.drop(client, tap.do.removeprefix("drag "), tap.text)
-        elif found := actions.get(tap.do):
-            if found.open or tap.do not in ("learn", "solo", "quit"):
-                self._chatting &= found.name.startswith("react:")  # the hand is needed again
-                found.run()
-        elif tap.do not in _TIMELESS:
-            raise Refusal("not_now")

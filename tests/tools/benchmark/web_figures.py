@@ -116,7 +116,7 @@ def gateway_memory(folder, effort):
                 lambda: 'class="mine"' in page.regions["foot"] or "rematch" in page.regions["foot"]
             )
             main = re.search(r'button main" data-key="(\w+)', page.regions["foot"])
-            for tap in [main[1]] if main else ["card:0", "discard"]:
+            for tap in [main[1]] if main else ["card:0", "discard", "seen"]:
                 await page.tap(tap)
             await page.all_is_answered()
             if main and main[1] == "rematch":

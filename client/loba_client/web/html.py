@@ -100,7 +100,7 @@ def shell(language: str, version: str, *, tv: bool) -> str:
     return template.render(t=writer, version=version)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _remembered(language: str, macro: Callable[..., str], values: tuple[Hashable, ...]) -> Markup:
     return Markup(macro(Writer(Texts(language, "web")), *values))
 

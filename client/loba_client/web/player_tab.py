@@ -33,7 +33,7 @@ from loba_protocol.people import Welcome
 from loba_protocol.tables import Hint
 
 # The commonest news changes only these regions.
-_CHOOSING = ("piles", "hand", "foot")
+_CHOOSING = ("piles", "foot")
 _LISTING = ("room", "foot")
 _SHOWN_IN: dict[type, tuple[str, ...]] = {
     Chat: ("top", "seats", "piles", "log"),
@@ -151,7 +151,12 @@ class PlayerTab(Tab):
         flags.chatting, flags.at_table = self._controls.chatting, self.session.table is not None
         flags.holds_back = flags.at_table or self._controls.way_back() is not None
         if isinstance(place := self.client.place, Playing):
-            flags.lit = tuple(f"meld:{option.onto}" for option in place.selection.possible())
+            selection = place.selection
+            flags.chosen = tuple(
+                f"card:{n}" for n, s in enumerate(selection.hand.slots) if s.chosen
+            )
+            flags.lit = tuple(f"meld:{option.onto}" for option in selection.possible())
+            flags.lit += ("pile:discards",) * selection.may_discard()
         if awaited and now.tab_title:
             flags.title = self.texts(Phrase("web.title_awaited"))
         return flags

@@ -42,7 +42,9 @@ class Flags(Struct, omit_defaults=True):
     sound: bool = False  # these two are true for as long as the table waits for the player
     vibration: bool = False
     chatting: bool = False
-    lit: tuple[str, ...] = ()  # melds that the chosen cards fit, so that the felt is not resent
+    # By their actions. Most taps change only these, which spares the page some HTML.
+    chosen: tuple[str, ...] = ()  # cards
+    lit: tuple[str, ...] = ()  # the melds and the pile that they can go to
 
 
 class PageFrame(Struct, omit_defaults=True):

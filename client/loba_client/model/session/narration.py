@@ -79,7 +79,7 @@ def by_turns(newest_first: Iterable[Entry]) -> Iterator[tuple[Entry, int]]:
         yield _joined(entries) if entries[1:] else entries[0], len(entries)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def _joined(newest_first: tuple[Entry, ...]) -> Entry:
     """The same entry each time, so that its drawing can be remembered."""
     turn: list[Any] = [each.words for each in reversed(newest_first)]

@@ -6,7 +6,7 @@ import { forThisTab, load, PARTS, recall, save, thisWindow } from "./storage.js"
  * @typedef {{stamp: string, scene: string, title: string, language: string, version: string,
  *   theme?: string, four_colours?: boolean, sound?: boolean, vibration?: boolean,
  *   large_cards?: boolean, offline?: string, holds_back?: boolean, at_table?: boolean,
- *   chatting?: boolean, lit?: string[]}} Flags
+ *   chatting?: boolean, chosen?: string[], lit?: string[]}} Flags
  * @typedef {{regions?: Record<string, string>, flags?: Flags, keep?: Record<string, unknown>,
  *   told?: string[], seconds?: number, answered?: number, said?: string[]}} Frame
  * @typedef {{do?: string, stamp?: string, text?: string}} Tap

@@ -18,6 +18,8 @@ const MOST_TOLD = 20;
 let theme = "auto";
 /** @type {string[]} */
 let lit = [];
+/** @type {string[]} */
+let chosen = [];
 
 function applyTheme() {
   root.dataset.theme = theme === "auto" ? (darkSystem.matches ? "dark" : "light") : theme;
@@ -42,7 +44,7 @@ function applyFlags(flags) {
   if (resized) fitMelds();
   if (theme !== (theme = flags.theme ?? "auto")) applyTheme();
   if (offlineBanner.textContent !== flags.offline) offlineBanner.textContent = flags.offline ?? "";
-  lit = flags.lit ?? [];
+  [lit, chosen] = [flags.lit ?? [], flags.chosen ?? []];
   followFlags(flags);
   alertPlayer(!!flags.sound, !!flags.vibration);
 }
@@ -60,8 +62,12 @@ function show(frame) {
   if (frame.flags) applyFlags(frame.flags);
   if (frame.regions) patchRegions(frame.regions);
   if (moved) document.querySelector("main")?.scrollTo(0, 1e5); // zoomed in, the hand comes first
-  for (const meld of document.querySelectorAll("button.meld")) {
-    meld.toggleAttribute("data-lit", lit.includes(meld.getAttribute("data-do") ?? ""));
+  for (const target of document.querySelectorAll("button.meld, #pile")) {
+    target.toggleAttribute("data-lit", lit.includes(target.getAttribute("data-do") ?? ""));
+  }
+  for (const card of document.querySelectorAll(".hand .card")) {
+    const pressed = String(chosen.includes(card.getAttribute("data-do") ?? ""));
+    if (card.getAttribute("aria-pressed") !== pressed) card.setAttribute("aria-pressed", pressed);
   }
   if (dialog.hasChildNodes() !== dialog.open) dialog.open ? dialog.close() : dialog.showModal();
   if (frame.told) tellScreenReader(frame.told);

@@ -6,6 +6,7 @@ import { restoreTyped } from "./typed.js";
 
 const FLIGHT = { duration: 220, easing: "cubic-bezier(.2, .7, .3, 1)" };
 const IN_THE_AIR = { zIndex: [9, 9], pointerEvents: ["none", "none"] };
+const SET_BY_SCRIPT = /^(inert|data-lit|aria-pressed)$/;
 const UNSEEN_MS = 700;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const parser = document.createElement("template");
@@ -82,7 +83,7 @@ function patchNode(node, wanted) {
     node.value = wanted.getAttribute("value") ?? "";
   }
   for (const name of node.getAttributeNames()) {
-    if (!wanted.hasAttribute(name) && name !== "inert") node.removeAttribute(name);
+    if (!wanted.hasAttribute(name) && !SET_BY_SCRIPT.test(name)) node.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {
     if (node.getAttribute(name) !== value) node.setAttribute(name, value);

@@ -209,7 +209,7 @@ async def test_the_melds_that_a_card_fits_light_up_and_a_tap_picks_one():
         await phone.tap("card:1")
         await phone.page.wait_for_selector("[data-lit]")
         lit = await phone.page.locator("[data-lit]").evaluate_all("all => all.map((m) => m.id)")
-        assert lit == ["meld-0", "meld-2"]
+        assert lit == ["meld-0", "meld-2", "pile"]
         await phone.tap("meld:2")
         await phone.page.wait_for_selector("[data-lit]", state="detached")
         assert stage.moves == [LayOff(2, "8h")]

@@ -129,7 +129,7 @@ class Selection:
 
     def may_discard(self) -> bool:
         try:
-            return is_legal(self.rules, self.view, self.discard())
+            return self.view.my_turn and is_legal(self.rules, self.view, self.discard())
         except Refusal:
             return False
 

@@ -7,6 +7,7 @@ from loba_common import Discard, Draw, Ready, with_options
 from loba_common.cards import JOKER
 from loba_common.game import apply, new_game
 from loba_common.plays import melds_in
+from loba_common.scoring import hand_points
 from loba_common.shuffle import seed_from
 from loba_protocol.club import PastGame
 from loba_server.bots.levels import hard
@@ -20,13 +21,16 @@ def leaves_a_card_that_makes_a_meld(game, best):
     hand, top = game.hands[0], game.discards[-1:]
     if game.phase == "draw" and not best.goes_out and not melds_in(RULES, hand):
         natural = [meld for meld in melds_in(RULES, hand + top) if JOKER not in meld]
-        return [Draw("stock")] if natural and best.throw else None
+        # To leave a cheap meld can be a fair choice.
+        dear = any(hand_points(RULES, meld) >= 30 for meld in natural)
+        return [Draw("stock")] if dear and best.throw else None
     return None
 
 
 def breaks_up_its_only_meld(game, best):
     melds = melds_in(RULES, game.hands[0])
-    if game.phase == "play" and not best.goes_out and len(melds) == 1 and JOKER not in melds[0]:
+    early = game.phase == "play" and len(game.hands[0]) > 6  # later it would also miss a way out
+    if early and not best.goes_out and len(melds) == 1 and JOKER not in melds[0]:
         return [Discard(melds[0][1])] if game.hands[0].count(melds[0][1]) == 1 else None
     return None
 

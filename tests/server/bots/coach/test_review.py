@@ -87,12 +87,13 @@ def test_a_close_call_is_no_mistake():
 
 def test_going_out_to_lose_the_game_is_explained_by_the_score():
     table = {"mine": ["4s 4h 4c"], "theirs": ["6s 6h 6c"], "pile": "4s 4h 4c 4d 6d 6d 6h 6s"}
-    game = position("4d 9c", rules=replace(BASIC, max_hands=1), scores=(9, 0), **table)
+    rules = replace(BASIC, max_hands=1, bonus_points=25)  # which alone can make up 22 points
+    game = position("4d 9c", rules=rules, scores=(22, 0), **table)
     games = [replace(game, hands=(game.hands[0], cards("2s 3h")))]
     for move in (moves := [LayOff(0, "4d"), Discard("9c")]):
         games.append(apply(games[-1], 0, move))
     [mistake] = review(games, moves).mistakes
-    assert mistake.facts[0] == Fact("score", n=9, of=0, seat=1)
+    assert mistake.facts[0] == Fact("score", n=22, of=0, seat=1)
 
 
 def test_what_was_undone_is_no_decision():

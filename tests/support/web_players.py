@@ -50,7 +50,7 @@ class Tapper:
 
     async def discard(self, card):
         await self.phone.tap(f"card:{card}")
-        await self.phone.page.wait_for_selector("#pile.lit")
+        await self.phone.page.wait_for_selector("#pile[data-lit]")
         await self.phone.page.tap("#pile")
 
     async def go_on(self, step):

@@ -44,7 +44,7 @@ def play(driver, address, folder):
     while (now := until(lambda _, last=now: due(last)))["step"] != "over":
         if now["step"] == "play":
             driver.save_screenshot(folder / "table.png")
-        throw = [f'[data-do="card:{now["card"]}"]', "#pile.lit"]
+        throw = [f'[data-do="card:{now["card"]}"]', "#pile[data-lit]"]
         for selector in (
             throw if now["step"] == "discard" else taps.get(now["step"], [".buttons .main"])
         ):

@@ -1,17 +1,15 @@
 """The model, as the big screen's template wants to read it. Making one changes nothing."""
 
-import time
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from loba_client.model.client import Client
 from loba_client.model.lobby import devices
-from loba_client.model.session.narration import Entry, by_turns
+from loba_client.model.session.narration import Entry, last_turns
 from loba_client.model.table import wording
 from loba_client.texts import Words
 from loba_client.web.board import Board
-from loba_client.web.template_data import ANNOUNCEMENT_SECONDS
+from loba_client.web.template_data import fresh_announcement
 from loba_protocol.club import Standing
 from loba_protocol.lobby import TableRow
 from loba_protocol.tables import TableInfo
@@ -86,12 +84,11 @@ class BigScreenData:
     @property
     def moves(self) -> list[Entry]:
         moves = (entry for entry in reversed(self.session.log) if entry.kind == "move")
-        return [entry for entry, _ in islice(by_turns(moves), _MOVES)][::-1]
+        return last_turns(moves, _MOVES)[::-1]
 
     @property
     def announcement(self) -> Words | None:
-        words, at = self.session.announcement or (None, 0)
-        return words if time.monotonic() - at < ANNOUNCEMENT_SECONDS else None
+        return fresh_announcement(self.session)
 
     @property
     def link(self) -> str:

@@ -1,5 +1,8 @@
 """What a tap does in whatever is open over the page."""
 
+from collections.abc import Iterable
+
+from loba_client.model.actions import Action, Choice
 from loba_client.model.client import Client
 from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Dialog, Menu, Page
@@ -13,7 +16,7 @@ def tap_in_dialog(client: Client, dialog: Dialog, tap: Tap) -> None:
     elif isinstance(dialog, Menu):
         _tap_in_menu(client, dialog, tap)
     elif isinstance(dialog, Page | Replay):
-        next((each.run for each in dialog.actions() if each.name == tap.do), tuple)()
+        _run_named(dialog.actions(), tap.do)
 
 
 def _tap_in_menu(client: Client, menu: Menu, tap: Tap) -> None:
@@ -36,4 +39,9 @@ def _tap_in_menu(client: Client, menu: Menu, tap: Tap) -> None:
     elif item and verb == "item":
         client.choose(menu, item)
     elif item and verb == "choice":
-        next((each.run for each in item.choices if each.name == tap.text), tuple)()
+        _run_named(item.choices, tap.text)
+
+
+def _run_named(offered: Iterable[Action | Choice], name: str) -> None:
+    if found := next((each for each in offered if each.name == name), None):
+        found.run()

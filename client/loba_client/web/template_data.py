@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import islice
 
 from loba_client.model.actions import Action
 from loba_client.model.client import Client
@@ -18,7 +17,8 @@ from loba_client.model.play.scores import Scores
 from loba_client.model.play.steps import Marks
 from loba_client.model.session.listing import table_phrase
 from loba_client.model.session.memory_aids import MemoryAids
-from loba_client.model.session.narration import Entry, by_turns, said
+from loba_client.model.session.narration import Entry, last_turns, said
+from loba_client.model.session.session import Session
 from loba_client.model.table import prompts, wording
 from loba_client.model.tournament.page import tournament_facts
 from loba_client.texts import LANGUAGES, Phrase, Texts, Words
@@ -31,7 +31,7 @@ from loba_protocol.tables import Player
 
 TURNS_SHOWN, TALK_SHOWN = 15, 30
 _STATUS_CHARS = 80
-ANNOUNCEMENT_SECONDS = 300
+_ANNOUNCEMENT_SECONDS = 300
 # In order of preference: the first that is open is the main button.
 _MAIN = (
     "take_over",
@@ -206,9 +206,7 @@ class TemplateData:
 
     def _last_lines(self, *, chat: bool) -> list[Entry]:
         wanted = (e for e in reversed(self.session.log) if (e.kind == "chat") == chat)
-        return [
-            entry for entry, _ in islice(by_turns(wanted), TALK_SHOWN if chat else TURNS_SHOWN)
-        ][::-1]
+        return last_turns(wanted, TALK_SHOWN if chat else TURNS_SHOWN)[::-1]
 
     @property
     def verdict(self) -> Phrase | None:
@@ -237,5 +235,9 @@ class TemplateData:
 
     @property
     def announcement(self) -> Words | None:
-        words, at = self.session.announcement or (None, 0)
-        return words if time.monotonic() - at < ANNOUNCEMENT_SECONDS else None
+        return fresh_announcement(self.session)
+
+
+def fresh_announcement(session: Session) -> Words | None:
+    words, at = session.announcement or (None, 0)
+    return words if time.monotonic() - at < _ANNOUNCEMENT_SECONDS else None

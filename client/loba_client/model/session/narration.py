@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 from string import ascii_lowercase
 from typing import Any, Literal
 
@@ -77,6 +77,11 @@ def by_turns(newest_first: Iterable[Entry]) -> Iterator[tuple[Entry, int]]:
     for _, group in groupby(newest_first, mover):
         entries = tuple(group)
         yield _joined(entries) if entries[1:] else entries[0], len(entries)
+
+
+def last_turns(newest_first: Iterable[Entry], most: int) -> list[Entry]:
+    """The newest first, too."""
+    return [entry for entry, _ in islice(by_turns(newest_first), most)]
 
 
 @lru_cache(maxsize=1024)

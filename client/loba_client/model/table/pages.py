@@ -1,12 +1,11 @@
 """Things to read at a table: the rules, the moves and the score sheet."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from loba_client.model.dialogs import Page, Section
 from loba_client.model.lobby.rule_words import how_to_play, rule_sentences
 from loba_client.model.session.context import Context
-from loba_client.model.session.narration import by_turns
+from loba_client.model.session.narration import last_turns
 from loba_client.model.session.score_sheet import Row
 from loba_client.texts import Phrase, Words
 
@@ -28,7 +27,7 @@ def rules_page(context: Context) -> Page:
 def moves_page(context: Context) -> Page:
     def sections() -> Iterator[Section]:
         moves = (entry for entry in reversed(context.session.log) if entry.kind != "chat")
-        lines = [entry.words for entry, _ in islice(by_turns(moves), _TURNS_LISTED)]
+        lines = [entry.words for entry in last_turns(moves, _TURNS_LISTED)]
         yield Section(Phrase("moves.latest_first"), lines)
 
     return Page("moves", Phrase("moves.title"), sections)

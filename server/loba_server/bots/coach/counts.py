@@ -69,9 +69,14 @@ def is_lonely(rules: Rules, card: Card, hand: Cards) -> bool:
     return JOKER not in (card, *hand) and {card, *partners(rules, card)}.isdisjoint(hand)
 
 
+def _melds_made(rules: Rules, hand: Cards, card: Card) -> list[Cards]:
+    """Those that need this copy of the card: a twin in the hand may make the others."""
+    return [m for m in melds_in(rules, (*hand, card)) if m.count(card) > hand.count(card)]
+
+
 def meld_made(rules: Rules, hand: Cards, card: Card) -> Cards:
-    """The best that needs this copy of the card: a twin in the hand may make the others."""
-    melds = (m for m in melds_in(rules, (*hand, card)) if m.count(card) > hand.count(card))
+    """The best of them, or none."""
+    melds = _melds_made(rules, hand, card)
     return max(melds, key=lambda meld: (-meld.count(JOKER), len(meld)), default=())
 
 
@@ -85,10 +90,7 @@ def waiting(rules: Rules, card: Card, hand: Cards) -> tuple[Cards, Cards]:
     mates: set[Card] = set()
     needed = []
     for draw in filter(is_near, ONE):
-        melds = melds_in(rules, (*near, draw))
-        if melds := [
-            meld for meld in melds if card in meld and meld.count(draw) > near.count(draw)
-        ]:
+        if melds := [meld for meld in _melds_made(rules, near, draw) if card in meld]:
             needed.append(draw)
             mates.update(without(min(melds, key=len), (draw,)))
     return tuple(each for each in ONE if each in mates - {card}), tuple(needed)

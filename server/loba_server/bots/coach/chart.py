@@ -10,8 +10,8 @@ from loba_server.bots.network.win_chance import WinChance
 # All see the same table, so their forecasts partly repeat each other.
 TRUST = 0.7
 # By what number cards cost, the power that the odds are raised to. Each gave the least log loss in
-# the games of `coach_figures calibration` (600 and 1,200), on seeds that start with `tune`.
-BOLDNESS = {"zero": 1.2, "face": 0.95}
+# the games of `coach_figures calibration` (900 and 1,200), on seeds that start with `tune`.
+BOLDNESS = {"zero": 0.95, "face": 0.95}
 _LEAST = 0.001
 
 

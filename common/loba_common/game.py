@@ -24,7 +24,7 @@ from loba_common.moves import (
 )
 from loba_common.refusal import Refusal
 from loba_common.rules import BLOCKED_AFTER_TURNS, HAND_SIZE, MAX_SEATS, MIN_SEATS, Rules
-from loba_common.scoring import end_hand, reentry_total, won_by
+from loba_common.scoring import end_hand, reentered, won_by
 from loba_common.shuffle import draw_lot, shuffled
 from loba_common.state import Game, replaced
 from loba_common.table_moves import add_seat, stop
@@ -193,14 +193,7 @@ def _answer(game: Game, seat: Seat, move: Ready | Reenter) -> Game:
         events=(events.Declined(seat),) if move == Reenter(accept=False) else (),
     )
     if move == Reenter(accept=True):
-        total = reentry_total(game.rules, game.scores, game.out)
-        game = replace(
-            game,
-            scores=replaced(game.scores, seat, total),
-            out=replaced(game.out, seat, False),
-            reentries=replaced(game.reentries, seat, game.reentries[seat] + 1),
-            events=(events.Reentered(seat, total),),
-        )
+        game = reentered(game, seat)
     if game.waiting:
         return game
     if len(game.seats_in) == 1:

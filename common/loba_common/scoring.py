@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from loba_common.cards import JOKER, LOW_ACE, RANK, Card
-from loba_common.events import Blocked, Eliminated, WentOut, Won
+from loba_common.events import Blocked, Eliminated, Reentered, WentOut, Won
 from loba_common.melds import Seat
 from loba_common.rules import Rules
-from loba_common.state import Game, Result, SheetRow, Totals
+from loba_common.state import Game, Result, SheetRow, Totals, replaced
 
 FACE_POINTS = 10
 
@@ -41,10 +41,13 @@ def shares(pot: int, winners: Sequence[Seat]) -> dict[Seat, int]:
 
 def end_hand(game: Game, went_out: Seat | None, *, by_play: bool = False) -> Game:
     bonus = went_out is not None and _earns_bonus(game, by_play)
-    points = tuple(
-        -game.rules.bonus_points if bonus and seat == went_out else hand_points(game.rules, hand)
-        for seat, hand in enumerate(game.hands)
-    )
+    return score_hand(game, went_out, bonus, [hand_points(game.rules, each) for each in game.hands])
+
+
+def score_hand(game: Game, went_out: Seat | None, bonus: bool, left: Sequence[int]) -> Game:
+    """`left` is what each seat's cards cost, whether they were dealt here or are real ones."""
+    gained = -game.rules.bonus_points if bonus else 0
+    points = tuple(gained if seat == went_out else cost for seat, cost in enumerate(left))
     scores = tuple(score + added for score, added in zip(game.scores, points, strict=True))
     played = game.seats_in
     lowest = min(scores[seat] for seat in played)
@@ -69,6 +72,18 @@ def end_hand(game: Game, went_out: Seat | None, *, by_play: bool = False) -> Gam
     if last_one_in or (is_full_length(game.rules, game.hand_no, scores) and len(leaders) == 1):
         return won_by(game, leaders[0])
     return replace(game, offers=offers, waiting=tuple(sorted((*game.seats_in, *offers))))
+
+
+def reentered(game: Game, seat: Seat) -> Game:
+    total = reentry_total(game.rules, game.scores, game.out)
+    return replace(
+        game,
+        scores=replaced(game.scores, seat, total),
+        out=replaced(game.out, seat, False),
+        reentries=replaced(game.reentries, seat, game.reentries[seat] + 1),
+        offers=tuple(other for other in game.offers if other != seat),
+        events=(Reentered(seat, total),),
+    )
 
 
 def won_by(game: Game, winner: Seat) -> Game:

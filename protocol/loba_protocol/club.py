@@ -77,14 +77,6 @@ class Debt(Struct, frozen=True):
     paid: Timestamp = 0
 
 
-class Standings(MessageBase, frozen=True, tag="standings"):
-    tonight: tuple[Standing, ...]
-    all_time: tuple[Standing, ...]
-    debts: tuple[Debt, ...]
-    earlier_debts: tuple[Debt, ...] = ()
-    paid_debts: tuple[Debt, ...] = ()  # lately, so that it can still be undone
-
-
 class GameRow(Struct, frozen=True):
     game: int
     ended: Timestamp
@@ -94,6 +86,17 @@ class GameRow(Struct, frozen=True):
     hands: int
     pot: int
     coached: bool = False  # a hint was taken, so it is not rated
+    written: bool = False  # it was played with real cards
+    unconfirmed: tuple[str, ...] = ()  # those for whom it does not count yet
+
+
+class Standings(MessageBase, frozen=True, tag="standings"):
+    tonight: tuple[Standing, ...]
+    all_time: tuple[Standing, ...]
+    debts: tuple[Debt, ...]
+    earlier_debts: tuple[Debt, ...] = ()
+    paid_debts: tuple[Debt, ...] = ()  # lately, so that it can still be undone
+    to_confirm: tuple[GameRow, ...] = ()  # by this player, or for an organizer by anybody
 
 
 class Games(MessageBase, frozen=True, tag="games"):

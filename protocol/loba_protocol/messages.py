@@ -9,6 +9,7 @@ from loba_common.refusal import Refusal
 from loba_common.rules import OPTIONS
 from loba_common.view import View
 from loba_protocol.basics import Error, Notice, Ok
+from loba_protocol.book import Club, ExportPart, GameResult
 from loba_protocol.club import (
     Accuracy,
     GameReview,
@@ -31,6 +32,7 @@ from loba_protocol.lobby import (
 )
 from loba_protocol.organizer import Overview
 from loba_protocol.people import Addresses, Claims, MoveCode, Profile, Welcome
+from loba_protocol.scorepads import PadClosed, PadInfo
 from loba_protocol.tables import Clock, Hint, Left, Recap, SeatGiven, TableInfo
 from loba_protocol.tournaments import TournamentInfo
 
@@ -40,6 +42,7 @@ Message: TypeAlias = (
     | (Tables | TableListed | TableUnlisted | Presence | Chat | ChatHistory | PresetsChanged)
     | (TableInfo | Left | SeatGiven | View | Recap | Clock | Hint)
     | (Standings | Games | PastGame | Reviewing | GameReview | Accuracy | Ratings | PersonPage)
+    | (Club | GameResult | ExportPart | PadInfo | PadClosed)
     | TournamentInfo
     | Overview
 )

@@ -9,6 +9,7 @@ from loba_common.moves import Move
 from loba_common.refusal import Refusal
 from loba_protocol import PROTOCOL
 from loba_protocol.basics import Ping
+from loba_protocol.book import BookRequest
 from loba_protocol.club import (
     GetAccuracy,
     GetGame,
@@ -24,6 +25,7 @@ from loba_protocol.framing import Frame
 from loba_protocol.lobby import Create, DeleteRules, Join, Leave, ListTables, SaveRules, Say, Watch
 from loba_protocol.organizer import OrganizerRequest
 from loba_protocol.people import PeopleRequest
+from loba_protocol.scorepads import PadRequest
 from loba_protocol.tables import (
     AcceptTerms,
     AddBot,
@@ -56,6 +58,7 @@ Request: TypeAlias = (
     | AskRematch
     | (GetStandings | ListGames | GetGame | GetReview | GetAccuracy)
     | (MarkPaid | UndoPaid | GetRatings | GetPlayer)
+    | (BookRequest | PadRequest)
     | TournamentRequest
     | OrganizerRequest
 )

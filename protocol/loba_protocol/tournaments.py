@@ -15,6 +15,8 @@ RANGES = {"rounds": range(1, 21), "hands": range(1, 101), "minutes": range(241)}
 # `next` starts what is waited for, `hold` makes the next break last until then, `time` makes the
 # hands in play the round's last, and `end` makes the round the tournament's last.
 Step: TypeAlias = Literal["next", "hold", "time", "end"]
+# With `some`, a table has real cards if one of its players has no device.
+RealCards: TypeAlias = Literal["none", "some", "all"]
 Stage: TypeAlias = Literal["sign_up", "seated", "playing", "break", "finished"]
 
 
@@ -28,6 +30,7 @@ class OpenTournament(RequestBase, frozen=True, tag="open_tournament"):
     bots: Level | None = None
     hints: bool = False
     turn_seconds: int = 0
+    real_cards: RealCards = "none"
 
 
 class RunTournament(RequestBase, frozen=True, tag="run_tournament"):
@@ -57,6 +60,7 @@ class TournamentPlan(Struct, frozen=True):
     bots: Level | None = None
     hints: bool = False
     turn_seconds: int = 0
+    real_cards: RealCards = "none"
 
 
 class Placing(Struct, frozen=True):

@@ -103,9 +103,9 @@ def _parser() -> argparse.ArgumentParser:
     export = parser.add_subparsers(dest="command", metavar="[export]").add_parser(
         "export",
         prog="loba-server export",
-        help="write the standings and the finished games as CSV and JSON",
-        description="Write standings.csv, games.csv, standings.json and games.json. "
-        "The server may be running.",
+        help="write the club's results for a spreadsheet",
+        description="Write loba.xlsx, with sheets of standings, seasons, games, debts, tournaments "
+        "and ratings, and each of the six as a CSV and a JSON file. The server may be running.",
     )
     add = export.add_argument
     add("--data", type=_path, default=argparse.SUPPRESS, metavar="DIR", help="the server's folder")

@@ -11,12 +11,18 @@ from loba_protocol.basics import Notice
 from loba_server import limits
 from loba_server.bots.workers.runner import BotRunner
 from loba_server.chores import Chores
+from loba_server.club.book import Book
 from loba_server.club.debts import Debts
+from loba_server.club.downloads import Downloads
+from loba_server.club.pad_requests import PadRequests
+from loba_server.club.pads import Pads
+from loba_server.club.pages import ClubPages
 from loba_server.club.past_games import past_game_routes
 from loba_server.club.ratings import RatingPages
 from loba_server.club.result_notices import ResultNotices
 from loba_server.club.results import Results
 from loba_server.club.reviews import Reviews
+from loba_server.club.seasons import Seasons
 from loba_server.config import Config
 from loba_server.lobby.chat import Chats
 from loba_server.lobby.claims import PendingClaims
@@ -51,7 +57,6 @@ from loba_server.tables.autopilot import Autopilot
 from loba_server.tables.changes import Changes, EndedGame
 from loba_server.tables.open_tables import OpenTables
 from loba_server.tables.requests import TableRequests
-from loba_server.tables.stakes import owed, stakes_of
 from loba_server.tables.store import TableStore
 from loba_server.tables.votes import Votes
 from loba_server.tables.watchers import Watchers
@@ -60,7 +65,7 @@ from loba_server.tournaments.director import Director
 from loba_server.tournaments.news import TournamentNews
 from loba_server.tournaments.requests import TournamentRequests
 from loba_server.tournaments.round_tables import RoundTables
-from loba_server.tournaments.store import titles
+from loba_server.tournaments.store import in_the_book, titles
 
 log = logging.getLogger(__name__)
 
@@ -87,8 +92,9 @@ class Server:
         rule_sets = self._rule_sets = RuleSets(config.presets, db, people, online)
         presets = rule_sets.presets
         new_pilot = partial(Autopilot, bot_runner=bot_runner, config=config, db=db)
+        store = TableStore(db)
         tables = self.tables = OpenTables(
-            TableStore(db), people, online, changes, new_pilot, self.follow_up, chores
+            store, people, online, changes, new_pilot, self.follow_up, chores
         )
         self._votes = Votes(tables)
         watchers = self._watchers = Watchers(people, online)
@@ -99,19 +105,25 @@ class Server:
         entrance = Entrance(config, people, online, *at_the_door, tables, rule_sets, changes)
         self.entrance = entrance
 
-        self.results = Results(db, people)
+        seasons = Seasons(db, acts.add)
+        results = self.results = Results(db, people, seasons.open_one)
+        pads = self._pads = Pads(db, people, online, store.number_for_a_pad)
         mail = self._mail = Mail(db, online)
         self._debts = Debts(db, people, mail, acts.add)
         self._ratings = RatingPages(db, people, titles)
         self._notices = ResultNotices(online, mail)
 
         current = self._tournament = CurrentTournament(db, changes)
-        self._round = RoundTables(current, tables, online, penalties, mail)
+        self._round = RoundTables(current, tables, pads, online, penalties, mail)
+        followers = self._debts, self._ratings, profiles, mail, acts.add, current.follow_revision
+        book = self._book = Book(db, people, online, results, *followers)
+        on_pads = people, online, penalties, presets, store.add_game, self._round.add_written
         self._director = Director(current, self._round, db)
         self._tournament_news = TournamentNews(current, people, online, tables)
 
+        changes_of_name = self._merge, self._rename
         renaming = Renaming(
-            db, people, online, penalties, reception, tables, entrance, self._merge, self._rename
+            db, people, online, penalties, reception, tables, pads, entrance, *changes_of_name
         )
         overviews = Overviews(people, online, penalties, tables, renaming, acts, chores)
         identity = penalties, pins, profiles, reception, entrance
@@ -125,6 +137,8 @@ class Server:
             OwnPages(people, *identity, self._rename, changes),
             LobbyRequests(presets, self._lobby, tables),
             Chats(self._lobby, tables, penalties),
+            *(seasons, book, PadRequests(pads, book, results, *on_pads)),
+            *(ClubPages(db, results, self._ratings, in_the_book), Downloads(db.folder, chores)),
             Reviews(db, people, online, bot_runner.review, chores),
             TournamentRequests(presets, current, self._director, people, online, acts.add),
             Powers(*powers_over, renaming, acts, overviews, changes),
@@ -162,6 +176,7 @@ class Server:
             self._mail.greet(user)
             self._claims.greet(user)
             self._tournament_news.greet(user)
+            self._pads.greet(user)
             self._forgetting.follow_arrival()
         self._claims.refresh()
         # The director judges by tables that are at rest, and the news tells what came of that.
@@ -174,11 +189,9 @@ class Server:
         if ended.game.winner is None:
             self._notices.tell_dropped(ended)
             return
-        finished = self.results.add(ended)
-        self._debts.add(finished, owed(stakes_of(ended.setup, ended.game)))
+        self._book.add(finished := self.results.dealt(ended))
         self._round.add_result(ended, finished)
         self._notices.tell_result(ended.table, finished)
-        self._profiles.note_a_game(*(each.person for each in finished.players if each.person))
 
     def _table_changed(self, number: int) -> None:
         if (table := self.tables.by_number.get(number)) is None:
@@ -196,7 +209,7 @@ class Server:
             if old.id in table.setup.people:
                 table.merge(old.id, into.id)
         owners = self._penalties, self._rule_sets, self.results, self._debts, self._mail
-        for subject in (*owners, self._tournament):
+        for subject in (*owners, self._tournament, self._pads):
             subject.merge(old.id, into.id)
         self.people.merge(old, into)
         self._follow_rename(into)
@@ -215,6 +228,7 @@ class Server:
     def _follow_rename(self, person: Person) -> None:
         self._ratings.forget()
         self._rule_sets.follow_rename(person.id)
+        self._pads.follow_rename(person.id)
         for table in self.tables.by_number.values():
             if person.id in table.setup.people:
                 self._changes.note_table(table.number)
@@ -222,7 +236,9 @@ class Server:
 
     def _people_in_use(self) -> set[int]:
         at_tables = (table.setup.people for table in self.tables.by_number.values())
-        return self._penalties.people.union(self.online.people, self._mail.waiting, *at_tables)
+        return self._penalties.people.union(
+            self.online.people, self._mail.waiting, self._pads.people, *at_tables
+        )
 
     def _disk_stalled(self, stalled: bool) -> None:
         broadcast(

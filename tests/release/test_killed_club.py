@@ -122,7 +122,8 @@ async def test_everyone_has_what_they_were_last_shown(night, data, tail):
         now, then = await the_club(olga), night.shown
         newest, *earlier = now["games"]["games"]
         assert newest["players"] == ["Mora", "Nico"]
-        assert earlier == [game | {"coached": False} for game in then["games"]["games"]]
+        dealt = {"coached": False, "written": False, "unconfirmed": []}
+        assert earlier == [game | dealt for game in then["games"]["games"]]
         assert len(now["tables"][:-2]) == len(then["tables"])
         assert leaves(now["tables"]) >= leaves(then["tables"])
         assert now["organizer"] == then["organizer"]
@@ -151,7 +152,7 @@ def test_the_export_is_the_same_before_and_after_the_upgrade(unpacked, data, tmp
     before = exported(ROOT, data, tmp_path / "before")
     with RealServer(data):
         assert exported(ROOT, data, tmp_path / "after") == before
-    assert {name: len(rows) for name, rows in before.items()} == {
+    assert {name: len(before[name]) for name in old} == {
         name: len(rows) for name, rows in old.items()
     }
     # Ratings are worked out anew from the stored results.

@@ -5,8 +5,9 @@ import re
 import pytest
 import trio
 
+from loba_common import scorepad
+from loba_protocol import book, tournaments
 from loba_protocol import limits as wire_limits
-from loba_protocol import tournaments
 from loba_server import house_rules, limits
 from tests.support.club import to_move
 from tests.support.real_server import ROOT
@@ -83,7 +84,12 @@ def test_the_docs_state_every_limit_as_the_code_has_it():
         "A locked door, or a ban on an address": of(limits, "DOOR_SECONDS", unit=3600),
         "The organizer's overview": of(limits, "OVERVIEW_SECONDS", "ACTS_SHOWN", "ABSENT_SHOWN"),
         "Saved sets of rules": of(limits, "RULE_SETS", "RULE_SETS_EACH"),
-        "Rows of standings, debts or ratings": of(limits, "STANDINGS_ROWS"),
+        "Rows in the lobby's standings": of(limits, "STANDINGS_ROWS"),
+        "Rows on a Club page, and on a printed one": of(book, "PAGE_ROWS", "MOST_ROWS"),
+        "Open scorepads": of(limits, "PADS", "PADS_EACH"),
+        "A scorepad": of(scorepad, "MOST_HANDS", "MOST_POINTS"),
+        "Results offered to confirm": of(limits, "TO_CONFIRM"),
+        "A season's name": of(book, "SEASON_NAME_CHARS"),
         "Undoing a payment": of(limits, "UNDO_PAID_SECONDS", unit=24 * 3600),
         "Results and payments kept for somebody who is away": of(limits, "UNTOLD_EACH"),
         "A page of history": of(limits, "GAMES_A_PAGE", "MOVES_A_PAGE"),

@@ -47,6 +47,9 @@ SENSIBLE = {
     **dict.fromkeys(("agree", "settle", "locked"), st.booleans()),
     **dict.fromkeys(("evening", "chips", "paid"), st.just(1)),
     "ending": st.sampled_from(["stop", "keep"]),
+    **dict.fromkeys(("pad", "version", "number"), st.integers(1, 2)),
+    "players": st.lists(st.sampled_from(NAMES), min_size=2, max_size=3),
+    "hand": st.just({"points": [0, 120]}),
     "penalty": st.sampled_from(["mute", "remove", "ban"]),
 }
 

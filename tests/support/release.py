@@ -46,7 +46,8 @@ def release(request, unpacked):
 def exported(root, data, out):
     command = [*COMMAND, "export", f"--data={data}", f"--out={out}"]
     subprocess.run(command, env=environment(root), check=True)
-    files = {path.name: path.read_text(encoding="utf-8-sig") for path in out.iterdir()}
+    texts = (path for path in out.iterdir() if path.suffix != ".xlsx")
+    files = {path.name: path.read_text(encoding="utf-8-sig") for path in texts}
     return {
         name: json.loads(text) if name.endswith("json") else list(csv.reader(text.splitlines()))
         for name, text in files.items()

@@ -8,7 +8,9 @@ from loba_common.advice import Advice, Fact
 from loba_common.melds import Meld
 from loba_common.moves import EndTurn, MoveTop, Swap
 from loba_common.review import Mistake, Moment, Performance, Review
+from loba_common.scorepad import Written, WrittenHand
 from loba_common.state import Result, SheetRow
+from loba_protocol import book, scorepads
 from loba_protocol.basics import Error, Notice, Ok, Ping
 from loba_protocol.club import (
     Accuracy,
@@ -151,6 +153,8 @@ REVIEW = Review(
     mistakes=(Mistake(0, 2, 1, 0, *TURNS, (FACT,), 6.0, 2.5, True, ("4d/",)),),
     unfamiliar=("take",),
 )
+HAND = WrittenHand((0, 120, 5), 0, True, (1,))
+WRITTEN = Written(RULES, 3, (HAND,))
 REQUESTS = (
     *MOVES,
     Hello(1, "Iñaki", "token", "password", "123456", True, True, "iPhone", ("ab",), "o", True, "k"),
@@ -211,6 +215,18 @@ REQUESTS = (
     GetGame(9, start=500),
     GetReview(9),
     GetAccuracy("Ana"),
+    book.GetClub("season", 1, "games", 25, 10),
+    book.GetResult(9),
+    book.RunSeason("name", "Apertura"),
+    book.GetExport(1),
+    scorepads.OpenPad(("Ana", "Eva"), "argentina", {"stake": 5}),
+    scorepads.WriteHand(1, 1, 1, HAND),
+    scorepads.AddToPad(1, "Beto"),
+    scorepads.PassPad(1, "Eva"),
+    scorepads.EndPad(1, 2, counts=False),
+    scorepads.ConfirmResult(9),
+    scorepads.CorrectResult(9),
+    scorepads.VoidResult(9),
 )
 
 EVENTS = (
@@ -278,8 +294,19 @@ _PLAN = TournamentPlan("house", RULES, 3, True, 20, "easy", True, 30)
 _ENTRY = Placing("Ana", 40, 2, 1, 8, 55, -5, 1, True, 7)
 _RATING = Rating("Ana", 1540, 3, 1, True)
 _TITLE = Title(1, 1_700_000_000, "Ana", 1, 12)
+_GAME = GameRow(
+    9, 1_700_000_000, "basic", ("Ana", "Eva", "Beto"), "Ana", 1, 10, True, True, ("Eva",)
+)
+_PERIOD = book.Period("season", 1, "Apertura", 1_700_000_000, 1_700_000_000, 2, True, "Ana")
 
 MESSAGES = (
+    scorepads.PadInfo(1, 2, "argentina", _GAME.players, WRITTEN, "Ana", True, 9),
+    scorepads.PadClosed(1, 9),
+    book.Club(
+        _PERIOD, "players", 25, True, (book.Leader("Ana", 2, 1, 9, -20, 5, 1, 24),), (_GAME,)
+    ),
+    book.GameResult(_GAME, (book.SeatResult("Ana", 1, -10, 5, True),), WRITTEN),
+    book.ExportPart(0, 3, "YWJj"),
     Ok(2**64 - 1),
     Error("bad_meld", "No.", 3, "pierna_suits", {"cards": RUN, "count": 2, "name": "Ana"}),
     Welcome(

@@ -5,12 +5,12 @@ move it.
 """
 
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from loba_common.debts import settle
+from loba_common.debts import gains, settle
 from loba_common.refusal import Refusal
 from loba_protocol.club import Debt, MarkPaid, UndoPaid
 from loba_server import limits
@@ -48,11 +48,15 @@ class Debts:
         for row in db.at_rest.execute(query, (_undo_from(),)):
             self._count(*row)
 
-    def add(self, finished: FinishedGame, gains: Mapping[int, int]) -> None:
-        for payment in settle(gains):
-            self._count(finished.evening, 0, *payment)
-            row = finished.evening, *payment, finished.ended, finished.game
-            self._db.write("INSERT INTO debts VALUES (?, ?, ?, ?, ?, 0, ?)", *row)
+    def follow(self, old: FinishedGame | None, new: FinishedGame | None) -> None:
+        """A changed result adds the difference, so that what was paid already is owed back."""
+        before, after = _payments(old), _payments(new)
+        for payer, payee in after | before:
+            if (finished := new or old) and (chips := after[payer, payee] - before[payer, payee]):
+                payment = (payer, payee, chips) if chips > 0 else (payee, payer, -chips)
+                self._count(finished.evening, 0, *payment)
+                row = finished.evening, *payment, finished.ended, finished.game
+                self._db.write("INSERT INTO debts VALUES (?, ?, ?, ?, ?, 0, ?)", *row)
 
     def merge(self, old: int, into: int) -> None:
         for pair in [each for each in self._owed if old in each[2:]]:
@@ -111,9 +115,28 @@ class Debts:
             self._owed[pair] += chips if payer == pair.low else -chips
 
 
-def unpaid_debts(db: Connection) -> list[Debt]:
-    rows = db.execute(f"{_WITH_NAMES} WHERE NOT paid ORDER BY evening DESC, debts.rowid")
-    return [debt for debt, _ in _by_pair(rows)]
+def _payments(finished: FinishedGame | None) -> Counter[tuple[int, int]]:
+    """By payer and payee, where the result counts for both."""
+    if finished is None:
+        return Counter()
+    people = {p.person: p for p in finished.seats if p.person and not p.bot}
+    paid = [finished.outcome.rules.stake * (1 + p.reentries) for p in people.values()]
+    balances = dict(zip(people, gains(paid, [p.won for p in people.values()]), strict=True))
+    agreed = (each for each in settle(balances) if all(people[p].confirmed for p in each[:2]))
+    return Counter({(payer, payee): chips for payer, payee, chips in agreed})
+
+
+def unpaid_debts(
+    db: Connection, start: int, most: int, evening: int | None = None, first: int = 0
+) -> list[Debt]:
+    """The latest night's come first, but before all those of the person `first`."""
+    pairs = f"""SELECT evening, 0, min(payer, payee) AS low, max(payer, payee) AS high FROM debts
+    WHERE NOT paid AND {"evening = ?1" if evening else "?1 IS NULL"} GROUP BY evening, low, high
+    HAVING sum(iif(payer < payee, chips, -chips))
+    ORDER BY ?4 IN (low, high) DESC, evening DESC, min(rowid) LIMIT ?2 OFFSET ?3"""
+    found = db.execute(pairs, (evening, most, start, first)).fetchall()
+    query = f"{_WITH_NAMES} WHERE {_OF_A_PAIR} ORDER BY debts.rowid"
+    return [debt for pair in found for debt, _ in _by_pair(db.execute(query, pair))]
 
 
 def lately_paid(db: Connection) -> list[Debt]:
@@ -136,7 +159,7 @@ def _by_pair(
     for (one, other, evening, paid), parts in groups.items():
         if net := sum(chips for chips, _, _ in parts):
             payer, payee = (one, other) if net > 0 else (other, one)
-            since, games = max(part[1] for part in parts), tuple(g for _, _, g in parts if g)
+            since, games = max(part[1] for part in parts), tuple({g: 0 for _, _, g in parts if g})
             yield Debt(payer, payee, abs(net), evening, since, games, paid or 0), paid
 
 

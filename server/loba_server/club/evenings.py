@@ -1,7 +1,10 @@
 """Which evening a game belongs to, on a clock that may be wrong."""
 
 from collections import defaultdict
+from datetime import date
 from sqlite3 import Connection
+
+from loba_common.nights import night_of
 
 GAP_SECONDS = 8 * 3600
 # The last few stay open to their own hours, since a wrong date may have started those after them.
@@ -26,3 +29,11 @@ class Evenings:
     def add(self, evening: int, ended: int) -> None:
         self._endings[evening].append(ended)
         self._endings.pop(evening - _OPEN, None)
+
+
+def dates_of_evenings(db: Connection) -> dict[int, date]:
+    """In order. One whose games were all made void may still have debts."""
+    query = """SELECT evening, min(ended) FROM
+    (SELECT evening, ended FROM results UNION ALL SELECT evening, since FROM debts WHERE since)
+    GROUP BY evening ORDER BY evening"""
+    return {evening: night_of(first) for evening, first in db.execute(query)}

@@ -43,7 +43,7 @@ class Ladder:
         people = {
             p.person: (p.name, finish)
             for finish, p in by_finish[::-1]
-            if not p.bot and (p.earned or p.gave_up)
+            if p.confirmed and not p.bot and (p.earned or p.gave_up)
         }
         if len(people) < 2 or finished.outcome.coached:
             return

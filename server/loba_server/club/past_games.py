@@ -9,6 +9,7 @@ from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS
 from loba_protocol.club import GameRow, Games, GetGame, GetStandings, ListGames, PastGame, Standings
 from loba_server import limits
+from loba_server.club.book import unconfirmed_games
 from loba_server.club.debts import lately_paid, unpaid_debts
 from loba_server.club.results import FinishedGame, Results, finished_games
 from loba_server.club.standings import ALL_TIME, standings_of
@@ -24,7 +25,7 @@ WHERE game = ? AND seat < {MAX_SEATS} ORDER BY seat"""
 
 def past_game_routes(db: Database, results: Results) -> Routes:
     async def get_standings(user: User, _: GetStandings) -> None:
-        user.send(await db.read(all_standings, results.tonight()))
+        user.send(await db.read(all_standings, results.tonight(), user.id, user.organizer))
 
     async def list_games(user: User, request: ListGames) -> None:
         user.send(await db.read(_page_of_games, request.before))
@@ -39,15 +40,19 @@ def past_game_routes(db: Database, results: Results) -> Routes:
     }
 
 
-def all_standings(db: Connection, evening: int) -> Standings:
+def all_standings(
+    db: Connection, evening: int, person: int = 0, organizer: bool = False
+) -> Standings:
     most = limits.STANDINGS_ROWS
-    unpaid = unpaid_debts(db)[:most]
+    unpaid = unpaid_debts(db, 0, most, first=person)
+    waiting = unconfirmed_games(db, None if organizer else person, limits.TO_CONFIRM)
     return Standings(
         tonight=standings_of(db, evening, most),
         all_time=standings_of(db, ALL_TIME, most),
         debts=tuple(debt for debt in unpaid if debt.evening == evening),
         earlier_debts=tuple(debt for debt in unpaid if debt.evening != evening),
         paid_debts=tuple(lately_paid(db)[:most]),
+        to_confirm=tuple(map(row_of_game, waiting)),
     )
 
 
@@ -56,6 +61,8 @@ def past_game(db: Connection, game: int, start: int = 0, most: int | None = None
     query = "SELECT CAST(deal AS BLOB) FROM games JOIN results ON game = id WHERE id = ?"
     if (row := db.execute(query, (game,)).fetchone()) is None:
         raise Refusal("no_such_game")
+    if row[0] == b"null":
+        raise Refusal("real_cards")
     try:
         deal, moves = msgspec.json.decode(row[0], type=GameDeal), moves_of(db, game, start)
         page, more = tuple(islice(moves, most)), next(moves, None) is not None
@@ -68,11 +75,11 @@ def past_game(db: Connection, game: int, start: int = 0, most: int | None = None
 
 def _page_of_games(db: Connection, before: int | None) -> Games:
     page = list(islice(finished_games(db, before), limits.GAMES_A_PAGE + 1))
-    rows = tuple(map(_row, page[: limits.GAMES_A_PAGE]))
+    rows = tuple(map(row_of_game, page[: limits.GAMES_A_PAGE]))
     return Games(rows, more=len(page) > len(rows))
 
 
-def _row(finished: FinishedGame) -> GameRow:
+def row_of_game(finished: FinishedGame) -> GameRow:
     return GameRow(
         game=finished.game,
         ended=finished.ended,
@@ -82,4 +89,6 @@ def _row(finished: FinishedGame) -> GameRow:
         hands=len(finished.outcome.sheet),
         pot=finished.outcome.pot,
         coached=finished.outcome.coached,
+        written=finished.outcome.written,
+        unconfirmed=tuple(player.name for player in finished.seats if not player.confirmed),
     )

@@ -54,16 +54,16 @@ class RatingPages:
         self._ladder = None
 
     async def _ratings(self, user: User, _: GetRatings) -> None:
-        ratings = (await self._up_to_date()).ratings()[: limits.STANDINGS_ROWS]
+        ratings = (await self.up_to_date()).ratings()[: limits.STANDINGS_ROWS]
         user.send(Ratings(tuple(ratings), await self._db.read(self._titles, None)))
 
     async def _page(self, user: User, request: GetPlayer) -> None:
         name = checked_name(request.name)
         person = self._people.find(name) or Person(0, name)
-        page = (await self._up_to_date()).page(person.id, person.name)
+        page = (await self.up_to_date()).page(person.id, person.name)
         user.send(replace(page, tournaments=await self._db.read(self._titles, person.id)))
 
-    async def _up_to_date(self) -> "Ladder":
+    async def up_to_date(self) -> "Ladder":
         give_up_at = trio.current_time() + _PATIENCE_SECONDS
         while trio.current_time() < give_up_at:
             async with self._lock:

@@ -2,27 +2,30 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from sqlite3 import Connection
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS, Rules
-from loba_common.state import SheetRow
+from loba_common.state import Game, SheetRow
 from loba_protocol.text import BOT_NAMES
 from loba_server.club import standings
 from loba_server.club.evenings import Evenings
 from loba_server.people.directory import People
 from loba_server.storage.database import Database, to_json
 from loba_server.tables.changes import EndedGame
-from loba_server.tables.stakes import Stake, stakes_of
+from loba_server.tables.setup import Chair
+from loba_server.tables.stakes import stakes_of
 
 log = logging.getLogger(__name__)
 
 _FINISHERS = """SELECT person, coalesce(nullif(bot, ''), name, '?'), bot != '',
-won, total, hands, points, reentries, chips, gave_up, earned
+won, total, hands, points, reentries, chips, gave_up, earned, confirmed
 FROM finishers LEFT JOIN people ON id = person WHERE game = ? ORDER BY seat"""
 
 
@@ -38,6 +41,7 @@ class Finisher(Struct, frozen=True):
     chips: int
     gave_up: bool = False
     earned: bool = True  # they played most of the seat's turns themselves
+    confirmed: bool = True  # or it was written down, and does not count for them yet
 
 
 class Outcome(Struct, frozen=True):
@@ -47,6 +51,7 @@ class Outcome(Struct, frozen=True):
     sheet: tuple[SheetRow, ...]
     stopped: bool = False
     coached: bool = False
+    written: bool = False
 
 
 class FinishedGame(Struct, frozen=True):
@@ -55,6 +60,7 @@ class FinishedGame(Struct, frozen=True):
     evening: int
     outcome: Outcome
     players: tuple[Finisher, ...]  # by seat, and then a bot for each win that was given up
+    season: int = 1  # 0 between two
 
     @property
     def seats(self) -> tuple[Finisher, ...]:
@@ -67,32 +73,80 @@ class FinishedGame(Struct, frozen=True):
 
 
 class Results:
-    def __init__(self, db: Database, people: People) -> None:
-        self._db, self._people = db, people
+    def __init__(self, db: Database, people: People, open_season: Callable[[], int]) -> None:
+        self._db, self._people, self._open_season = db, people, open_season
         self._evenings = Evenings(db.at_rest)
 
     def tonight(self) -> int:
         """The number of the evening to which a game that ended now would belong."""
         return self._evenings.at(int(time.time()))
 
-    def add(self, ended: EndedGame) -> FinishedGame:
-        setup, game, now = ended.setup, ended.game, int(time.time())
+    def dealt(self, ended: EndedGame) -> FinishedGame:
+        setup = ended.setup
         assert setup.game
-        stakes = stakes_of(setup, game)
-        pot = sum(each.paid for each in stakes)
-        outcome = Outcome(setup.preset, game.rules, pot, game.sheet, game.stopped, setup.coached)
-        players = tuple(self._finishers(ended, stakes))
-        finished = FinishedGame(setup.game, now, self._evenings.at(now), outcome, players)
-        self._evenings.add(finished.evening, now)
+        new = self._new(setup.game, setup.preset, setup.chairs, ended.game, ended.unearned)
+        return replace(new, outcome=replace(new.outcome, coached=setup.coached))
+
+    def written(
+        self, number: int, preset: str, chairs: Sequence[Chair], game: Game, agreed: Container[int]
+    ) -> FinishedGame:
+        new = self._new(number, preset, chairs, game, ())
+        players = (replace(p, confirmed=p.bot or p.person in agreed) for p in new.players)
+        return replace(new, outcome=replace(new.outcome, written=True), players=tuple(players))
+
+    def corrected(self, old: FinishedGame, game: Game) -> FinishedGame:
+        """With another sheet, on the organizer's word. Who sat where, and when, stays."""
+
+        def chair(seat: int, player: Finisher) -> Chair:
+            played = [n for n, row in enumerate(old.outcome.sheet) if row.points[seat] is not None]
+            since = played[-player.hands] if 0 < player.hands < len(played) else 0
+            theirs = Chair(player.person, gave_up=player.gave_up, since=since)
+            return Chair(bot=player.name) if player.bot else theirs
+
+        chairs = [chair(*each) for each in enumerate(old.seats)]
+        unearned = {seat for seat, each in enumerate(old.seats) if not each.earned}
+        new = self._new(old.game, old.outcome.preset, chairs, game, unearned)
+        outcome = replace(old.outcome, pot=new.outcome.pot, sheet=game.sheet, stopped=game.stopped)
+        return replace(old, outcome=outcome, players=new.players)
+
+    def add(self, finished: FinishedGame) -> None:
+        self._evenings.add(finished.evening, finished.ended)
         self._db.write_with(store, finished)
-        return finished
+
+    def revise(self, old: FinishedGame, new: FinishedGame | None) -> None:
+        """What it was stays in the database, for whoever has to look into it."""
+        self._db.write(
+            "INSERT INTO revised VALUES (?, ?, ?)", old.game, int(time.time()), to_json(old)
+        )
+        self._db.write_with(_count, old, -1)
+        for table in ("results", "finishers"):
+            self._db.write(f"DELETE FROM {table} WHERE game = ?", old.game)
+        if new:
+            self._db.write_with(store, new)
 
     def merge(self, old: int, into: int) -> None:
         self._db.write("UPDATE finishers SET person = ? WHERE person = ?", into, old)
         self._db.write_with(standings.merge, old, into)
 
-    def _finishers(self, ended: EndedGame, stakes: list[Stake]) -> Iterator[Finisher]:
-        chairs, game = ended.setup.chairs, ended.game
+    def _new(
+        self,
+        number: int,
+        preset: str,
+        chairs: Sequence[Chair],
+        game: Game,
+        unearned: Container[int],
+    ) -> FinishedGame:
+        now, pot = int(time.time()), sum(each.paid for each in stakes_of(chairs, game))
+        outcome = Outcome(preset, game.rules, pot, game.sheet, game.stopped)
+        players = tuple(self._finishers(chairs, game, unearned))
+        return FinishedGame(
+            number, now, self._evenings.at(now), outcome, players, self._open_season()
+        )
+
+    def _finishers(
+        self, chairs: Sequence[Chair], game: Game, unearned: Container[int]
+    ) -> Iterator[Finisher]:
+        stakes = stakes_of(chairs, game)
         free_names = (name for name in BOT_NAMES if all(name != chair.bot for chair in chairs))
         for seat, (chair, stake) in enumerate(zip(chairs, stakes, strict=True)):
             rows = game.sheet[chair.since if stake.owner else 0 :]
@@ -110,7 +164,7 @@ class Results:
                 reentries=game.reentries[seat],
                 chips=stake.takes * stake.wins - stake.paid,
                 gave_up=stake.gave_up,
-                earned=stake.owner is None or seat not in ended.unearned,
+                earned=stake.owner is None or seat not in unearned,
             )
         for seat, stake in enumerate(stakes):
             if stake.winner and stake.gave_up:
@@ -121,18 +175,24 @@ class Results:
 
 def store(db: Connection, finished: FinishedGame) -> None:
     row = finished.game, finished.ended, finished.evening, to_json(finished.outcome)
-    db.execute("INSERT INTO results VALUES (?, ?, ?, ?)", row)
+    db.execute("INSERT INTO results VALUES (?, ?, ?, ?, ?)", (*row, finished.season))
     for at, p in enumerate(finished.players):
         seat = at if at < len(finished.seats) else MAX_SEATS + at
         bot = p.name if p.bot else ""
         figures = p.won, p.total, p.hands, p.points, p.reentries, p.chips, p.gave_up, p.earned
         db.execute(
-            "INSERT INTO finishers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (finished.game, seat, p.person, bot, *figures),
+            "INSERT INTO finishers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (finished.game, seat, p.person, bot, *figures, p.confirmed),
         )
-        if p.hands or p.won:  # or it is the seat of a latecomer, with no hand scored
-            sums = 1, p.won and p.earned, p.hands, p.points, p.chips
-            standings.count(db, finished.evening, 0 if p.bot else p.person or 0, bot, sums)
+    _count(db, finished, 1)
+
+
+def _count(db: Connection, finished: FinishedGame, sign: int) -> None:
+    for p in finished.players:
+        if p.confirmed and (p.hands or p.won):  # or it is a latecomer's seat, with no hand scored
+            sums = tuple(sign * n for n in (1, p.won and p.earned, p.hands, p.points, p.chips))
+            whose = (0, p.name) if p.bot else (p.person or 0, "")
+            standings.count(db, finished.evening, finished.season, *whose, sums)
 
 
 def finished_games(
@@ -144,23 +204,29 @@ def finished_games(
     """By number, less any that is damaged."""
     # As bytes, or SQLite would fail the whole query on one text that is not UTF-8.
     rows = db.execute(
-        f"""SELECT game, ended, evening, CAST(outcome AS BLOB) FROM results
+        f"""SELECT game, ended, evening, season, CAST(outcome AS BLOB) FROM results
         WHERE game >= ? AND game < ? ORDER BY game {order}""",
         (first, 2**63 - 1 if before is None else before),
     )
-    for game, ended, evening, outcome in rows:
+    for game, ended, evening, season, outcome in rows:
         players = tuple(map(_finisher, db.execute(_FINISHERS, (game,))))
         try:
             yield FinishedGame(
-                game, ended, evening, msgspec.json.decode(outcome, type=Outcome), players
+                game, ended, evening, msgspec.json.decode(outcome, type=Outcome), players, season
             )
         except (ValueError, msgspec.DecodeError):
             log.warning("The result of game %d is damaged, and is left out.", game)
 
 
+def finished_game(db: Connection, game: int) -> FinishedGame:
+    if (found := next(finished_games(db, min(game + 1, 2**63 - 1), first=game), None)) is None:
+        raise Refusal("no_such_game")
+    return found
+
+
 def _finisher(row: tuple[Any, ...]) -> Finisher:
-    person, name, bot, won, *figures, gave_up, earned = row
-    return Finisher(person, name, bool(bot), bool(won), *(*figures, bool(gave_up), bool(earned)))
+    person, name, bot, won, *figures = row
+    return Finisher(person, name, bool(bot), bool(won), *(*figures[:-3], *map(bool, figures[-3:])))
 
 
 def played_together(db: Connection, one: int, other: int) -> bool:

@@ -32,7 +32,7 @@ from loba_server.storage.database import Database, to_json
 log = logging.getLogger(__name__)
 
 GAMES_IN_A_TREND = 20
-_PLAYED = "earned AND hands"
+_PLAYED = "earned AND hands AND game IN (SELECT id FROM games WHERE id = game AND deal != 'null')"
 
 Reviewer: TypeAlias = Callable[[PlayedGame, Callable[[int, int], None]], Awaitable[Review]]
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from sqlite3 import Connection
 
 from loba_common.refusal import Refusal
+from loba_server.club.pads import Pads
 from loba_server.club.results import has_played, played_together
 from loba_server.lobby.entrance import Entrance
 from loba_server.people.directory import People
@@ -28,6 +29,7 @@ class Renaming:
         penalties: Penalties,
         reception: Reception,
         tables: OpenTables,
+        pads: Pads,
         entrance: Entrance,
         merge: Callable[[Person, Person], None],
         rename: Callable[[Person, str], None],
@@ -35,7 +37,7 @@ class Renaming:
         """`merge` and `rename` make the change, in every subject."""
         self._db, self._people, self._online, self._penalties = db, people, online, penalties
         self._reception, self._tables, self._entrance = reception, tables, entrance
-        self._merge, self._rename = merge, rename
+        self._pads, self._merge, self._rename = pads, merge, rename
 
     async def rename(self, name: str, to: str, *, merge: bool) -> None:
         """To another person's name, it is a merge. That must be meant."""
@@ -84,7 +86,8 @@ class Renaming:
         return person, None if (found := self._people.find(to)) is person else found
 
     def _sit_together(self, *people: Person) -> bool:
-        return any(
+        ids = {each.id for each in people}
+        return any(ids <= pad.people for pad in self._pads.by_number.values()) or any(
             (table.game or table.setup.tournament)
             and all(table.setup.chair_of(each.id) is not None for each in people)
             for table in self._tables.by_number.values()

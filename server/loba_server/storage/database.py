@@ -50,6 +50,7 @@ class Database:
     ) -> None:
         self.at_rest = reader  # it waits for the disk, so it is for the start and the stop only
         self.stalled = False  # the disk is full, locked or hanging: make no change that can wait
+        self.folder = path.parent
         self._path, self._writer, self._in_thread = path, writer, in_thread
         self._queued: _Transaction | None = None
         self._newest: _Transaction | None = None  # queued or on its way to the disk

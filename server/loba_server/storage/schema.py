@@ -179,6 +179,20 @@ ALTER TABLE people ADD emblem TEXT NOT NULL DEFAULT '';
 ALTER TABLE rule_sets ADD choices TEXT NOT NULL DEFAULT '{}';
 """
 
+# A season's standings are under its number less than zero. The games so far are the first season.
+_SEASONS_AND_PADS = """
+CREATE TABLE seasons (id INTEGER PRIMARY KEY, name TEXT NOT NULL, closed INTEGER NOT NULL);
+INSERT INTO seasons VALUES (1, '', 0);
+ALTER TABLE results ADD season INTEGER NOT NULL DEFAULT 1;
+CREATE INDEX results_by_season ON results (season, ended);
+INSERT INTO standings SELECT -1, person, bot, games, wins, hands, points, chips FROM standings
+WHERE evening = 0;
+ALTER TABLE finishers ADD confirmed INTEGER NOT NULL DEFAULT 1;
+CREATE INDEX finishers_unconfirmed ON finishers (game) WHERE NOT confirmed;
+CREATE TABLE pads (id INTEGER PRIMARY KEY, pad TEXT NOT NULL);
+CREATE TABLE revised (game INTEGER NOT NULL, at INTEGER NOT NULL, was TEXT NOT NULL);
+"""
+
 # Item N, of SQL and functions, takes the schema from version N to N + 1.
 MIGRATIONS: tuple[tuple[str | Callable[[Connection], None], ...], ...] = (
     (_FIRST,),
@@ -186,4 +200,5 @@ MIGRATIONS: tuple[tuple[str | Callable[[Connection], None], ...], ...] = (
     (_PEOPLE, give_people_ids, _WITHOUT_NAMES),
     (_PINS_AND_CLAIMS, _FAIR_CHIPS),
     (_EMBLEMS_AND_CHOICES,),
+    (_SEASONS_AND_PADS,),
 )

@@ -60,7 +60,7 @@ class Announcer:
     def _describe(self) -> TableInfo:
         table, setup, here = self._table, self._table.setup, self._table.attendance
         name_of, game = self._people.name_of, table.game
-        chips = owed(stakes_of(setup, game)) if game and game.pot else {}
+        chips = owed(stakes_of(setup.chairs, game)) if game and game.pot else {}
         players = (
             Player(
                 name=name,

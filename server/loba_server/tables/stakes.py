@@ -7,7 +7,7 @@ from loba_common.debts import gains
 from loba_common.scoring import shares
 from loba_common.state import Game
 from loba_common.table_moves import lowest_in
-from loba_server.tables.setup import TableSetup
+from loba_server.tables.setup import Chair
 
 
 class Stake(NamedTuple):
@@ -24,7 +24,7 @@ class Stake(NamedTuple):
         return self.winner and not self.gave_up
 
 
-def stakes_of(setup: TableSetup, game: Game) -> list[Stake]:
+def stakes_of(chairs: Sequence[Chair], game: Game) -> list[Stake]:
     """By seat. For a game that is not over, as if it were stopped now."""
 
     def played(seat: int, since: int = 0) -> bool:
@@ -35,7 +35,7 @@ def stakes_of(setup: TableSetup, game: Game) -> list[Stake]:
     paid = [game.rules.stake * (1 + game.reentries[seat]) * played(seat) for seat in seats]
     winners = list(filter(played, game.winners or lowest_in(game.scores, game.out)))
     takings, stakes = shares(sum(paid), winners), []
-    for seat, chair in zip(seats, setup.chairs, strict=True):
+    for seat, chair in zip(seats, chairs, strict=True):
         owner = chair.owner if played(seat, chair.since) else None
         gave_up = chair.gave_up and owner is not None
         stakes.append(Stake(owner, paid[seat], seat in winners, takings.get(seat, 0), gave_up))

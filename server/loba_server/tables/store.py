@@ -27,6 +27,13 @@ class TableStore:
         self._db.write(insert, self._last_table, to_json(setup))
         return self._last_table
 
+    def number_for_a_pad(self) -> int:
+        """One that no table will have, since a tournament has both in one room."""
+        self._last_table += 1
+        self._db.write("INSERT INTO tables (id, setup) VALUES (?, '')", self._last_table)
+        self.drop_table(self._last_table)
+        return self._last_table
+
     def save_table(self, table: int, setup: TableSetup) -> None:
         self._db.write("UPDATE tables SET setup = ? WHERE id = ?", to_json(setup), table)
 
@@ -37,9 +44,12 @@ class TableStore:
         """Stop loading a table, but keep all its rows for whoever wants to look into it."""
         self._db.write("UPDATE tables SET set_aside = 1 WHERE id = ?", table)
 
-    def add_game(self, setup: TableSetup) -> int:
+    def add_game(self, setup: TableSetup | None = None) -> int:
+        """One with real cards has no deal."""
         self._last_game += 1
-        self._db.write("INSERT INTO games VALUES (?, ?)", self._last_game, to_json(setup.deal))
+        self._db.write(
+            "INSERT INTO games VALUES (?, ?)", self._last_game, to_json(setup and setup.deal)
+        )
         return self._last_game
 
     def drop_game(self, game: int | None) -> None:

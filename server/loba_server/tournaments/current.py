@@ -6,6 +6,7 @@ import trio
 from msgspec.structs import replace
 
 from loba_common.refusal import Refusal
+from loba_server.club.results import FinishedGame
 from loba_server.storage.database import Database
 from loba_server.tables.changes import Changes
 from loba_server.tournaments import store
@@ -47,6 +48,11 @@ class CurrentTournament:
         if self.latest:
             self.latest = replace(self.latest, seconds=self.seconds)
             self._db.write_with(store.save, self.latest)
+
+    def follow_revision(self, game: int, finished: FinishedGame | None) -> None:
+        self._db.write_with(store.revise_in_all, game, finished)
+        if self.latest:
+            self.save(self.latest.revised(game, finished))
 
     def merge(self, old: int, into: int) -> None:
         self._db.write_with(store.merge_in_all, old, into)

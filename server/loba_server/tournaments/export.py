@@ -1,31 +1,39 @@
 """The export's files of tournaments."""
 
-from pathlib import Path
+from datetime import date
 from sqlite3 import Connection
 from typing import Any
 
 from msgspec import to_builtins
 
 from loba_protocol.tournaments import Placing
-from loba_server.club.export_files import csv_rows, iso_time, json_list, text_file
+from loba_server.club.export_files import Files, json_list, moment
 from loba_server.tournaments.store import named_standings, stored_tournaments
 from loba_server.tournaments.tournament import Match, Tournament
 
 _ENTRY_COLUMNS = tuple(column for column in Placing.__struct_fields__ if column != "table")
-_COLUMNS = ("tournament", "ended", "place", "champion", *_ENTRY_COLUMNS)
+_COLUMNS = ("tournament", "ended", "place", "champion", *_ENTRY_COLUMNS, "night")
 
 
-def write_tournaments(db: Connection, out: Path) -> list[Path]:
-    paths = [out / "tournaments.csv", out / "tournaments.json"]
-    with csv_rows(paths[0], _COLUMNS) as add_row, text_file(paths[1]) as file:
-        with json_list(file) as add:
-            for tournament in stored_tournaments(db):
-                if tournament.champion or tournament.stage != "finished":
-                    add(document := _document(tournament, named_standings(db, tournament)))
-                    for row in document["standings"]:
-                        add_row(document | row | {"champion": row["name"] == document["champion"]})
-        file.write("\n")
-    return paths
+def write_tournaments(db: Connection, files: Files, nights: dict[int, date]) -> None:
+    with (
+        files.table("tournaments", _COLUMNS) as add_row,
+        files.json("tournaments") as file,
+        json_list(file) as add,
+    ):
+        for tournament in stored_tournaments(db):
+            if tournament.champion or tournament.stage != "finished":
+                document = _document(tournament, named_standings(db, tournament))
+                document["night"] = nights.get(_first_evening(db, tournament))
+                add(document)
+                for row in document["standings"]:
+                    add_row(document | row | {"champion": row["name"] == document["champion"]})
+
+
+def _first_evening(db: Connection, tournament: Tournament) -> int:
+    query = "SELECT evening FROM results WHERE game = ?"
+    games = (match.game for matches in tournament.rounds for match in matches)
+    return next((evening for game in games for (evening,) in db.execute(query, (game,))), 0)
 
 
 def _document(tournament: Tournament, standings: dict[int, Placing]) -> dict[str, Any]:
@@ -36,7 +44,7 @@ def _document(tournament: Tournament, standings: dict[int, Placing]) -> dict[str
 
     return {
         "tournament": tournament.number,
-        "ended": iso_time(tournament.ended) if tournament.ended else None,
+        "ended": moment(tournament.ended),
         "champion": standings[champion].name if (champion := tournament.champion) else None,
         "plan": to_builtins(tournament.plan),
         "standings": [

@@ -68,6 +68,7 @@ class TournamentRequests:
             bots=request.bots,
             hints=request.hints,
             turn_seconds=request.turn_seconds,
+            real_cards=request.real_cards,
         )
         tournament = Tournament(number=self._current.last_number + 1, plan=plan)
         self._current.save(tournament, lasting=math.inf)
@@ -81,16 +82,17 @@ class TournamentRequests:
 
     def _sign_up(self, asker: User, request: SignUp) -> None:
         named, tournament = self._named(asker, request.name), self._current.running
-        if (
-            person := next((each for each in named if each.id in self._online.people), None)
-        ) is None:
+        here = next((each for each in named if each.id in self._online.people), None)
+        if here is None and tournament.plan.real_cards == "none":
             raise Refusal("not_connected", name=request.name or "")
-        known = tournament.entrant(person.id)
+        person = here or next(iter(named), None)
+        known = person and tournament.entrant(person.id)
         if known is None and len(tournament.rounds) >= tournament.plan.rounds:
             raise Refusal("sign_up_closed")
         if known is None and len(tournament.entrants) >= MAX_PLAYERS:
             raise Refusal("tournament_full", most=MAX_PLAYERS)
-        self._current.save(tournament.with_entrant(Entrant(person.id)))
+        person = person or self._people.add(checked_name(request.name or ""))
+        self._current.save(tournament.with_entrant(Entrant(person.id, no_device=here is None)))
         self._log(asker, "sign_up", person)
 
     def _withdraw(self, asker: User, request: Withdraw) -> None:

@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from loba_common.rules import MIN_SEATS
+from loba_common.scorepad import Written
 from loba_common.state import Game
+from loba_server.club.pads import Pad, Pads
 from loba_server.club.results import FinishedGame
 from loba_server.people.mail import Mail
 from loba_server.people.penalties import Penalties
@@ -28,11 +30,13 @@ class RoundTables:
         self,
         current: CurrentTournament,
         tables: OpenTables,
+        pads: Pads,
         online: Online,
         penalties: Penalties,
         mail: Mail,
     ) -> None:
         self._current, self._tables, self._mail = current, tables, mail
+        self._pads = pads
         self._online, self._penalties = online.people, penalties
 
     def available(self, tournament: Tournament) -> list[int]:
@@ -50,11 +54,16 @@ class RoundTables:
         for table in list(self._tables.by_number.values()):
             if table.setup.tournament and table.number not in keeping:
                 self._tables.clear_away(table)
+        for number, pad in list(self._pads.by_number.items()):
+            if pad.tournament and number not in keeping:
+                self._pads.close(number)
 
     def open(self) -> None:
         self.clear(keeping={match.table for match in self._current.running.matches})
         for index, match in enumerate(self._current.running.matches):
-            if match.table is None:
+            if match.table is None and match.written:
+                self._save(index, replace(match, table=self._open_pad(match)))
+            elif match.table is None:
                 number = self._open(self._current.running, match).number
                 self._save(
                     index, replace(match, table=number, missing=match.players, absent=match.players)
@@ -69,6 +78,8 @@ class RoundTables:
     def take_attendance(self) -> None:
         """Also settles a table that can have no result."""
         for index, match, table in self._undecided():
+            if match.table in self._pads.by_number:
+                continue
             if table and table.game:
                 here = table.attendance.present if table.game.sheet else set()
                 absent = _absent(match, table.setup, table.game, here)
@@ -94,6 +105,20 @@ class RoundTables:
                 here = set(match.players) - ended.stood_in_for
                 absent = _absent(match, ended.setup, ended.game, here)
                 self._save(index, replace(match, absent=absent).decided_by(finished))
+
+    def add_written(self, pad: int, finished: FinishedGame | None) -> None:
+        for index, match, _ in self._undecided():
+            if match.table == pad:
+                self._save(index, match.decided_by(finished) if finished else match.called_off())
+
+    def _open_pad(self, match: Match) -> int:
+        plan, chairs = self._current.running.plan, tuple(map(Chair, match.players))
+        keeper = next((person for person in match.players if person in self._online), 0)
+        written = Written(plan.rules, len(chairs))
+        pad = Pad(
+            preset=plan.preset, chairs=chairs, written=written, keeper=keeper, tournament=True
+        )
+        return self._pads.open(pad)
 
     def _save(self, index: int, match: Match) -> None:
         self._current.save(self._current.running.with_match(index, match))

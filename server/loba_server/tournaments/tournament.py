@@ -19,6 +19,7 @@ from loba_server.tournaments import pairings
 class Entrant(Struct, frozen=True):
     person: int
     withdrawn: bool = False
+    no_device: bool = False
 
 
 class Score(Struct, frozen=True):
@@ -38,6 +39,7 @@ class Match(Struct, frozen=True):
 
     players: tuple[int, ...]
     table: int | None = None
+    written: bool = False  # it has real cards, and `table` is its scorepad
     missing: tuple[int, ...] = ()  # those who have not been at the table since the deal
     absent: tuple[int, ...] = ()  # those who forfeit, if nothing changes before the end
     gone: tuple[int, ...] = ()  # those who have left their seat, or been removed from it
@@ -112,6 +114,18 @@ class Tournament(Struct, frozen=True, kw_only=True):
     def with_match(self, index: int, match: Match) -> Self:
         return self.with_matches(replaced(self.matches, index, match))
 
+    def revised(self, game: int, finished: FinishedGame | None) -> Self:
+        """A game that is void is as if its table had been cleared away."""
+
+        def anew(match: Match) -> Match:
+            if match.game != game:
+                return match
+            return (
+                match.decided_by(finished) if finished else replace(match, game=None).called_off()
+            )
+
+        return replace(self, rounds=tuple(tuple(map(anew, matches)) for matches in self.rounds))
+
     def merged(self, old: int, into: int) -> Self:
         """Two entrants become one. Of a round in which both sat, the better score counts."""
 
@@ -174,10 +188,14 @@ class Tournament(Struct, frozen=True, kw_only=True):
         if len(self.rounds) == self.plan.rounds:
             tables = [ranked[: pairings.BEST_SIZE]]
         else:
-            sizes = pairings.table_sizes(len(ranked), with_bots=bool(self.plan.bots))
+            sizes = pairings.table_sizes(
+                len(ranked), with_bots=bool(self.plan.bots and self.plan.real_cards == "none")
+            )
             earlier = [match.players for matches in self.rounds for match in matches]
             tables = pairings.seated(ranked, earlier, sizes, lot)
-        return tuple(Match(tuple(lot.sample(table, len(table)))) for table in tables)
+        real = {e.person for e in self.entrants if e.no_device or self.plan.real_cards == "all"}
+        seated = (tuple(lot.sample(table, len(table))) for table in tables)
+        return tuple(Match(each, written=not real.isdisjoint(each)) for each in seated)
 
 
 def _rank(entry: Placing) -> tuple[float, ...]:

@@ -70,7 +70,8 @@ async def test_what_is_unpaid_is_there_on_the_next_night(club, clock, monkeypatc
     monkeypatch.setattr(time, "time", lambda: next_week)
     await club.restart()
     caro, _ = await settled(club, ("Caro", "Ana"), (0, 5))
-    assert await debts(caro, "earlier_debts") == [("Beto", "Ana", 10), ("Caro", "Beto", 10)]
+    own_first = [("Caro", "Beto", 10), ("Beto", "Ana", 10)]
+    assert await debts(caro, "earlier_debts") == own_first
     assert await debts(caro) == [("Ana", "Caro", 10)]
 
     assert club.rows("debts") == 4

@@ -155,6 +155,7 @@ async def test_tournaments_are_on_the_pages_and_in_the_export(club, clock, tmp_p
     (tournament,) = json.loads((tmp_path / "tournaments.json").read_text())
     assert [[table["game"] for table in each] for each in tournament["rounds"]] == [[2]]
     ratings = json.loads((tmp_path / "ratings.json").read_text())
+    assert all(row.pop("night") for row in ratings)
     assert ratings == (await room.organizer.fetch("get_ratings"))["ratings"]
     assert "'=Zoe" in (tmp_path / "ratings.csv").read_text(encoding="utf-8-sig")
 

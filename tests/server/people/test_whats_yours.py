@@ -74,6 +74,11 @@ def aimed_at(ana):
         "card": [ana.state["hand"][0]],
         "cards": [ana.state["hand"][:3]],
         "meld": [0],
+        "players": [["Ana", "Hugo"]],
+        "hand": [{"points": [120, 0]}],
+        "pad": [3, 4],
+        "version": [1, 2],
+        "number": [1],
         **{field: ["ab"] for field in ("text", "commitment", "value")},
         **{field: [True] for field in ("accept", "agree", "settle", "locked", "merge")},
     }

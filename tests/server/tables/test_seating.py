@@ -15,7 +15,7 @@ async def test_a_player_who_leaves_is_replaced_by_a_bot_and_the_host_passes_on(c
     ana.heard.clear()
     await play([caro])
     await club.synced()
-    assert [frame.get("kind", frame["type"]) for frame in ana.heard] == ["result", "profile"]
+    assert [frame.get("kind", frame["type"]) for frame in ana.heard] == ["profile", "result"]
 
 
 async def test_a_player_who_left_may_take_the_seat_back(club, clock):

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from loba_client.launch.launcher import Launcher
 from loba_client.launch.options import Options, parse_options
-from loba_client.model.club.debts import debt_phrases
+from loba_client.model.club import debts
 from loba_client.tasks import first_of
 from loba_client.texts import ProblemError, Texts, Words
 from loba_client.texts.charset import in_ascii, terminal_encoding
@@ -60,7 +60,8 @@ def start() -> None:
         with suppress(KeyboardInterrupt, asyncio.CancelledError, EOFError):
             asyncio.run(_play(launcher, options))
         if client.venue != "solo":
-            for debt in debt_phrases(client.session.standings):
+            standings = client.session.standings
+            for debt in map(debts.phrase, (*standings.debts, *standings.earlier_debts)):
                 print(say(debt), flush=True)
     except ProblemError as problem:
         sys.exit(say(problem.words))

@@ -6,20 +6,17 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from loba_client.model.club.ratings import open_player
+from loba_client.model.club.person import open_player
 from loba_client.model.lobby.table_form import GROUPS
 from loba_client.texts import Phrase, card_symbol
 from loba_common import Discard, new_game, view_of
 from loba_common.rules import PRESETS, Rules
 from loba_common.shuffle import seed_from
 from loba_common.state import SheetRow
+from loba_protocol.book import Club, GetClub, GetResult, Period
 from loba_protocol.club import (
     Debt,
-    GameRow,
-    Games,
     GetPlayer,
-    GetRatings,
-    ListGames,
     PastGame,
     Standing,
     Standings,
@@ -27,7 +24,7 @@ from loba_protocol.club import (
 from loba_protocol.features import FEATURES
 from loba_protocol.lobby import TableRow, Tables
 from loba_protocol.tables import Clock, Player
-from tests.support import people_samples, tournament_samples
+from tests.support import book_samples, people_samples, tournament_samples
 from tests.support.stage import cards, played_out, position, table_for
 
 LONG_NAMES = (
@@ -142,9 +139,34 @@ async def lobby(stage):
 @scene
 async def standings(stage):
     debt = Debt(*LONG_NAMES[:2], 250)
+    stage.answers[GetClub] = replace(
+        club := book_samples.leaders(LONG_NAMES), leaders=club.leaders[:5]
+    )
     await stage.hear(Standings(STANDINGS, STANDINGS, (debt,)))
     await stage.press("s")
-    return ["5.2", Phrase("standings.debt", payer=debt.payer, payee=debt.payee, n=250)]
+    return ["13.0", Phrase("standings.debt", payer=debt.payer, payee=debt.payee, n=250)]
+
+
+@scene
+async def scorepad(stage):
+    await stage.hear(book_samples.pad(LONG_NAMES))
+    return ["+188", Phrase("pad.pot", n=6000), Phrase("pad.who_went_out"), Phrase("action.out_0")]
+
+
+@scene
+async def keypad(stage):
+    await scorepad(stage)
+    await stage.press("1 1 0 + 1 0 + 1 0 + 1 0 + 2 5")
+    return ["= 65", Phrase("pad.whole_hand")]
+
+
+@scene
+async def a_written_result(stage):
+    result = book_samples.result(LONG_NAMES, written=True, unconfirmed=LONG_NAMES[1:])
+    stage.answers[GetResult] = result
+    await organize(stage, Standings((), (), (), to_confirm=(result.row,)))
+    await stage.press("=")
+    return ["-5000", "+210", Phrase("action.confirm_all"), Phrase("action.put_right")]
 
 
 @scene
@@ -296,8 +318,7 @@ async def whole_sheet(stage):
 
 @scene
 async def history(stage):
-    row = GameRow(1234, 1_800_000_000, "argentina", LONG_NAMES, LONG_NAMES[0], 21, 0)
-    stage.answers[ListGames] = Games((row,) * 20, True)
+    stage.answers[GetClub] = book_samples.games(LONG_NAMES)
     await stage.press("g")
     return ["#1234", LONG_NAMES[4]]
 
@@ -305,6 +326,8 @@ async def history(stage):
 @scene
 async def replay(stage):
     await history(stage)
+    stage.answers[GetResult] = book_samples.result(LONG_NAMES)
+    await stage.press("enter")
     stage.lagging = True
     await stage.press("enter")
     await stage.hear(played_game())
@@ -363,9 +386,9 @@ async def champion(stage):
 
 @scene
 async def ratings(stage):
-    stage.answers[GetRatings] = tournament_samples.ratings(LONG_NAMES)
-    await organize(stage)
-    stage.client.do("ratings")
+    rows = tournament_samples.ratings(LONG_NAMES).ratings
+    stage.answers[GetClub] = Club(Period("all"), "ratings", ratings=rows)
+    await stage.press("s")
     await stage.catch_up()
     return ["1710", "1530?", LONG_NAMES[4]]
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from loba_protocol.basics import Notice
 from loba_protocol.club import Standings
 from loba_protocol.lobby import TableRow, Tables
-from tests.support import scenes, tournament_samples
+from tests.support import book_samples, scenes, tournament_samples
 from tests.support.real_server import ROOT
 from tests.support.scenes import FIFTEEN_MELDS, LONG_NAMES, WITH_THE_LONGEST, full_table
 from tests.support.stage import position, table_for
@@ -51,6 +51,11 @@ def fullest(stage, melds=FIFTEEN_MELDS):
     return [".meld", ".shown", ".league"]
 
 
+def scorepad(stage):
+    stage.news = [book_samples.pad(LONG_NAMES)]
+    return [".sheet", ".tables"]
+
+
 def announcement(stage):
     stage.news.append(Notice("announcement", {"text": "Hay empanadas en la cocina. " * 10}))
     return [*fullest(stage, WITH_THE_LONGEST), ".announcement"]
@@ -74,7 +79,15 @@ def everybody(stage, step, players, **changes):
 
 TV_SCENES = {
     scene.__name__: scene
-    for scene in (nobody, evening, fullest, announcement, round_in_play, champion_beside_a_game)
+    for scene in (
+        nobody,
+        evening,
+        fullest,
+        announcement,
+        round_in_play,
+        champion_beside_a_game,
+        scorepad,
+    )
 } | {
     f"{step}_{players}": partial(everybody, step=step, players=players, **changes)
     for players in (26, 60)

@@ -7,17 +7,14 @@ from loba_common import Discard, Draw, LayOff, PutDown
 from loba_common.advice import Advice, Fact
 from loba_common.state import SheetRow
 from loba_protocol.basics import Notice
+from loba_protocol.book import Club, GetClub, GetResult, Period
 from loba_protocol.club import (
     Debt,
     GameReview,
-    GameRow,
-    Games,
     GetGame,
     GetPlayer,
-    GetRatings,
     GetReview,
     GetStandings,
-    ListGames,
     Standings,
 )
 from loba_protocol.features import FEATURES
@@ -27,7 +24,7 @@ from loba_protocol.people import Claim, Claims, Profile
 from loba_protocol.reactions import EMBLEMS
 from loba_protocol.tables import Clock, Hint, Player, Proposal
 from loba_server.bots.coach.review import review as reviewed
-from tests.support import people_samples, tournament_samples
+from tests.support import book_samples, people_samples, tournament_samples
 from tests.support.blunders import lost_on_purpose
 from tests.support.scenes import (
     FIFTEEN_MELDS,
@@ -104,8 +101,40 @@ async def main_menu(stage, phone):
 async def standings(stage, phone):
     debt = Debt(*LONG_NAMES[:2], 250)
     stage.answers[GetStandings] = Standings(STANDINGS, STANDINGS, (debt,))
+    stage.answers[GetClub] = book_samples.leaders(LONG_NAMES)
     await phone.tap("standings")
     await dialog(phone, "page-standings")
+
+
+@scene
+async def poster(stage, phone):
+    await standings(stage, phone)
+    await phone.tap("share")
+    await phone.page.wait_for_selector('.poster img[src^="data:image/png"]')
+
+
+@scene
+async def scorepad(stage, phone):
+    stage.say(book_samples.pad(LONG_NAMES))
+    await dialog(phone, "page-pad:7")
+
+
+@scene
+async def keypad(stage, phone):
+    await scorepad(stage, phone)
+    for tap in ("out_1", *(f"key:{key}" for key in "10+25")):
+        await phone.tap(tap)
+    await phone.until("= 35")
+
+
+@scene
+async def a_written_result(stage, phone):
+    result = book_samples.result(LONG_NAMES, written=True, unconfirmed=LONG_NAMES[1:])
+    stage.answers[GetResult] = result
+    stage.answers[GetStandings] = Standings((), (), (), to_confirm=(result.row,))
+    organize(stage)
+    await phone.tap("confirm")
+    await dialog(phone, "page-result")
 
 
 @scene
@@ -283,11 +312,12 @@ async def end_of_the_game(stage, phone):
 
 @scene
 async def replay(stage, phone):
-    row = GameRow(1234, 1_800_000_000, "argentina", LONG_NAMES, LONG_NAMES[0], 21, 0)
     stage.answers[GetGame] = played_game()
-    stage.answers[ListGames] = Games((row,) * 20, True)
-    await from_the_menu(phone, "games")
-    await phone.choose("#1234")
+    stage.answers[GetClub] = book_samples.games(LONG_NAMES)
+    stage.answers[GetResult] = book_samples.result(LONG_NAMES)
+    await phone.tap("standings")
+    await phone.page.locator(".link").first.tap()
+    await phone.tap("see_again")
     await phone.until_scene("replay")
 
 
@@ -394,9 +424,10 @@ async def champion(stage, phone):
 
 @scene
 async def ratings(stage, phone):
-    stage.answers[GetRatings] = tournament_samples.ratings(LONG_NAMES)
-    await from_the_menu(phone, "ratings")
-    await dialog(phone, "page-ratings")
+    rows = tournament_samples.ratings(LONG_NAMES).ratings
+    stage.answers[GetClub] = Club(Period("all"), "ratings", ratings=rows)
+    await phone.tap("standings")
+    await dialog(phone, "page-standings")
 
 
 @scene

@@ -72,7 +72,7 @@ def test_a_latecomer_a_stop_and_a_debt_paid(guest):
     ):
         player.until(verdict)
         assert player.output.count("Score, Beto") == 1
-    olga.type("organize", "7")
+    olga.type("debts")
     payer, payee = olga.until(r"(\w+) owes (\w+) \d+ chips").groups()
     olga.type("1", "1", "1")
     {"Olga": olga, "Beto": beto, "Eva": eva}[payer].until(f"{payer} has paid {payee}")

@@ -7,10 +7,12 @@ import asyncio
 import getpass
 import os
 import socket
+from functools import partial
 from typing import TYPE_CHECKING
 
 from loba_client import files
 from loba_client.launch.options import Options
+from loba_client.launch.saving import save_file, save_poster
 from loba_client.launch.settings_file import SettingsFile
 from loba_client.model.client import Client
 from loba_client.model.lobby.solo import SoloWishes, play_solo
@@ -45,6 +47,8 @@ class Launcher:
             settings.choices["language"] = ["en", "es"]
         self.client = Client(self._session, settings)
         self.client.venue = options.venue
+        self.client.save_file = partial(save_file, self.client)
+        self.client.share = partial(save_poster, self.client)
 
     async def run(self) -> None:
         """Runs until cancelled. Raises `ProblemError` if there is no getting to a server."""
@@ -96,7 +100,7 @@ class Launcher:
         login.proposed_name = _login_name()
         login.code = self._options.code
         login.extras = {"device": f"{socket.gethostname()[:12]} (terminal)"}
-        login.organizer, login.spare_organizer = (None, organizer) if solo else (organizer, None)
+        login.organizer = organizer
         reconnector = Reconnector(self.client, address, login)
         await reconnector.enter()
         # A second player on this account, with --name, must not rename the first.
@@ -124,7 +128,7 @@ class Launcher:
                 port = usual_port(files.data_folder() / "web-port")
                 password = usual_password(files.data_folder() / "web-password", password)
             flags = [f"--data={folder}", *flags, "--host=127.0.0.1", f"--port={port}"]
-        organizer = os.urandom(16).hex()
+        organizer = password if solo else os.urandom(16).hex()  # a page keeps both
         async with child_server(flags, password, organizer) as child:
             address, own = Address("127.0.0.1", child.port), os.path.abspath(options.data or folder)
             reconnector = await self._enter(address, password, organizer, own)

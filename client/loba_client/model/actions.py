@@ -30,7 +30,7 @@ class Action(NamedTuple):
     adjust: Callable[[int], None] | None = None
     set_typed: Callable[[str], None] | None = None  # for a setting that is a number
     choices: Sequence[Choice] = ()
-    mark: Literal["", "changed", "clash"] = ""
+    mark: Literal["", "changed", "clash", "chosen"] = ""
     fold: Literal["", "folded", "unfolded", "inside"] = ""  # a group's heading, or one of its items
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from loba_client.model.actions import Action, action
+from loba_client.model.club.following_pads import follow_pad
 from loba_client.model.club.replay import Replay
+from loba_client.model.club.running import export_heard
 from loba_client.model.dialogs import Menu
 from loba_client.model.lobby.muting import follow_rename
 from loba_client.model.organizer.menu import overview_heard
@@ -19,10 +21,12 @@ from loba_client.model.table import prompts
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_common.refusal import Refusal
 from loba_protocol.basics import Notice
+from loba_protocol.book import ExportPart
 from loba_protocol.club import GameReview, Reviewing
 from loba_protocol.messages import Message
 from loba_protocol.organizer import Overview
 from loba_protocol.people import Profile
+from loba_protocol.scorepads import PadClosed, PadInfo
 from loba_protocol.tables import Back
 
 
@@ -92,6 +96,10 @@ class Client(Context, SessionListener):
             self._review_heard(message)
         elif isinstance(message, Overview):
             overview_heard(self)
+        elif isinstance(message, PadInfo | PadClosed):
+            follow_pad(self, message)
+        elif isinstance(message, ExportPart) and self.download is not None:
+            export_heard(self, message)
         elif isinstance(message, Profile):
             self._profile_heard(message)
         elif isinstance(message, Notice) and message.kind == "now_called":
@@ -104,12 +112,14 @@ class Client(Context, SessionListener):
 
     def refused(self, why: Words) -> None:
         self.notice, self.reviewing, self.sitting_down = why, False, False
+        self.download = None
 
     def changed(self) -> None:
         welcome, table, view = self.session.welcome, self.session.table, self.session.view
         self.session.solo = self.venue == "solo"
         hand = view and (view.hand_no, view.result is None, view.winner, view.seat)
         position = welcome is None, table and (table.table, table.game, table.kept), hand
+        self.download = None if self.session.trouble else self.download
         self.reviewing &= position == self._position and not self.session.trouble
         self.close_outdated(new_place=position != self._position)
         if position == self._position:

@@ -6,7 +6,8 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct, field
 
-from loba_client.model.actions import Action
+from loba_client.model.actions import Action, Choice
+from loba_client.model.sheets import Sheet
 from loba_client.texts import Phrase, Words
 from loba_protocol.messages import Message
 
@@ -43,6 +44,8 @@ class Menu(Struct, Dialog, eq=False, weakref=True):
     basis: Callable[[], object] | None = None  # it closes when this changes, or else the place
     draft: Form | None = None
     refused: dict[str, str] = field(default_factory=dict)  # by item, what stands typed in it
+    # Takes a digit, `+`, `erase` or `next` for the `proposed` item, which is then the only cursor.
+    keypad: Callable[[str], None] | None = None
 
 
 class Series(NamedTuple):
@@ -78,6 +81,19 @@ class Section(Struct, frozen=True):
     rows_in_words: Sequence[Words] = ()  # for a screen reader, where cell by cell reads badly
     chart: Chart | None = None
     qr: str = ""  # a link to show as a QR code
+    sheet: Sheet | None = None
+    links: Sequence[Action] = ()  # where each of its rows leads, or else each of its lines
+
+
+class Poster(NamedTuple):
+    """A result to send round."""
+
+    file_name: str
+    title: Words
+    about: Words
+    headline: Words
+    table: Section
+    sheet: Sheet | None = None
 
 
 class Page(Struct, Dialog, eq=False, weakref=True):
@@ -88,6 +104,13 @@ class Page(Struct, Dialog, eq=False, weakref=True):
     sections: Callable[[], Iterable[Section]]
     actions: Callable[[], Iterable[Action]] = tuple
     follow: Callable[[Message], None] = lambda _: None  # for one that the server keeps up to date
+    tabs: Sequence[Sequence[Choice]] = ()
+    prompt: Callable[[], Words] = str  # what its actions answer
+    poster: Poster | None = None
+
+    @property
+    def links(self) -> list[Action]:
+        return [link for section in self.sections() for link in section.links]
 
     def heard(self, message: Message) -> None:
         self.follow(message)

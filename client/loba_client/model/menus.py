@@ -9,16 +9,27 @@ from loba_client.model.session.context import Context
 from loba_client.texts import Phrase
 
 _GROUPS = {
-    "game": ("moves", "sheet", "flip", "review", "replay", "new_game", "new_rules", "stop"),
+    "game": (
+        "moves",
+        "sheet",
+        "flip",
+        "review",
+        "replay",
+        "share_game",
+        "new_game",
+        "new_rules",
+        "stop",
+    ),
     "people": ("invite", "react", "emblem", "manage", "mute", "profile"),
-    "club": ("standings", "ratings", "games", "debts", "tournament", "withdraw", "new_tournament"),
+    "club": ("standings", "scorepad", "tournament", "withdraw", "new_tournament"),
 }
 _LAST = ("organize", "settings", "help", "leave", "quit")
+_UNDER_ANOTHER = ("announce", "games")
 _AT_A_GLANCE = 4
 
 
 def menu_of(context: Context, name: str, title: Phrase, actions: Iterable[Action]) -> Menu:
-    rest = {each.name: each for each in actions if each.name != "announce"}  # under organize
+    rest = {each.name: each for each in actions if each.name not in _UNDER_ANOTHER}
     groups = {group: [rest.pop(n) for n in names if n in rest] for group, names in _GROUPS.items()}
     last = [rest.pop(name) for name in _LAST if name in rest]
     items = [*rest.values(), *(each for group in groups.values() for each in group), *last]

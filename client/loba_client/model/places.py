@@ -4,18 +4,19 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from loba_client.model.actions import Action, action
-from loba_client.model.club import debts
-from loba_client.model.club.past_games import list_games
-from loba_client.model.club.ratings import ratings_action
-from loba_client.model.club.standings import open_standings
+from loba_client.model.club.page import open_club, turn_to
+from loba_client.model.club.person import open_player
 from loba_client.model.dialogs import Question
 from loba_client.model.lobby import devices, muting
+from loba_client.model.lobby.new_pad import NewPad
 from loba_client.model.lobby.new_table import NewTable
 from loba_client.model.lobby.settings_menu import settings_menu
 from loba_client.model.lobby.solo import GAMES, SoloSetup
 from loba_client.model.lobby.terms import after_accepting
 from loba_client.model.organizer.menu import organizer_actions
 from loba_client.model.people.own_page import own_page_action
+from loba_client.model.scorepad.page import open_pad
+from loba_client.model.session import written
 from loba_client.model.session.choosing import confirmed
 from loba_client.model.session.context import Context
 from loba_client.model.session.listing import is_open
@@ -28,6 +29,7 @@ from loba_client.texts import Phrase, Words
 from loba_common.moves import Ready, Reenter
 from loba_common.refusal import Refusal
 from loba_common.rules import MIN_SEATS
+from loba_protocol.book import GetClub
 from loba_protocol.lobby import Create, Join, Say, TableRow, Watch
 from loba_protocol.messages import Message
 from loba_protocol.tables import Resume, Start, TableInfo
@@ -69,16 +71,25 @@ class Room(Place):
         if prompt := prompts.current(context):
             yield from (prompt.yes, prompt.no)
         yield from organizer_actions(context)
-        yield action("standings", partial(open_standings, context), self.between_games)
+        yield action("standings", partial(open_club, context), self.between_games)
         yield from tournament_actions(context)
-        yield ratings_action(context, self.between_games)
+        may_write = not self.session.table or context.venue == "solo"
+        yield action("scorepad", lambda: context.open(NewPad(context).menu), may_write)
+        for number, pad in self.session.pads.items():
+            mine = pad.keeper == self.session.name
+            yield action(
+                f"pad:{number}",
+                partial(open_pad, context, number),
+                label="keep_score" if mine else "follow_pad",
+            )
         alone = self.between_games and context.venue == "solo"
+        yield action("my_page", partial(open_player, context, self.session.name), alone)
         yield action("new_game", lambda: context.open(SoloSetup(context).menu), alone)
-        yield action("games", partial(list_games, context), not self.session.table)
+        yield action(
+            "games", partial(turn_to, context, GetClub("all", part="games")), not self.session.table
+        )
         yield action("talk", self._talk, context.venue != "tutorial")
         yield action("manage", partial(seats.manage, context), any(seats.offers(context)))
-        owing = self.between_games and debts.concern_me(context)
-        yield action("debts", partial(debts.open_page, context), owing)
         yield muting.mute_action(context)
         yield action("settings", context.opener(settings_menu))
         yield action("help", context.opener(rules_page))
@@ -110,7 +121,8 @@ class InLobby(Room):
 
     @property
     def rows(self) -> list[TableRow]:
-        tables = self.session.listing.tables.values()
+        pads = map(written.row_of, self.session.pads.values())
+        tables = [*self.session.listing.tables.values(), *pads]
         return sorted(tables, key=lambda row: (not is_open(row), row.table))
 
     def status(self) -> list[Words]:
@@ -143,7 +155,9 @@ class InLobby(Room):
 
     def may_sit(self, row: TableRow) -> bool:
         mine = self.session.name in (*row.players, *row.owners)
-        return is_open(row) or (mine and row.status != "finished")
+        return is_open(row) or (
+            mine and row.status != "finished" and row.table not in self.session.pads
+        )
 
 
 class AtTable(Room):

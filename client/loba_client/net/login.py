@@ -32,7 +32,6 @@ class Login:
         self.code: str | None = None  # from the player's other device, and good for one hello
         self.organizer: str | None = None  # the organizer's code
         self.token_organizer: str | None = None  # the same, but only for the token's owner
-        self.spare_organizer: str | None = None  # the same, but only if the token is lost
         self.window = os.urandom(8).hex()
         self.returning = False  # by itself, and not because the player asked
         self.extras: dict[str, Any] = {}  # further fields of every hello
@@ -156,7 +155,7 @@ class Login:
         elif refused.reason == "replaced":
             await self.ask_which_window()
         elif refused.reason == "bad_organizer":
-            self.organizer = self.token_organizer = self.spare_organizer = None
+            self.organizer = self.token_organizer = None
             session.note(Entry(why, "alarm"))
         elif refused.reason == "token_withdrawn" or (refused.reason == "banned" and self.lent()):
             await self.signed_out(why)
@@ -178,9 +177,8 @@ class Login:
         name, free = (clean(str(taken.data.get(each, "")))[:64] for each in ("name", "free"))
         about = Phrase("claim.here" if taken.reason == "name_in_use" else "claim.known", name=name)
         answers = [Phrase("claim.yes", name=name), Phrase("claim.no")]
-        if self.spare_organizer:
-            self.organizer = self.spare_organizer
-        elif await pick(self._context, about, answers, Phrase("claim.title")):
+        alone = self._context.venue == "solo" and self.organizer  # then every name is theirs
+        if not alone and await pick(self._context, about, answers, Phrase("claim.title")):
             return await self.ask_name([Phrase("claim.another", name=name)], free)
         self.name, self._claim = self.name or name, True
         return None

@@ -7,12 +7,14 @@ from functools import partial
 from typing import TypeVar
 
 from loba_client.model.client import Client
-from loba_client.model.club.past_games import list_games, open_replay, review_action
-from loba_client.model.club.ratings import open_player
+from loba_client.model.club.past_games import open_replay, review_action
+from loba_client.model.club.person import open_player
 from loba_client.model.club.replay import PACES, Replay
+from loba_client.model.club.result import open_result
 from loba_client.model.dialogs import Menu
+from loba_client.model.lobby.new_pad import NewPad
 from loba_client.model.lobby.new_table import NewTable
-from loba_client.model.lobby.numbers import number_or_word
+from loba_client.model.numbers import number_or_word
 from loba_client.model.places import Room
 from loba_client.model.play.play_options import play_phrase
 from loba_client.model.play.playing import Playing
@@ -20,6 +22,7 @@ from loba_client.model.session.settings import ORDERS
 from loba_client.model.table.adding_bots import bots_menu
 from loba_client.model.tournament.new_tournament import NewTournament
 from loba_client.plain import card_commands, reports
+from loba_client.plain.club_commands import PadCommands, club, standings
 from loba_client.plain.replay_commands import ReplayCommands
 from loba_client.texts import LANGUAGES, Phrase
 from loba_client.texts.charset import on_latin_layout
@@ -32,7 +35,7 @@ from loba_protocol.tables import TableInfo
 T = TypeVar("T")
 
 # Words for actions that are somewhere in the model, though perhaps not where the player is.
-_ACTIONS = ("start", "undo", "ready", "hint", "manage", "standings", "move", "leave", "quit")
+_ACTIONS = ("start", "undo", "ready", "hint", "manage", "move", "leave", "quit")
 _LEAD_ON = (
     "announce",
     "mute",
@@ -92,11 +95,15 @@ class Commands:
         self._session = client.session
         self._tell = tell
         self._replay = ReplayCommands(client, tell)
-        settings = client.settings
+        settings, pads = client.settings, PadCommands(client, self._number)
         self._bare: dict[str, Callable[[], object]] = {
             "rules": partial(client.do, "help"),
             "tables": lambda: self._send(ListTables(follow=True)),
             "options": lambda: client.do("new"),
+            **{
+                part: partial(club, client, f"all {part}") for part in ("games", "debts", "ratings")
+            },
+            "standings": partial(standings, client, tell),
             "plays": self._plays,
             "flip": partial(card_commands.sheet_move, client, "draw"),
             "bury": partial(card_commands.sheet_move, client, "bury"),
@@ -110,7 +117,7 @@ class Commands:
             "new": self._new,
             "rematch": self._rematch,
             "new_tournament": self._new_tournament,
-            "player": lambda rest: open_player(client, rest) if rest else client.do("ratings"),
+            "player": lambda rest: open_player(client, rest) if rest else club(client, "ratings"),
             # A number may be typed before the lobby's list has it, so the server decides.
             "join": lambda rest: self._join(self._table_number(rest)),
             "watch": lambda rest: self._send(Watch(self._table_number(rest))),
@@ -126,7 +133,12 @@ class Commands:
             "order": lambda rest: settings.remember(order=_one_of(ORDERS, rest)),
             "lang": lambda rest: settings.remember(language=_one_of(list(LANGUAGES), rest)),
             "bell": lambda rest: settings.remember(alerts=_yes(rest)),
-            "games": lambda rest: list_games(client, self._number(rest) if rest else None),
+            "club": partial(club, client),
+            "result": lambda rest: open_result(client, self._number(rest)),
+            "scorepad": self._scorepad,
+            "pad": pads.show,
+            "score": pads.score,
+            "correct": pads.correct,
             "replay": lambda rest: open_replay(client, self._number(rest)),
             "review": self._review,
             "next": lambda rest: self._replay.step(self._number(rest or "1")),
@@ -186,7 +198,7 @@ class Commands:
 
     def _help(self) -> None:
         self._tell(*(Phrase(f"plain.help_{n}") for n in range(1, 7)))
-        self._tell(Phrase("plain.help_season"))
+        self._tell(Phrase("plain.help_season"), Phrase("plain.help_pads"))
         if table := self._session.table:
             self._tell(*reports.house_commands(table.rules))
         actions = self._client.actions()
@@ -227,6 +239,15 @@ class Commands:
             return
         new = NewTournament(self._client)
         self._fill(new.set, typed)
+        new.open.run()
+
+    def _scorepad(self, typed: str) -> None:
+        if not typed:
+            self._client.do("scorepad")
+            return
+        names, _, rules = typed.partition(";")
+        (new := NewPad(self._client)).add(names)
+        self._fill(new.set, rules)
         new.open.run()
 
     def _bot(self, typed: str) -> None:

@@ -20,6 +20,7 @@ from loba_client.texts.charset import in_ascii
 from loba_common.view import View
 from loba_protocol.lobby import TableListed, Tables
 from loba_protocol.messages import Message
+from loba_protocol.scorepads import PadInfo
 from loba_protocol.tables import Clock, TableInfo
 from loba_protocol.tournaments import TournamentInfo
 
@@ -70,6 +71,9 @@ class Reporter(SessionListener):
                 if self._is_new("tournament", (message.number, message.round, message.stage)):
                     offered = "sign_up" in self._client.actions()
                     self.tell(reports.tournament(self._session.tournament, offered=offered))
+            case PadInfo() if self._client.dialog is None or self._client.dialog is self._menu:
+                if (own := message.pad in self._client.own_pads) or not self._session.table:
+                    self.tell(*reports.pad(message, own=own))
             case View() if not isinstance(self._client.place, KeptGame):
                 self._report(message)
             case Clock() if self._session.awaited:
@@ -96,17 +100,16 @@ class Reporter(SessionListener):
         self._tell_what_waits()
         if self._is_new("question", question) and question:
             self.tell(*question.why, Phrase("plain.ask", question=question.prompt))
-        if isinstance(dialog, Menu) and dialog.name == "history":  # `replay 3` chooses from it
-            self.tell(*(item.label for item in dialog.items() if item.name != "older"))
-            client.close(dialog)
-        elif isinstance(dialog, Menu) and dialog is not self._menu and not question:
+        if isinstance(dialog, Menu) and dialog is not self._menu and not question:
             self._menu = dialog
             self.tell(*reports.menu(dialog, listed_items(dialog)))
         elif isinstance(dialog, Page):
             self.tell(*reports.page(dialog))
             client.close(dialog)
             if items := [each for each in dialog.actions() if each.open]:
-                client.open(Menu(dialog.name, dialog.title, lambda: items))
+                client.open(Menu(dialog.name, dialog.title, lambda: items, dialog.prompt()))
+            else:
+                self.tell(*filter(None, [dialog.prompt()]))
             self.changed()
         elif isinstance(dialog, Replay) and self._is_new("replay", dialog):
             step = reports.replay_step(dialog, client.settings.now.order)

@@ -8,6 +8,7 @@ from loba_client.model.dialogs import Menu, Page
 from loba_client.model.learn.retry import Retry
 from loba_client.model.lobby.rule_words import rule_sentence
 from loba_client.model.play.hand import in_order
+from loba_client.model.session import written
 from loba_client.model.session.listing import table_phrase
 from loba_client.model.session.memory_aids import MemoryAids
 from loba_client.model.session.narration import meld_letter
@@ -33,6 +34,7 @@ from loba_common.scoring import hand_points
 from loba_common.sheet_turn import may_discard
 from loba_common.view import View, view_of
 from loba_protocol.lobby import TableRow
+from loba_protocol.scorepads import PadInfo
 from loba_protocol.tables import TableInfo
 
 _RECALLED_DISCARDS = 10
@@ -165,7 +167,7 @@ def menu(menu: Menu, items: list[Action]) -> Iterator[Words]:
     for n, item in enumerate(items, 1):
         setting = Phrase("plain.row", name=item.label, cells=item.value)
         parts: list[Words] = [item.label if item.value is None else setting]
-        if item.mark:
+        if item.mark in ("clash", "changed"):
             parts.append(item.about if item.mark == "clash" else Phrase("form.is_changed"))
         yield Phrase("plain.option", n=n, option=parts)
         yield from (Phrase("plain.row", name=each.name, cells=each.about) for each in item.choices)
@@ -174,7 +176,8 @@ def menu(menu: Menu, items: list[Action]) -> Iterator[Words]:
 
 def page(page: Page) -> Iterator[Words]:
     for section in page.sections():
-        yield section.title
+        yield from filter(None, [section.title])
+        yield from section.sheet.in_words() if section.sheet else ()
         yield from section.chart.in_words if section.chart else ()
         yield from section.rows_in_words
         for name, *values in () if section.rows_in_words else section.rows:
@@ -182,6 +185,17 @@ def page(page: Page) -> Iterator[Words]:
             cells = [Phrase("plain.cell", column=column, value=value) for column, value in pairs]
             yield Phrase("plain.row", name=name, cells=cells)
         yield from section.lines
+    if page.tabs:
+        yield Phrase("plain.tabs", names=[tab.name for tabs in page.tabs for tab in tabs])
+
+
+def pad(info: PadInfo, *, own: bool) -> Iterator[Words]:
+    pairs = zip(info.players, written.game_on(info).scores, strict=True)
+    totals = [Phrase("overview.total", name=name, n=total) for name, total in pairs]
+    yield Phrase("plain.listed", table=table_phrase(written.row_of(info)), names=totals)
+    if own:
+        yield from written.how_it_stands(info)
+        yield Phrase("plain.pad_help")
 
 
 def replay_step(replay: Replay, order: Order) -> Iterator[Words]:

@@ -10,8 +10,8 @@ from loba_client.model.actions import Action
 from loba_client.model.client import Client
 from loba_client.model.club.replay import Replay
 from loba_client.model.dialogs import Menu, Page, Question
-from loba_client.model.lobby.numbers import number_or_word
 from loba_client.model.menus import menu_of
+from loba_client.model.numbers import number_or_word
 from loba_client.model.places import InLobby, Outside, WaitingRoom
 from loba_client.model.play.playing import Playing
 from loba_client.model.table.leaving import ways_out
@@ -98,6 +98,7 @@ def dialog_bindings(client: Client, cursors: Cursors) -> Iterator[Binding]:
     )
     yield Binding("q", close)
     if isinstance(dialog, Page):
+        yield from _tabs_and_links(dialog, cursors)
         yield from _by_name(client, dialog.actions())
         yield from _log(client, cursors) if dialog.name == "log" else _page(dialog, cursors)
         yield from (Binding(key, close) for key in ("enter", "?"))
@@ -111,7 +112,11 @@ def _by_name(client: Client, actions: Iterable[Action]) -> Iterator[Binding]:
     rest = {action.name: action for action in actions}
     view = client.session.view
     over = view and view.winner is not None and client.dialog is None
-    unlisted = (*(_NOT_ON_THE_BAR_IN_A_GAME if view else ()), *(_NOR_AFTER_IT if over else ()))
+    unlisted = (
+        "games",
+        *(_NOT_ON_THE_BAR_IN_A_GAME if view else ()),
+        *(_NOR_AFTER_IT if over else ()),
+    )
     for name, key in KEYS.items():
         action = rest.pop(name, None)
         if action and action.open and name in unlisted:
@@ -136,6 +141,8 @@ def _lobby(lobby: InLobby, actions: dict[str, Action], cursors: Cursors) -> Iter
         return
 
     def way_in(table: int) -> Action:
+        if pad := actions.get(f"pad:{table}"):
+            return pad
         return join if (join := actions[f"join:{table}"]).open else actions[f"watch:{table}"]
 
     def step(by: int) -> None:
@@ -143,7 +150,9 @@ def _lobby(lobby: InLobby, actions: dict[str, Action], cursors: Cursors) -> Iter
 
     yield _bound("enter", way_in(row.table))
     yield _bound("n", actions["new"])
-    yield _bound("w", actions[f"watch:{row.table}"]._replace(open=lobby.may_sit(row)))
+    yield _bound(
+        "w", actions.get(f"watch:{row.table}", way_in(row.table))._replace(open=lobby.may_sit(row))
+    )
     yield Binding("up", partial(step, -1))
     yield Binding("down", partial(step, 1), Phrase("action.down") if rows[1:] else None)
     yield from (Binding(f"table:{each.table}", way_in(each.table).run) for each in rows)
@@ -166,7 +175,7 @@ def _menu(client: Client, menu: Menu, cursors: Cursors) -> Iterator[Binding]:
     here = items[at]
 
     def point(index: int) -> None:
-        cursors.positions[menu] = index % len(items)
+        cursors.point(menu, index % len(items))
 
     def choose(index: int, step: int = 1) -> None:
         point(index)
@@ -179,6 +188,11 @@ def _menu(client: Client, menu: Menu, cursors: Cursors) -> Iterator[Binding]:
     def start_typing(question: Question) -> None:
         client.question = question
 
+    if press := menu.keypad:
+        yield Binding("enter", partial(press, "next"), items[-1].label)
+        yield Binding("+", partial(press, "+"), Phrase("pad.add_up"))
+        yield Binding("backspace", partial(press, "erase"))
+        yield from (Binding(digit, partial(press, digit)) for digit in digits)
     if menu.submit and here.adjust:
         yield Binding("enter", partial(client.choose, menu, menu.submit), menu.submit.label)
     elif menu.submit and any(item.fold for item in items):  # Enter is this row's own
@@ -216,6 +230,20 @@ def _replay(client: Client, replay: Replay) -> Iterator[Binding]:
     ends = len(replay.steps)
     steps = {" ": 1, "wheel-down": 1, "wheel-up": -1, "home": -ends, "end": ends}
     yield from (Binding(key, partial(replay.step, step)) for key, step in steps.items())
+
+
+def _tabs_and_links(page: Page, cursors: Cursors) -> Iterator[Binding]:
+    ways = ("tab", "s-tab", "club.when"), ("right", "left", "club.what")
+    for tabs, (on, back, label) in zip(filter(None, page.tabs), ways, strict=False):
+        at = next((n for n, tab in enumerate(tabs) if tab.chosen), -1)
+        yield Binding(on, tabs[(at + 1) % len(tabs)].run, Phrase(label))
+        yield Binding(back, tabs[max(at, 0) - 1].run)
+        yield from (Binding(f"tab:{tab.name}", tab.run) for tab in tabs)
+    if link := cursors.link(page):
+        yield Binding("enter", link.run, Phrase("action.choose"))
+        yield Binding("down", partial(cursors.step_link, page, 1))
+        yield Binding("up", partial(cursors.step_link, page, -1))
+        yield from (Binding(each.name, each.run) for each in page.links)
 
 
 def _page(page: Page, cursors: Cursors) -> Iterator[Binding]:

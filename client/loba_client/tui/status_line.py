@@ -32,7 +32,7 @@ def status_line(client: Client, cursors: Cursors) -> list[Words]:
     if isinstance(dialog, Menu):
         return [dialog.items()[cursors.item(dialog)].about or dialog.about]
     if isinstance(dialog, Page):
-        return [Phrase("status.awaited")] if session.awaited else []
+        return [Phrase("status.awaited") if session.awaited else dialog.prompt()]
     if isinstance(dialog, Replay):
         return dialog.status()
     if (
@@ -40,6 +40,8 @@ def status_line(client: Client, cursors: Cursors) -> list[Words]:
         and not place.tournament_lines
         and (row := cursors.pointed(place))
     ):
+        if row.table in session.pads:
+            return [Phrase("lobby.pad", n=row.table)]
         return [Phrase("lobby.join" if place.may_sit(row) else "lobby.watch", n=row.table)]
     status = place.status()
     if isinstance(place, Playing) and isinstance(step := status[0], Phrase):

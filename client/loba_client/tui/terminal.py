@@ -116,6 +116,7 @@ class Terminal:
         for key in _NAMED_KEYS:
             while_typing = key.startswith("page")
             keys.add(key, filter=while_typing or ~self._typing)(partial(press, key))
+        keys.add("backspace", filter=~self._typing)(partial(press, "backspace"))
         keys.add("enter")(partial(press, "enter"))
         keys.add("c-j")(partial(press, "enter"))
         keys.add("escape", eager=True)(partial(press, "escape"))

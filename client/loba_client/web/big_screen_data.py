@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from loba_client.model.client import Client
 from loba_client.model.lobby import devices
+from loba_client.model.session import written
 from loba_client.model.session.narration import Entry, last_turns
+from loba_client.model.sheets import Sheet
 from loba_client.model.table import wording
 from loba_client.texts import Words
 from loba_client.web.board import Board
@@ -16,7 +18,7 @@ from loba_protocol.tables import TableInfo
 from loba_protocol.tournaments import Placing
 
 _TABLES_A_PAGE, _PLACES_A_PAGE = 4, 14
-_LEADERS, _MOVES = 5, 3
+_LEADERS, _MOVES, _HANDS = 5, 3, 7
 
 
 def in_play(table: TableRow | TableInfo) -> bool:
@@ -30,7 +32,7 @@ class SidePage(NamedTuple):
 
 
 class BigScreenData:
-    wording = wording
+    wording, written = wording, written
 
     def __init__(self, client: Client, pages_turned: int) -> None:
         self.client, self.session = client, client.session
@@ -40,6 +42,8 @@ class BigScreenData:
         self.seating = self._seating()
         self.board = None if self.seating else self._board()
         self.pages = self._pages()
+        pads = [] if self.tournament and self.tournament.running else [*self.session.pads.values()]
+        self.pad = pads[pages_turned % len(pads)] if pads else None
         self.page = self.pages[pages_turned % len(self.pages)]
 
     def _seating(self) -> list[tuple[int, list[str]]]:
@@ -61,6 +65,7 @@ class BigScreenData:
         """What takes turns at the side: whatever the rest of the screen does not show."""
         rows = () if self.seating else self.session.listing.tables.values()
         tables = [row for row in rows if in_play(row) or (row.status == "waiting" and not row.kept)]
+        tables += () if self.seating else map(written.row_of, self.session.pads.values())
         running = self.tournament and self.tournament.running
         places = self.places if running and (self.board or self.seating) else []
         pages = [
@@ -80,6 +85,12 @@ class BigScreenData:
         period = "tonight" if standings.tonight else "all_time"
         running = self.tournament and self.tournament.running
         return period, () if running else getattr(standings, period)[:_LEADERS]
+
+    @property
+    def pad_sheet(self) -> Sheet:
+        assert self.pad
+        sheet = written.sheet_of(written.game_on(self.pad), self.pad.players)
+        return sheet._replace(rows=sheet.rows[-_HANDS:])
 
     @property
     def moves(self) -> list[Entry]:

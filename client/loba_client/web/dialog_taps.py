@@ -1,6 +1,7 @@
 """What a tap does in whatever is open over the page."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from loba_client.model.actions import Action, Choice
 from loba_client.model.client import Client
@@ -13,9 +14,13 @@ def tap_in_dialog(client: Client, dialog: Dialog, tap: Tap) -> None:
     if tap.do == "close":
         if not (isinstance(dialog, Menu) and dialog.required):
             client.close(dialog)
+    elif isinstance(dialog, Menu) and dialog.keypad and tap.do.startswith("key:"):
+        dialog.keypad(tap.do.removeprefix("key:"))
     elif isinstance(dialog, Menu):
         _tap_in_menu(client, dialog, tap)
-    elif isinstance(dialog, Page | Replay):
+    elif isinstance(dialog, Page):
+        _run_named(chain(dialog.actions(), dialog.links, *dialog.tabs), tap.do)
+    elif isinstance(dialog, Replay):
         _run_named(dialog.actions(), tap.do)
 
 

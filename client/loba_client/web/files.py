@@ -56,8 +56,8 @@ def _headers(request: web.BaseRequest) -> dict[str, str]:
     own_socket = f" ws://{host}" if re.fullmatch(r"[A-Za-z0-9.-]+(:[0-9]+)?", host) else ""
     return {
         "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-        f"img-src 'self'; connect-src 'self'{own_socket}; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'none'",
+        f"img-src 'self' data:; connect-src 'self'{own_socket}; base-uri 'none'; "
+        "form-action 'none'; frame-ancestors 'none'",
         "X-Content-Type-Options": "nosniff",
         "Referrer-Policy": "no-referrer",
         "Cache-Control": "no-cache",

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.ext import Extension
 from markupsafe import Markup, escape
 
+from loba_client import paper
 from loba_client.model.session.narration import Entry, in_brief
 from loba_client.model.table.company import emblem_of
 from loba_client.qr import qr_svg
@@ -18,7 +19,19 @@ from loba_common.cards import JOKER, Card
 from loba_protocol.reactions import FACES
 
 REGIONS = {
-    "player": ("top", "seats", "felt", "piles", "room", "hand", "foot", "log", "sheet", "dialog"),
+    "player": (
+        "top",
+        "seats",
+        "felt",
+        "piles",
+        "room",
+        "hand",
+        "foot",
+        "log",
+        "sheet",
+        "dialog",
+        "paper",
+    ),
     "tv": ("notice", "side", "stage"),
 }
 _CARD = re.compile(f"(?:10|[2-9AJQK])[{''.join(SUIT_SYMBOLS.values())}]|{JOKER_SYMBOL}")
@@ -68,6 +81,10 @@ class Writer:
     def once(self, macro: Callable[..., str], *values: Hashable) -> Markup:
         """A macro of these values alone, which is not drawn again while they stay the same."""
         return _remembered(self.language, macro, values)
+
+    def paper(self, part: str, *about: object) -> Markup:
+        """That module escapes what it writes."""
+        return Markup(getattr(paper, part)(self._texts, *about))
 
     def small(self, card: Card) -> Markup:
         return _face(self.language, card, "small")

@@ -112,6 +112,7 @@ class Draft(Struct, frozen=True):
     dialog: str = ""
     answers: dict[str, int | str] = field(default_factory=dict)
     chatting: bool = False
+    over_it: str = ""  # a form, named after the action of that dialog which opens it
 
 
 def read_kept(kept: dict[str, Any], name: str, kind: type[T]) -> T:

@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 
 from loba_client.model.actions import Action
 from loba_client.model.club.replay import Replay
+from loba_client.model.dialogs import Page, Poster
 from loba_client.model.learn.courses import COURSES
 from loba_client.model.lobby.solo import SoloWishes, play_solo
 from loba_client.model.play.playing import Playing
@@ -60,6 +61,7 @@ class PlayerTab(Tab):
         self._offered: dict[str, Action] | None = None  # as last drawn, until anything changes
         self._replay_tick: asyncio.TimerHandle | None = None
         self.client.quit = self._other_game.set
+        self.client.save_file, self.client.share = self._save_file, self._share
         self._follow_the_link()
 
     @property
@@ -97,6 +99,13 @@ class PlayerTab(Tab):
         self._missed = []
         self.client.run(partial(self._controls.obey, tap, offered or self._controls.actions()))
         self._keep_the_replay_running()
+
+    def _save_file(self, name: str, content: bytes) -> None:
+        self.files[name] = content
+        self.client.advice = Phrase("club.downloaded", name=name)
+
+    def _share(self, poster: Poster) -> None:
+        self.client.open(Page("poster", Phrase("club.share"), tuple, poster=poster))
 
     def _keep_the_replay_running(self, *, step: bool = False) -> None:
         if self._replay_tick:
@@ -190,7 +199,7 @@ class PlayerTab(Tab):
         self.client.venue = "solo" if identity.solo else "visiting"
         self._draft = Draft() if link else self._draft
         login.name, login.code = identity.name, link.get("code", "")[:16] or None
-        login.organizer = link.get("organizer", "")[:256] or None
+        login.organizer = link.get("password" if "solo" in link else "organizer", "")[:256] or None
         login.token_organizer, login.on_signed_out = identity.organizer, self._signed_out
         login.lent = lambda: identity.lender is not None and not login.code
 

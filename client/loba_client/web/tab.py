@@ -56,6 +56,7 @@ class Tab(SessionListener):
         self.urgent = asyncio.Event()  # somebody is waiting for it
         self.told: list[str] = []
         self.said: list[str] = []
+        self.files: dict[str, bytes] = {}
         self._taps = self._answered = 0
         self._expecting = False  # the server's answer to a tap
         self._tick: asyncio.TimerHandle | None = None  # of the tournament's clock
@@ -108,6 +109,7 @@ class Tab(SessionListener):
         frame.keep = {k: part for k, part in keep.items() if sent.keep.get(k) != part}
         frame.flags = None if now.flags == sent.flags else now.flags
         frame.told, frame.said, self.told, self.said = self.told, self.said, [], []
+        frame.files, self.files = self.files, {}
         if self._answered != self._taps:
             frame.answered = self._answered = self._taps
         self._expecting &= self.session.outbox.busy

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from zlib import crc32
 
 from loba_client.model.actions import Action
 from loba_client.model.client import Client
@@ -73,6 +74,7 @@ _PLACED |= {
 class TemplateData:
     wording, languages = wording, LANGUAGES
     phrases = PHRASES
+    page_mains = frozenset(("agree", "finish", *(f"out_{seat}" for seat in range(1, 6))))
     said = staticmethod(said)
     in_order = staticmethod(in_order)
     table_phrase = staticmethod(table_phrase)
@@ -93,6 +95,7 @@ class TemplateData:
         dialog = client.dialog
         self.menu = dialog if isinstance(dialog, Menu) else None
         self.page = dialog if isinstance(dialog, Page) else None
+        self.page_key = f"{crc32(str(id(self.page)).encode()):x}"  # another page is scrolled anew
         self.replay = dialog if isinstance(dialog, Replay) else None
         self.retrying = isinstance(client.place, Retry)
         place = client.place if self.scene == "table" else None

@@ -57,3 +57,4 @@ class PageFrame(Struct, omit_defaults=True):
     seconds: float | None = None  # left on the turn's clock
     answered: int = 0  # how many of this socket's taps it shows the outcome of
     said: list[str] = field(default_factory=list)  # lines of chat that the server has taken
+    files: dict[str, bytes] = field(default_factory=dict)  # to download, by name

@@ -1,6 +1,6 @@
 import pytest
 
-from loba_client.model.lobby.numbers import number_or_word
+from loba_client.model.numbers import number_or_word
 from loba_client.texts import Phrase, Texts, refusal_phrase
 from loba_common import Refusal
 

@@ -1,6 +1,7 @@
 from hypothesis import given
 
-from loba_client.model.session.score_sheet import Cell, ScoreSheet, sheet_rows
+from loba_client.model.session.score_sheet import ScoreSheet, sheet_rows
+from loba_client.model.sheets import Cell
 from loba_common import view_of
 from loba_common.state import SheetRow
 from loba_protocol.tables import Recap

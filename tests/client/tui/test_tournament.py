@@ -43,6 +43,16 @@ async def test_the_form_sends_what_was_chosen():
 
 
 @in_asyncio
+async def test_with_real_cards_people_who_have_no_device_are_signed_up_by_name():
+    async with Stage(None) as stage:
+        told = news("sign_up")
+        await organize(stage, replace(told, plan=replace(told.plan, real_cards="some")))
+        await stage.press("e o down down enter")
+        await stage.type("Abuela, Tío Beto\r")
+        assert sent(stage, SignUp) == [SignUp("Abuela"), SignUp("Tío Beto")]
+
+
+@in_asyncio
 async def test_what_cannot_be_undone_is_asked_about_and_never_hits_a_later_stage():
     async with Stage(None) as stage:
         await organize(stage, news("sign_up"))

@@ -10,8 +10,9 @@ import aiohttp
 import msgspec
 import psutil
 
-from loba_protocol.club import GetStandings, Standing, Standings
+from loba_protocol.book import GetClub
 from loba_protocol.lobby import Chat
+from tests.support import book_samples
 from tests.support.real_server import RealServer
 from tests.support.scenes import FIFTEEN_MELDS, LONG_NAMES, full_table
 from tests.support.stage import table_for
@@ -61,13 +62,12 @@ def taps(folder, effort):
 def readers(folder, effort):
     async def measure():
         async with apart() as (stage, http, cpu):
-            rows = tuple(Standing(f"Guest {n}", 12, 10, 96, 500, -250) for n in range(1000))
-            stage.answers[GetStandings] = Standings(rows[:30], rows, ())
+            stage.answers[GetClub] = book_samples.leaders(LONG_NAMES)
             pages, costs = [await open_page(http, KEPT) for _ in range(READERS)], []
             for reading in (False, True):
                 for page in pages if reading else ():
                     await page.tap("standings")
-                    await page.shows("Guest 999")
+                    await page.shows("Apertura")
                 before = cpu()
                 for n in range(3 * effort):
                     stage.say(Chat("Beto", said := f"line {reading} {n}.", n))
@@ -75,7 +75,7 @@ def readers(folder, effort):
                 costs.append((cpu() - before) / (3 * effort))
             return costs[::-1]
 
-    what = f"gateway CPU, a line of chat to {READERS} pages on the standings"
+    what = f"gateway CPU, a line of chat to {READERS} pages on the Club page"
     yield what, "ms", *asyncio.run(measure())
 
 

@@ -7,7 +7,8 @@ from loba_client.model.actions import Action, action
 from loba_client.model.dialogs import Dialog
 from loba_client.model.session.narration import Entry, told
 from loba_client.model.session.past_game import replayed
-from loba_client.model.session.score_sheet import Row, sheet_rows
+from loba_client.model.session.score_sheet import sheet_rows
+from loba_client.model.sheets import Row
 from loba_client.texts import Phrase, Words
 from loba_common.cards import Cards
 from loba_common.refusal import Refusal

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from loba_client.model.actions import Action, action
-from loba_client.model.club.ratings import open_player
+from loba_client.model.club.person import open_player
 from loba_client.model.dialogs import Chart, Page, Section, Series
 from loba_client.model.learn.retry import Retry
 from loba_client.model.places import Place

@@ -5,7 +5,6 @@ from functools import partial
 
 from loba_client.model.actions import Action, Choice, action
 from loba_client.model.dialogs import Menu
-from loba_client.model.lobby.numbers import number_or_word
 from loba_client.model.lobby.rule_words import rule_sentence, value_words
 from loba_client.model.lobby.saved_rules import SavedRules
 from loba_client.model.lobby.table_form import (
@@ -15,6 +14,7 @@ from loba_client.model.lobby.table_form import (
     TableForm,
     with_a_length,
 )
+from loba_client.model.numbers import number_or_word
 from loba_client.model.session.context import Context
 from loba_client.texts import Phrase, Texts, Words
 from loba_common.refusal import Refusal
@@ -66,6 +66,8 @@ class NewTable:
     def _groups(self) -> Iterator[Action]:
         for group, all_fields in GROUPS.items():
             fields, unfolded = self._shown(all_fields), group == self._unfolded
+            if not fields:
+                continue
             clashing = not self.form.clash.keys().isdisjoint(fields)
             yield Action(
                 f"group:{group}",

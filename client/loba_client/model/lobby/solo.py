@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from loba_client.model.actions import Action
 from loba_client.model.dialogs import Menu
+from loba_client.model.lobby.new_pad import NewPad
 from loba_client.model.lobby.table_form import TableForm
 from loba_client.model.session.context import Context
 from loba_client.model.session.narration import Entry
@@ -43,6 +44,8 @@ def play_solo(context: Context, wishes: SoloWishes, *, may_ask: bool = True) -> 
     _form(context, full)  # to refuse now, and not after a question
 
     def start() -> None:
+        if context.own_pads and wishes == SoloWishes():
+            return  # its scorepad is open
         if may_ask and wishes == SoloWishes() and remembered.preset is None:
             context.open(SoloSetup(context, required=True).menu)
         else:
@@ -107,7 +110,13 @@ class SoloSetup:
         ]
         count = self._setting("bots", _BOT_COUNTS, bots, str(bots))
         strength = self._setting("level", LEVELS, level, Phrase(f"level.{level}"))
-        return [*games, count, strength._replace(about=Phrase(f"bots.{level}"))]
+        items = [*games, count, strength._replace(about=Phrase(f"bots.{level}"))]
+        pad = Action("scorepad", self._keep_score, Phrase("pad.instead"))
+        return [*items, pad] if self.menu.required else items
+
+    def _keep_score(self) -> None:
+        self._context.close(self.menu)
+        self._context.open(NewPad(self._context).menu)
 
     def _setting(self, name: str, values: Sequence[Any], now: object, shown: Words) -> Action:
         def adjust(step: int) -> None:

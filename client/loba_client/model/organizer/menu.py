@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from loba_client.model.actions import Action, action
-from loba_client.model.club import debts
+from loba_client.model.club.page import open_book_menu
 from loba_client.model.dialogs import Menu, Page, Question, Section
 from loba_client.model.people import claims
 from loba_client.model.session.choosing import choose, confirmed
@@ -37,7 +37,8 @@ from loba_protocol.text import checked_chat, checked_name
 
 _ACTS = (
     *("announce", "close", "clear", "lock", "unlock", "free", "rename", "paid"),
-    *("confirm", "deny", "reset_pin", "unpaid"),
+    *("confirm", "deny", "reset_pin", "unpaid", "agreed", "corrected", "voided"),
+    *("season_open", "season_name", "season_close"),
     *("mute", "remove", "ban", "undo_mute", "undo_remove", "undo_ban"),
     *("tournament_open", "tournament_next", "tournament_hold", "tournament_time"),
     *("tournament_end", "tournament_sign_up", "tournament_withdraw"),
@@ -93,7 +94,7 @@ def _main_menu(context: Context, overview: Overview) -> None:
             yield _item("close", _looking(context, _tables_to_close))
         door = _doing(context, LockDoor(not overview.locked))
         yield _item("unlock" if overview.locked else "lock", door)
-        yield _item("debts", partial(debts.open_page, context))
+        yield _item("book", partial(open_book_menu, context))
         show_records = partial(_records, context, overview)
         records = partial(context.session.outbox.send, GetStandings(), show_records)
         yield _item(

@@ -5,6 +5,7 @@ from functools import partial
 
 from loba_client.model.actions import Action, action
 from loba_client.model.club.past_games import open_replay, review_action
+from loba_client.model.club.result import share_game
 from loba_client.model.lobby.stepping_up import SoloLadder
 from loba_client.model.places import AtTable
 from loba_client.model.session.context import Context
@@ -60,6 +61,9 @@ class Scores(AtTable):
             yield self.ladder.proposal
         yield review_action(context, self.table.game or 0, over)
         yield action("replay", partial(open_replay, context, self.table.game or 0), over)
+        yield action(
+            "share_game", partial(share_game, context, self.table.game or 0), over, "share"
+        )
         yield action("lobby", context.sender(Leave()), over)
         yield action("flip", self._flip, label="scores" if self.showing_melds else "melds")
         yield from super().actions()

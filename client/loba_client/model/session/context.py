@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
-from loba_client.model.dialogs import Dialog, Menu, Question
+from loba_client.model.dialogs import Dialog, Menu, Poster, Question
 from loba_client.model.session.session import Session
 from loba_client.model.session.settings import Preferences
 from loba_client.texts import Words
@@ -29,6 +29,12 @@ class Context:
         self.overseeing = False  # the server keeps sending the organizer's overview
         self.reviewing = False  # a review that was asked for is on its way
         self.claims_seen: set[tuple[str, str]] = set()  # by the organizer, in the list
+        self.results_seen: set[int] = set()  # of those that wait to be confirmed
+        self.own_pads: set[int] = set()
+        self.download: bytes | None = None  # what has come of one that is under way
+        # The front end gives these their meaning.
+        self.save_file: Callable[[str, bytes], None] = lambda _name, _content: None
+        self.share: Callable[[Poster], None] = lambda _: None
         self.quit: Callable[[], None] = lambda: None
 
         self.question: Question | None = None

@@ -2,6 +2,7 @@
 
 from typing import TypeAlias
 
+from loba_client.model.session.written import PadRow
 from loba_client.texts import Phrase
 from loba_protocol.lobby import Presence, TableListed, TableRow, Tables, TableUnlisted, Terms
 
@@ -35,7 +36,7 @@ def is_open(row: TableRow) -> bool:
 def table_phrase(row: TableRow) -> Phrase:
     key = f"lobby.row_{'open' if is_open(row) else 'kept' if row.kept else row.status}"
     heading = Phrase(
-        key,
+        "pad.row" if isinstance(row, PadRow) else key,
         table=row.table,
         preset=row.preset,
         n=row.seats - len(row.players),

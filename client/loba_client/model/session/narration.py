@@ -19,12 +19,17 @@ from loba_protocol.lobby import Chat
 from loba_protocol.reactions import REACTIONS
 from loba_protocol.tables import Player, TableInfo
 
+OF_THE_BOOK = (
+    *("paid", "unpaid", "result", "result_chips"),
+    *("written", "agreed", "corrected", "voided"),
+)
 _NOTICES = (
-    *("announcement", "table_closed", "muted", "unmuted", "renamed", "readmitted", "paid"),
-    *("result", "result_chips", "stakes_back", "called_off", "plays_on", "proposal_lapsed"),
+    *OF_THE_BOOK,
+    *("announcement", "table_closed", "muted", "unmuted", "renamed", "readmitted"),
+    *("stakes_back", "called_off", "plays_on", "proposal_lapsed"),
     *("resumed", "seat_denied", "seat_gone", "disk_stalled", "disk_back"),
     *("confirmed", "claim_denied", "seat_refused", "pin_reset"),
-    *("unpaid", "hint_used", "kept_for_tournament"),
+    *("hint_used", "kept_for_tournament"),
 )
 _ALARMS = ("new_device", "pin_locked")
 _PLAYS = (ev.Melded, ev.LaidOff, ev.Swapped)

@@ -2,26 +2,10 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
-
+from loba_client.model.sheets import Cell, Row
 from loba_common.state import SheetRow
 from loba_common.view import View
 from loba_protocol.tables import Recap
-
-
-class Cell(Struct, frozen=True):
-    """One player in one hand."""
-
-    points: int | None = None  # None, like `total`, for a hand that they did not play
-    total: int | None = None
-    went_out: bool = False
-    reentered_on: int | None = None  # `total` is struck out, and this takes its place
-    joined_on: int | None = None  # they sat down after this hand, on this total
-
-
-class Row(Struct, frozen=True):
-    hand_no: int
-    cells: tuple[Cell, ...]  # by seat
 
 
 class ScoreSheet:

@@ -16,13 +16,17 @@ from loba_client.model.session.narration import Entry
 from loba_client.model.session.outbox import RequestQueue, Wire
 from loba_client.model.session.score_sheet import ScoreSheet
 from loba_client.model.session.tournament_status import TournamentStatus
+from loba_client.model.session.written import game_on
+from loba_client.model.sheets import Sheet
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_common.events import Dealt, Event
 from loba_common.legality import check
 from loba_common.moves import Move, TurnMove
 from loba_common.refusal import Refusal
+from loba_common.scorepad import game_of
 from loba_common.view import View
 from loba_protocol.basics import Error, Notice, Ok
+from loba_protocol.book import GameResult
 from loba_protocol.club import GetStandings, Standings
 from loba_protocol.features import WEB
 from loba_protocol.lobby import (
@@ -39,6 +43,7 @@ from loba_protocol.lobby import (
 )
 from loba_protocol.messages import Message
 from loba_protocol.people import Claim, Claims, Profile, Welcome
+from loba_protocol.scorepads import PadClosed, PadInfo
 from loba_protocol.tables import Clock, Left, Recap, SeatGiven, TableInfo
 from loba_protocol.tournaments import TournamentInfo
 
@@ -75,6 +80,7 @@ class Session:
         self.listing = Listing()
         self.standings = Standings((), (), ())
         self.tournament: TournamentStatus | None = None
+        self.pads: dict[int, PadInfo] = {}
 
         self.table: TableInfo | None = None
         self.view: View | None = None
@@ -106,6 +112,12 @@ class Session:
     @property
     def names(self) -> list[str]:
         return [player.name for player in self.table.players] if self.table else []
+
+    @property
+    def own_sheet(self) -> Sheet:
+        names = [name or Phrase("tag.you") for name in self.names]
+        totals, you = self.view.scores if self.view else (), self.table.you if self.table else None
+        return Sheet(names, self.sheet.rows, totals, you=you)
 
     @property
     def is_host(self) -> bool:
@@ -180,6 +192,7 @@ class Session:
         self.welcome = self.profile = self.table = self.view = self.trouble = None
         self.tournament = self._last_tournament = self.turn_ends = self._reseated = None
         self.claims, self.events, self.pin_offered, self.moving = (), [], False, False
+        self.pads.clear()
         self.chat.clear()
         self.log.clear()
         self.announce_change()
@@ -241,6 +254,15 @@ class Session:
                     self._ask_for_standings()
             case Standings():
                 self.standings = message
+            case GameResult():
+                game_of(message.written, message.row.players)
+            case PadInfo():
+                game_on(message)
+                self.pads[message.pad] = message
+            case PadClosed():
+                self.pads.pop(message.pad, None)
+                if message.game:
+                    self._ask_for_standings()
             case TournamentInfo():
                 self._tournament_changed(message)
             case Notice():
@@ -280,7 +302,7 @@ class Session:
                 self.announcement = entry.words, time.monotonic()
         if notice.kind == "now_called":
             self._renamed(*(str(notice.data.get(each)) for each in ("name", "to")))
-        if notice.kind in ("paid", "unpaid", "result", "result_chips"):
+        if notice.kind in narration.OF_THE_BOOK:
             self._ask_for_standings()
 
     def _renamed(self, name: str, to: str) -> None:
@@ -291,7 +313,7 @@ class Session:
             self.table = narration.with_new_name(self.table, name, to)
 
     def _welcomed(self, welcome: Welcome) -> None:
-        self.welcome, self.claims = welcome, ()
+        self.welcome, self.claims, self.pads = welcome, (), {}
         # The server tells of it again, if it is still there.
         self._last_tournament, self.tournament = self.tournament or self._last_tournament, None
         if welcome.table is not None:

@@ -6,8 +6,7 @@ from loba_client.model.dialogs import Page, Section
 from loba_client.model.lobby.rule_words import how_to_play, rule_sentences
 from loba_client.model.session.context import Context
 from loba_client.model.session.narration import last_turns
-from loba_client.model.session.score_sheet import Row
-from loba_client.texts import Phrase, Words
+from loba_client.texts import Phrase
 
 _TURNS_LISTED = 60
 
@@ -34,25 +33,7 @@ def moves_page(context: Context) -> Page:
 
 
 def score_sheet_page(context: Context) -> Page:
-    """In words, a hand to a line. A front end with a screen draws `session.sheet` instead."""
-
     def sections() -> Iterator[Section]:
-        names = [name or Phrase("tag.you") for name in context.session.names]
-        lines: list[Words] = [
-            Phrase("sheet.row", n=row.hand_no, cells=list(_sheet_entries(row, names)))
-            for row in context.session.sheet.rows
-        ]
-        yield Section(Phrase("score.sheet"), lines or [Phrase("sheet.empty")])
+        yield Section("", sheet=context.session.own_sheet)
 
     return Page("sheet", Phrase("score.sheet"), sections)
-
-
-def _sheet_entries(row: Row, names: list[Words]) -> Iterator[Phrase]:
-    for name, cell in zip(names, row.cells, strict=False):
-        if cell.joined_on is not None:
-            yield Phrase("sheet.joined", name=name, total=cell.joined_on)
-        elif cell.total is not None:
-            key = "sheet.went_out" if cell.went_out else "sheet.adds"
-            entry = Phrase(key, name=name, n=cell.points, total=cell.total)
-            back = cell.reentered_on
-            yield entry if back is None else Phrase("sheet.reentered", entry=entry, total=back)

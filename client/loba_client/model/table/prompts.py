@@ -6,6 +6,7 @@ from functools import partial
 from msgspec import Struct
 
 from loba_client.model.actions import Action
+from loba_client.model.club.result import open_result
 from loba_client.model.lobby.terms import terms_sentence
 from loba_client.model.people import claims
 from loba_client.model.people.pins import choose_pin
@@ -66,6 +67,8 @@ def _all(context: Context) -> Iterator[Prompt]:
         skip = partial(setattr, session, "pin_offered", False)
         yes = Action("pin", partial(choose_pin, context), Phrase("pin.accept"))
         yield Prompt(PIN_OFFER, Phrase("pin.offer"), yes, Action("later", skip, Phrase("pin.skip")))
+    if view is None or view.winner is not None:
+        yield from _about_results(context)
     if table is None or view is None or view.seat is None:
         return
     if (proposal := table.proposal) and session.names[view.seat] in proposal.awaited:
@@ -85,6 +88,19 @@ def _all(context: Context) -> Iterator[Prompt]:
                 Phrase("sit.asked" if whose else "sit.asked_new", name=ask.name, whose=whose),
                 ("allow", Phrase("sit.allow", name=ask.name), AnswerAsk(ask.name, accept=True)),
                 ("deny", Phrase("sit.deny"), AnswerAsk(ask.name, accept=False)),
+            )
+
+
+def _about_results(context: Context) -> Iterator[Prompt]:
+    waiting = context.session.standings.to_confirm
+    later = partial(context.results_seen.update, [row.game for row in waiting])
+    for row in waiting:
+        if row.game not in context.results_seen:
+            yield Prompt(
+                ("result", row.game),
+                Phrase("result.asked", game=row.game, name=row.winner),
+                Action("confirm", partial(open_result, context, row.game), Phrase("result.see")),
+                Action("later", later, Phrase("pin.skip")),
             )
 
 

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from loba_client.model.actions import Action, action
-from loba_client.model.dialogs import Menu
+from loba_client.model.dialogs import Menu, Question
 from loba_client.model.session.choosing import choose, confirmed
 from loba_client.model.session.context import Context
 from loba_client.model.session.tournament_status import TournamentStatus
 from loba_client.model.tournament.new_tournament import NewTournament
 from loba_client.texts import Phrase
 from loba_protocol.organizer import Oversee, Overview
+from loba_protocol.text import checked_name
 from loba_protocol.tournaments import RunTournament, SignUp, Step, Withdraw
 
 
@@ -100,10 +101,17 @@ def _entrants(context: Context, status: TournamentStatus) -> Iterator[Action]:
         connected = {guest.name for guest in overview.guests if guest.address}
         pick(add, SignUp, connected - playing if status.takes_newcomers else connected & withdrawn)
 
+    def enter(typed: str) -> None:
+        for name in [checked_name(each) for each in typed.split(",") if each.strip()]:
+            session.outbox.send(SignUp(name))
+
     add = _item("add", partial(session.outbox.ask, Oversee(), Overview, pick_a_guest))
     drop: Action = _item("drop", lambda: pick(drop, Withdraw, playing))
     if status.takes_newcomers or withdrawn:
         yield add
+    if status.takes_newcomers and status.news.plan.real_cards != "none":
+        ask = Question(Phrase("pad.names"), enter)
+        yield _item("enter", partial(setattr, context, "question", ask))
     if playing:
         yield drop
 

@@ -8,7 +8,7 @@ import msgspec
 from loba_client.model.actions import Action, action
 from loba_client.model.dialogs import Menu
 from loba_client.model.lobby.new_table import NewTable
-from loba_client.model.lobby.numbers import number_or_word
+from loba_client.model.numbers import number_or_word
 from loba_client.model.session.context import Context
 from loba_client.texts import Phrase, Words
 from loba_common.advice import Level
@@ -22,6 +22,7 @@ _STOPS: dict[str, tuple[int | str, ...]] = {
     "minutes": (0, 10, 15, 20, 25, 30, 40, 45, 60, 90),
     "final": ("off", "on"),
     "bots": ("none", *get_args(Level)),
+    "real_cards": ("none", "some", "all"),
 }
 _NOT_HERE = ("max_hands", "seats", "memory_aids")
 
@@ -69,6 +70,8 @@ class NewTournament:
         elif field == "bots":
             shown = Phrase(f"level.{value}")
         about = Phrase(f"tournament.{field}_off" if off else f"tournament.{field}_on", n=value)
+        if field == "real_cards":
+            shown, about = Phrase(f"real.{value}"), Phrase(f"real.{value}_about")
         item = Action(field, partial(step, 1), Phrase(f"option.{field}"), True, about, shown, step)
         if field in RANGES:
             return item._replace(set_typed=partial(self._set_typed, field))

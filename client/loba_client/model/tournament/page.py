@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from loba_client.model.actions import Action, action
+from loba_client.model.club.posters import share_period
 from loba_client.model.dialogs import Page, Section
 from loba_client.model.lobby.rule_words import rule_sentence
 from loba_client.model.lobby.terms import after_accepting
@@ -12,6 +13,7 @@ from loba_client.model.session.session import Session
 from loba_client.model.session.tournament_status import TournamentStatus
 from loba_client.model.tournament.controls import menu, new_tournament, next_round
 from loba_client.texts import Phrase, Words
+from loba_protocol.book import Period
 from loba_protocol.lobby import Terms
 from loba_protocol.tournaments import Placing, SignUp, TournamentPlan, Withdraw
 
@@ -62,6 +64,9 @@ def tournament_page(context: Context) -> Page:
 
     def page_actions() -> Iterator[Action]:
         yield from _own_actions(context)
+        if (status := context.session.tournament) and status.scored:
+            period = Period("tournament", status.news.number)
+            yield action("share", partial(share_period, context, period))
         controls = menu(context)
         yield action("run_tournament", partial(context.open, controls), controls.items())
 
@@ -110,6 +115,8 @@ def _plan_phrases(plan: TournamentPlan) -> Iterator[Phrase]:
         yield Phrase("tournament.minutes_on", n=plan.minutes)
     if plan.bots:
         yield Phrase("tournament.bots_on")
+    if plan.real_cards != "none":
+        yield Phrase(f"real.{plan.real_cards}_about")
     if plan.rules.stake:
         yield rule_sentence("stake", plan.rules.stake)
     if plan.hints:

@@ -152,7 +152,8 @@ class Canvas:
             self.put(x, row, f"│{' ' * inner}│", "class:frame", click)
             self._styles[row][x + 1 : x + 1 + inner] = [""] * inner
         self.put(x, area.bottom - 1, f"╰{'─' * inner}╯", "class:frame")
-        self.put(x + 2, y, f" {self.say(title)} ", "class:title", click, area.right - 1)
+        if title:
+            self.put(x + 2, y, f" {self.say(title)} ", "class:title", click, area.right - 1)
         return Area(x + 2, y + 1, area.width - 4, area.height - 2)
 
     def forget_clicks(self) -> None:

@@ -1,8 +1,5 @@
-"""The screens of a game in play: the table, the scores and the score sheet."""
+"""The screens of a game in play: the table and the scores."""
 
-from functools import partial
-
-from loba_client.model.dialogs import Page
 from loba_client.model.play.playing import Playing
 from loba_client.model.play.scores import Scores
 from loba_client.texts import Phrase
@@ -12,7 +9,6 @@ from loba_client.tui.screens.hand import draw_hand, hand_height
 from loba_client.tui.screens.overlays import draw_note
 from loba_client.tui.screens.scene import Scene
 from loba_client.tui.screens.scores import draw_scores
-from loba_client.tui.screens.sheet import draw_sheet_page
 from loba_client.tui.screens.table import draw_table, side_width
 from loba_common.view import View
 
@@ -33,10 +29,6 @@ def draw_game(canvas: Canvas, area: Area, keyboard: Keyboard) -> None:
                 draw_table(canvas, area, _scene(keyboard, place.view))
             else:
                 draw_scores(canvas, area, place.table.rules, _scene(keyboard, place.view))
-
-
-def draw_sheet(canvas: Canvas, area: Area, keyboard: Keyboard, page: Page, view: View) -> None:
-    draw_sheet_page(canvas, area, _scene(keyboard, view), partial(keyboard.cursors.top, page))
 
 
 def draw_over_the_table(canvas: Canvas, area: Area, note: str) -> None:

@@ -1,37 +1,16 @@
-"""What is drawn over a screen: a menu, or a page to read."""
+"""What is drawn over a screen: a menu, or a note."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from loba_client.model.actions import Action, Choice
-from loba_client.model.dialogs import Menu, Page, Section
-from loba_client.qr import qr_lines
-from loba_client.texts import Phrase
+from loba_client.model.dialogs import Menu
 from loba_client.tui.bindings import item_key
-from loba_client.tui.cursors import Cursors
 from loba_client.tui.screens.canvas import Area, Canvas, cells, wrap
-from loba_client.tui.screens.chart import chart_lines
-from loba_client.tui.screens.key_bar import key_name
-from loba_client.tui.screens.log import Line
-from loba_protocol.limits import NAME_CELLS
 
 _VALUE_WIDTH = 24
 _CHOICES_SHOWN = 5
 _FOLDS = {"folded": "+ ", "unfolded": "- ", "inside": "  "}
-_MARKS = {"changed": " *", "clash": " !"}
-_KEYS_HELP = (
-    ("s, {space}", "stock"),
-    ("d", "take"),
-    ("1…9 0", "cards"),
-    ("Tab", "suggest"),
-    ("Enter", "play"),
-    ("x", "discard"),
-    ("u, Esc", "undo"),
-    ("o, < >", "order"),
-    ("h, t, p", "more"),
-    ("l, {pageup}", "log"),
-    ("c, k", "sheet"),
-)
-_SHEET_KEYS_HELP = (("s, {space}", "turn_up"), ("b", "bury"), ("n", "end_turn"), *_KEYS_HELP[2:])
+_MARKS = {"changed": " *", "clash": " !", "chosen": " *"}
 
 
 def draw_menu(canvas: Canvas, area: Area, menu: Menu, cursor: int) -> None:
@@ -98,9 +77,10 @@ def _draw_value(canvas: Canvas, row: Area, item: Action, index: int, style: str)
     if item.value is None:
         return
     x, value = row.right - _VALUE_WIDTH + 1, canvas.say(item.value)
-    canvas.put(x, row.y, " ◀ ", style or "class:dim", f"less:{index}")
     canvas.put(x + 3, row.y, value, style, f"item:{index}", row.right - 3)
-    canvas.put(row.right - 3, row.y, " ▶ ", style or "class:dim", f"item:{index}")
+    if item.adjust:
+        canvas.put(x, row.y, " ◀ ", style or "class:dim", f"less:{index}")
+        canvas.put(row.right - 3, row.y, " ▶ ", style or "class:dim", f"item:{index}")
 
 
 def draw_note(canvas: Canvas, area: Area, width: int, text: str) -> None:
@@ -110,58 +90,3 @@ def draw_note(canvas: Canvas, area: Area, width: int, text: str) -> None:
     height = min(len(wrap(text, width - 4)) + 2, area.height)
     frame = Area(area.right - width, area.bottom - height, width, height)
     canvas.paragraph(canvas.box(frame, "…"), text, "class:mine")
-
-
-def draw_page(canvas: Canvas, area: Area, page: Page, cursors: Cursors) -> None:
-    inside = canvas.box(area, page.title)
-    sections = list(page.sections())
-    keys = {"help": _KEYS_HELP, "help_sheet": _SHEET_KEYS_HELP}.get(page.name)
-    if link := next((section.qr for section in sections if section.qr), ""):
-        inside = _draw_qr(canvas, inside, link)
-    lines = list(_key_help(canvas, inside.width, keys)) if keys else []
-    for section in sections:
-        lines += _section(canvas, inside.width, section)
-    canvas.hidden_lines = max(0, len(lines) - inside.height)
-    top = cursors.top(page, canvas.hidden_lines)
-    for y, line in enumerate(lines[top : top + inside.height], inside.y):
-        canvas.put_rich(inside.x, y, line.text, line.style, stop=inside.right)
-    if top < canvas.hidden_lines:
-        more = f" ↓ {canvas.say(Phrase('panel.more'))} "
-        canvas.put_right(inside.right, area.bottom - 1, more, "class:key", "pagedown")
-
-
-def _draw_qr(canvas: Canvas, area: Area, link: str) -> Area:
-    """Returns the room beside it."""
-    lines = qr_lines(link)
-    if canvas.ascii_only or len(lines) > area.height:
-        return area
-    for y, line in enumerate(lines):
-        canvas.put(area.x, area.y + y, line, "class:qr")
-    return area.left_and_rest(len(lines[0]) + 2)[1]
-
-
-def _key_help(canvas: Canvas, width: int, rows: Iterable[tuple[str, str]]) -> Iterator[Line]:
-    yield Line(canvas.say(Phrase("help.keys")), "class:key")
-    names = {"space": key_name(canvas, " "), "pageup": key_name(canvas, "pageup")}
-    for keys, topic in rows:
-        for part, line in enumerate(wrap(canvas.say(Phrase(f"help.{topic}")), width - 12)):
-            yield Line(f"{'' if part else keys.format_map(names):<12}{line}")
-    yield Line("")
-
-
-def _section(canvas: Canvas, width: int, section: Section) -> Iterator[Line]:
-    heads = max([NAME_CELLS, *(cells(canvas.say(each[0])) for each in section.rows)])
-    column = min(15, (width - heads) // (len(section.columns) or 1))
-
-    def row(first: str, *rest: str) -> str:
-        padded = (" " * (column - cells(text)) + text for text in rest)
-        return first + " " * (heads - cells(first)) + "".join(padded)
-
-    if section.chart:
-        yield from chart_lines(canvas, width, section.title, section.chart)
-    else:
-        yield Line(row(*map(canvas.say, (section.title, *section.columns))), "class:key")
-    yield from (Line(row(*map(canvas.say, each))) for each in section.rows)
-    for words in section.lines:
-        yield from map(Line, wrap(canvas.say(words), width, "  "))
-    yield Line("")

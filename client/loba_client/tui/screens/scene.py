@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from loba_client.model.session.memory_aids import MemoryAids
 from loba_client.model.session.narration import Entry
-from loba_client.model.session.score_sheet import Row
+from loba_client.model.sheets import Row, Sheet
 from loba_client.texts import Phrase, Words
 from loba_common.events import Event
 from loba_common.view import View
@@ -26,6 +26,10 @@ class Scene(NamedTuple):
     taking: bool = False
     lesson: Phrase | None = None
     said: Mapping[str, Chat] = {}  # just now, by name
+
+    @property
+    def scores(self) -> Sheet:
+        return Sheet(self.names, self.sheet, self.view.scores)
 
     @property
     def names(self) -> list[Words]:

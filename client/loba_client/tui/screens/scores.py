@@ -29,8 +29,8 @@ def draw_scores(canvas: Canvas, area: Area, rules: Rules, scene: Scene) -> None:
         rest, lesson = rest.top_and_rest(rest.height - _LESSON_ROWS)
         inside = canvas.box(lesson, Phrase("panel.tutorial"))
         canvas.paragraph(inside, canvas.say(scene.lesson), "class:lesson")
-    sheet, side = rest.left_and_rest(max(sheet_width(scene), rest.width * 11 // 20))
-    draw_sheet(canvas, sheet, scene)
+    sheet, side = rest.left_and_rest(max(sheet_width(scene.scores), rest.width * 11 // 20))
+    draw_sheet(canvas, sheet, scene.scores)
     draw_legend(canvas, sheet)
     charted = scene.view.winner is not None and not scene.lesson
     if charted:

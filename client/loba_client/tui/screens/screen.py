@@ -18,7 +18,8 @@ from loba_client.tui.keyboard import Keyboard
 from loba_client.tui.screens.canvas import Area, Canvas, cells, wrap
 from loba_client.tui.screens.key_bar import draw_key_bar
 from loba_client.tui.screens.log import draw_log
-from loba_client.tui.screens.overlays import draw_menu, draw_page
+from loba_client.tui.screens.overlays import draw_menu
+from loba_client.tui.screens.pages import draw_page
 from loba_client.tui.screens.rooms import draw_entrance, draw_lobby, draw_waiting
 from loba_client.tui.status_line import status_line
 
@@ -52,15 +53,13 @@ def draw_screen(canvas: Canvas, keyboard: Keyboard) -> None:
         _draw_timer(canvas, client.session, keyboard.clock())
         if isinstance(dialog, Page) and dialog.name == "log":
             draw_log(canvas, body, client.session.log, cursors.log_scroll)
-        elif isinstance(dialog, Page) and dialog.name == "sheet" and client.session.view:
-            from loba_client.tui.screens.game import draw_sheet
-
-            draw_sheet(canvas, body, keyboard, dialog, client.session.view)
         elif isinstance(dialog, Page):
             draw_page(canvas, body, dialog, cursors)
         elif isinstance(dialog, Menu) and dialog.name == "solo" and dialog.required:
             draw_entrance(canvas, body, client)  # a private server's lobby is of no interest
             body = body.top_and_rest(_LOGO_ROWS)[1]
+        elif pages := [d for d in client.dialogs if isinstance(d, Page) and d.name != "log"]:
+            draw_page(canvas, body, pages[-1], cursors)
         else:
             _draw_place(canvas, body, keyboard)
         if isinstance(dialog, Menu):

@@ -1,11 +1,10 @@
 """The score sheet: a column for each player, with each hand's points and the running total."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from loba_client.model.session.score_sheet import Cell, Row
+from loba_client.model.sheets import Cell, Row, Sheet
 from loba_client.texts import Phrase, Words
 from loba_client.tui.screens.canvas import Area, Canvas, cells
-from loba_client.tui.screens.scene import Scene
 
 _NUMBERS = 3  # the width of the hands' numbers
 _WIDEST_COLUMN = 17
@@ -14,9 +13,9 @@ _WENT_OUT, _STARTS_ON = "•", "→"
 Line = tuple[Row, bool]  # a hand, or else the new starts that follow it
 
 
-def sheet_width(scene: Scene) -> int:
+def sheet_width(sheet: Sheet) -> int:
     """With its frame, and the points as well as the totals."""
-    return 4 + _NUMBERS + len(scene.players) * sum(_widths(scene.sheet))
+    return 4 + _NUMBERS + len(sheet.names) * sum(_widths(sheet.rows))
 
 
 def sheet_lines(rows: Sequence[Row]) -> list[Line]:
@@ -29,16 +28,22 @@ def sheet_lines(rows: Sequence[Row]) -> list[Line]:
 
 
 def draw_sheet(
-    canvas: Canvas, area: Area, scene: Scene, top: int | None = None, *, joined: bool = False
+    canvas: Canvas,
+    area: Area,
+    sheet: Sheet,
+    top: int | None = None,
+    *,
+    joined: bool = False,
+    title: Words = "",
 ) -> None:
     """The latest hands, or from the line `top`. Where points do not fit, only the totals."""
-    inside = canvas.box(area, Phrase("score.sheet"), joined=joined, click="c")
-    points_width, total_width = _widths(scene.sheet)
-    column = min((inside.width - _NUMBERS) // len(scene.players), _WIDEST_COLUMN)
-    rights = [inside.x + _NUMBERS + column * seat for seat in range(1, len(scene.players) + 1)]
-    for right, name in zip(rights, scene.names, strict=True):
+    inside = canvas.box(area, title or Phrase("score.sheet"), joined=joined, click="c")
+    points_width, total_width = _widths(sheet.rows)
+    column = min((inside.width - _NUMBERS) // len(sheet.names), _WIDEST_COLUMN)
+    rights = [inside.x + _NUMBERS + column * seat for seat in range(1, len(sheet.names) + 1)]
+    for right, name in zip(rights, sheet.headings, strict=True):
         canvas.put_right(right, inside.y, shortened(canvas, name, column - 1), "class:title", "c")
-    lines = sheet_lines(scene.sheet)
+    lines = sheet_lines(sheet.rows)
     hidden = max(0, len(lines) - inside.height + 1)
     first = hidden if top is None else min(top, hidden)
     if first and top is None:
@@ -59,12 +64,6 @@ def draw_sheet(
                 points = f"{cell.points:+}" if cell.points else "0"
                 canvas.put_right(right - total_width, y, f"{mark}{points}", "class:dim", "c")
                 canvas.put_right(right, y, str(cell.total), struck, "c")
-
-
-def draw_sheet_page(canvas: Canvas, area: Area, scene: Scene, top: Callable[[int], int]) -> None:
-    canvas.hidden_lines = max(0, len(sheet_lines(scene.sheet)) - area.height + 3)
-    draw_sheet(canvas, area, scene, top(canvas.hidden_lines))
-    draw_legend(canvas, area)
 
 
 def draw_legend(canvas: Canvas, area: Area) -> None:

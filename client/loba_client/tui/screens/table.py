@@ -35,7 +35,7 @@ def _draw_side(canvas: Canvas, area: Area, scene: Scene) -> None:
     sheet_rows = min(area.height - _LOG_ROWS, area.height // 3 + 1, _SHEET_ROWS[-1])
     with_sheet = sheet_rows in _SHEET_ROWS and area.width >= 7 + 5 * len(scene.players)
     if with_sheet:
-        draw_sheet(canvas, area._replace(height=sheet_rows + 1), scene)
+        draw_sheet(canvas, area._replace(height=sheet_rows + 1), scene.scores)
         area = area.top_and_rest(sheet_rows)[1]
     log, scroll = scene.log, scene.log_scroll
     if not scene.talk:

@@ -8,7 +8,8 @@ import { forThisTab, load, PARTS, recall, save, thisWindow } from "./storage.js"
  *   large_cards?: boolean, offline?: string, holds_back?: boolean, at_table?: boolean,
  *   chatting?: boolean, chosen?: string[], lit?: string[]}} Flags
  * @typedef {{regions?: Record<string, string>, flags?: Flags, keep?: Record<string, unknown>,
- *   told?: string[], seconds?: number, answered?: number, said?: string[]}} Frame
+ *   told?: string[], seconds?: number, answered?: number, said?: string[],
+ *   files?: Record<string, string>}} Frame
  * @typedef {{do?: string, stamp?: string, text?: string}} Tap
  * @typedef {(tap: Tap) => boolean} Send
  */

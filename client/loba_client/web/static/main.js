@@ -7,6 +7,7 @@ import { followFlags, listenForBack } from "./habits.js";
 import { dropKeysAhead, listenForKeys, pressKeysAhead } from "./keys.js";
 import { Link } from "./link.js";
 import { patchRegions } from "./patch.js";
+import { download, fileOf, listenForSaving } from "./saving.js";
 import { listenForTaps } from "./taps.js";
 import { chatWasSaid } from "./typed.js";
 
@@ -73,6 +74,7 @@ function show(frame) {
   if (frame.told) tellScreenReader(frame.told);
   if (frame.seconds !== undefined) showClock(frame.seconds);
   frame.said?.forEach(chatWasSaid);
+  for (const [name, content] of Object.entries(frame.files ?? {})) download(fileOf(name, content));
   pressKeysAhead(link);
 }
 
@@ -91,6 +93,7 @@ listenForTaps(send);
 listenForDrags(send);
 listenForKeys(link);
 listenForBack(send);
+listenForSaving();
 dialog.addEventListener("cancel", (event) => {
   event.preventDefault();
   send({ do: "close" });

@@ -1,46 +1,25 @@
-"""Everybody's ratings, and one person's page."""
+"""One person's page."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 
-from loba_client.model.actions import Action, action
 from loba_client.model.club import accuracy
-from loba_client.model.dialogs import Chart, Menu, Page, Section, Series
+from loba_client.model.club.words import rating_summary
+from loba_client.model.dialogs import Chart, Page, Section, Series
 from loba_client.model.session.context import Context
 from loba_client.model.session.outbox import Reply
 from loba_client.texts import Phrase, Words, refusal_phrase
 from loba_protocol.basics import Error
 from loba_protocol.club import (
-    SETTLED_AFTER_GAMES,
     Accuracy,
     GetAccuracy,
     GetPlayer,
-    GetRatings,
     PersonPage,
     RatedGame,
-    Rating,
-    Ratings,
     Rivalry,
-    Title,
 )
 from loba_protocol.messages import Message
 from loba_protocol.requests import Request
-
-
-def ratings_action(context: Context, when: bool) -> Action:
-    if context.venue == "solo" and (welcome := context.session.welcome):
-        return action("my_page", partial(open_player, context, welcome.name), when)
-    among_people = context.venue in ("visiting", "hosting")
-    return action("ratings", partial(open_ratings, context), when and among_people)
-
-
-def open_ratings(context: Context) -> None:
-    def show(ratings: Ratings) -> None:
-        sections, ways_on = partial(_ladder, ratings), partial(_ways_on, context, ratings)
-        context.open(Page("ratings", Phrase("season.title"), sections, ways_on))
-
-    _ask(context, GetRatings(), Ratings, show)
 
 
 def open_player(context: Context, name: str) -> None:
@@ -54,51 +33,24 @@ def open_player(context: Context, name: str) -> None:
         context.open(Page("player", page.rating.name, lambda: _career(page, trend), follow=follow))
 
     context.session.outbox.ask(GetAccuracy(name), Accuracy, follow, lambda _: None)
-    _ask(context, GetPlayer(name), PersonPage, show)
+    ask_patiently(context, GetPlayer(name), PersonPage, show)
 
 
-def _ask(
+def ask_patiently(
     context: Context, request: Request, kind: type[Reply], show: Callable[[Reply], None]
 ) -> None:
+    """Asks again for as long as the server is counting the ratings."""
+
     def refused(error: Error) -> None:
         context.notice = refusal_phrase(error)
         if error.reason == "still_counting":
-            _ask(context, request, kind, answered)
+            ask_patiently(context, request, kind, answered)
 
     def answered(reply: Reply) -> None:
         context.notice = None
         show(reply)
 
     context.session.outbox.ask(request, kind, show, refused)
-
-
-def _ways_on(context: Context, ratings: Ratings) -> Iterator[Action]:
-    names = sorted((each.name for each in ratings.ratings), key=str.casefold)
-    players = [
-        Action(f"player:{n}", partial(open_player, context, name), name)
-        for n, name in enumerate(names)
-    ]
-    menu = Menu("players", Phrase("season.whose"), lambda: players)
-    if welcome := context.session.welcome:
-        yield action("my_page", partial(open_player, context, welcome.name))
-    yield action("player_page", partial(context.open, menu), players)
-
-
-def _ladder(ratings: Ratings) -> Iterator[Section]:
-    rows = ratings.ratings
-    notes = [] if rows else [Phrase("season.none")]
-    if any(row.provisional for row in rows):
-        notes.append(Phrase("season.provisional", n=SETTLED_AFTER_GAMES))
-    yield Section(
-        Phrase("season.ratings"),
-        notes,
-        [Phrase(key) for key in ("season.rating", "standings.games", "standings.wins") if rows],
-        [(row.name, _shown(row), str(row.games), str(row.wins)) for row in rows],
-        [Phrase("season.row", name=row.name, rest=_summary(row)) for row in rows],
-    )
-    if ratings.champions:
-        lines = [_title("season.champion", title) for title in ratings.champions]
-        yield Section(Phrase("season.champions"), lines)
 
 
 def _career(player: PersonPage, trend: Accuracy | None) -> Iterator[Section]:
@@ -108,13 +60,16 @@ def _career(player: PersonPage, trend: Accuracy | None) -> Iterator[Section]:
         yield Section(Phrase("season.ratings"), [Phrase("season.unrated", name=rating.name)])
     else:
         yield Section(
-            Phrase("season.ratings"), [_summary(rating)], chart=_trend(rating.name, results)
+            Phrase("season.ratings"), [rating_summary(rating)], chart=_trend(rating.name, results)
         )
         yield from accuracy.sections(trend)
         yield _results(results[::-1])
         yield _rivals(player.rivals)
     if player.tournaments:
-        lines = [_title("season.placed", title) for title in player.tournaments]
+        lines = [
+            Phrase("season.placed", day=_day(title.ended), place=title.place, n=title.players)
+            for title in player.tournaments
+        ]
         yield Section(Phrase("season.tournaments"), lines)
 
 
@@ -152,19 +107,6 @@ def _rivals(rivals: Sequence[Rivalry]) -> Section:
             for r in rivals
         ],
     )
-
-
-def _shown(rating: Rating) -> str:
-    return f"{rating.rating}{'?' * rating.provisional}"
-
-
-def _summary(rating: Rating) -> Phrase:
-    key = "season.summary_provisional" if rating.provisional else "season.summary"
-    return Phrase(key, rating=rating.rating, n=rating.games, wins=rating.wins)
-
-
-def _title(key: str, title: Title) -> Phrase:
-    return Phrase(key, day=_day(title.ended), name=title.name, place=title.place, n=title.players)
 
 
 def _day(ended: int) -> str:

@@ -1,0 +1,1 @@
+"""Keeping and following the score of a game with real cards."""

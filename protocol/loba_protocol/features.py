@@ -9,7 +9,16 @@ WEB = "web"  # left out by a server that serves no page
 
 FEATURES: tuple[str, ...] = (
     *(WEB, "move_code", "claims", "tls", "profile", "organizer", "night", "screen", "chat_history"),
-    *("review", "level:sharp", "memory_aids", "rule_sets", "tournaments", "season", "book"),
+    *(
+        "review",
+        "level:sharp",
+        "memory_aids",
+        "rule_sets",
+        "tournaments",
+        "season",
+        "book",
+        "hosting",
+    ),
     *(f"move:{move.__struct_config__.tag}" for move in get_args(AnyMove)),
     *(f"rule:{option}" for option, values in OPTIONS.items() if isinstance(values, range)),
     *(

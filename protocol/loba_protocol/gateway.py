@@ -10,3 +10,5 @@ class GatewayConfig(Struct, frozen=True):
     port: int
     key: str  # opens each piped connection, and is `gateway` in each hello
     names: tuple[str, ...] = ()  # further names by which browsers may ask for this machine
+    public_url: str = ""
+    proxies: tuple[str, ...] = ()  # the addresses from which that one is passed on

@@ -21,6 +21,7 @@ from loba_protocol.club import (
     Standings,
 )
 from loba_protocol.framing import Frame
+from loba_protocol.hosting import BackupReport, Hosting
 from loba_protocol.lobby import (
     Chat,
     ChatHistory,
@@ -43,6 +44,7 @@ Message: TypeAlias = (
     | (TableInfo | Left | SeatGiven | View | Recap | Clock | Hint)
     | (Standings | Games | PastGame | Reviewing | GameReview | Accuracy | Ratings | PersonPage)
     | (Club | GameResult | ExportPart | PadInfo | PadClosed)
+    | (Hosting | BackupReport)
     | TournamentInfo
     | Overview
 )

@@ -100,6 +100,7 @@ class Welcome(MessageBase, frozen=True, tag="welcome"):
     saved: dict[str, str] = msgspec.field(default_factory=dict)  # who saved which of `presets`
     asked_for: str = ""  # the name that was somebody else's
     choices: dict[str, TableChoices] = msgspec.field(default_factory=dict)  # of the saved presets
+    public_url: str = ""  # by which browsers reach it from afar
 
 
 PinState: TypeAlias = Literal["none", "set", "locked"]

@@ -22,6 +22,7 @@ from loba_protocol.club import (
     UndoPaid,
 )
 from loba_protocol.framing import Frame
+from loba_protocol.hosting import HostRequest
 from loba_protocol.lobby import Create, DeleteRules, Join, Leave, ListTables, SaveRules, Say, Watch
 from loba_protocol.organizer import OrganizerRequest
 from loba_protocol.people import PeopleRequest
@@ -58,7 +59,7 @@ Request: TypeAlias = (
     | AskRematch
     | (GetStandings | ListGames | GetGame | GetReview | GetAccuracy)
     | (MarkPaid | UndoPaid | GetRatings | GetPlayer)
-    | (BookRequest | PadRequest)
+    | (BookRequest | PadRequest | HostRequest)
     | TournamentRequest
     | OrganizerRequest
 )

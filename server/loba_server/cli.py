@@ -4,20 +4,27 @@ import argparse
 import io
 import os
 import re
-import socket
 import sys
+import time
 from contextlib import suppress
+from ipaddress import ip_address
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import platformdirs
 
+from loba_common.refusal import Refusal
 from loba_protocol import DEFAULT_PORT, ORGANIZER_VARIABLE, PASSWORD_VARIABLE, __version__
+from loba_protocol.errors import error_for
+from loba_protocol.hosting import CLUB_NAME_CHARS, BackupReport
 from loba_protocol.text import clean
 from loba_server.config import DEFAULT_BOT_DELAY, DEFAULT_GRACE, Config, HostError, Presets
+from loba_server.hosting import backups
+from loba_server.hosting.page import open_the_running_one
 from loba_server.logs import logging_to
 from loba_server.serve import serve
-
-_NAME_CHARS = 32
+from loba_server.storage.errors import explained
+from loba_server.storage.opening import FolderInUseError
 
 
 def _port(text: str) -> int:
@@ -48,6 +55,24 @@ def _web_name(text: str) -> str:
     raise argparse.ArgumentTypeError(
         f"{text!r} is not a name like loba.lan, with no http:// or port"
     )
+
+
+def _public_url(text: str) -> str:
+    with suppress(ValueError, argparse.ArgumentTypeError):
+        parts = urlsplit(text.strip() if "//" in text else f"https://{text.strip()}")
+        if parts.scheme == "https" and not (parts.path.strip("/") or parts.query or parts.username):
+            port = "" if parts.port in (None, 443) else f":{parts.port}"
+            return f"https://{_web_name(parts.hostname or '')}{port}"
+    raise argparse.ArgumentTypeError(
+        f"{text!r} is not an address like https://loba.example.org, with nothing after the name"
+    )
+
+
+def _proxy(text: str) -> str:
+    try:
+        return str(ip_address(text.strip("[] ")))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not an IP address like 127.0.0.1") from None
 
 
 def _path(text: str) -> Path:
@@ -97,18 +122,43 @@ def _parser() -> argparse.ArgumentParser:
         metavar="NAME",
         help="one more name by which browsers may reach this machine; may be repeated",
     )
+    add("--public-url", type=_public_url, metavar="URL", help="its https:// address behind a proxy")
+    add(
+        "--proxy",
+        type=_proxy,
+        action="append",
+        default=[],
+        metavar="IP",
+        help="where that proxy connects from; may be repeated",
+    )
+    add("--host-page", action="store_true", help="open the host's page, also of a running server")
     add("--child", action="store_true", help=argparse.SUPPRESS)
     add("--version", action="version", version=f"%(prog)s {__version__}")
 
-    export = parser.add_subparsers(dest="command", metavar="[export]").add_parser(
+    commands = parser.add_subparsers(dest="command", metavar="[export|backup|restore]")
+    export = commands.add_parser(
         "export",
         prog="loba-server export",
         help="write the club's results for a spreadsheet",
         description="Write loba.xlsx, with sheets of standings, seasons, games, debts, tournaments "
         "and ratings, and each of the six as a CSV and a JSON file. The server may be running.",
     )
-    add = export.add_argument
-    add("--data", type=_path, default=argparse.SUPPRESS, metavar="DIR", help="the server's folder")
+    text = "write all of the club to one file, also while games go on"
+    backup = commands.add_parser("backup", prog="loba-server backup", help=text, description=text)
+    backup.add_argument("--out", type=_path, default=".", metavar="FILE", help="default: here")
+    text = "check a backup and take it up, putting the present data aside"
+    restore = commands.add_parser(
+        "restore", prog="loba-server restore", help=text, description=text
+    )
+    restore.add_argument("file", type=_path)
+    for add in (backup.add_argument, restore.add_argument, export.add_argument):
+        add(
+            "--data",
+            type=_path,
+            default=argparse.SUPPRESS,
+            metavar="DIR",
+            help="the server's folder",
+        )
     add("--out", type=_path, default="loba-export", metavar="DIR", help="default: %(default)s")
     return parser
 
@@ -122,11 +172,19 @@ def _config(args: argparse.Namespace) -> Config:
     password = os.environ.get(PASSWORD_VARIABLE) if args.password is None else args.password
     if args.password == "" or (password and password != clean(password)):
         raise HostError("The password is empty, or has characters that players could not type.")
+    if bool(args.public_url) != bool(args.proxy):
+        raise HostError("--public-url and --proxy go together: the address, and what serves it.")
+    if args.no_web and (args.public_url or args.host_page):
+        raise HostError("--public-url and --host-page need the pages that --no-web turns off.")
     return Config(
         data=args.data,
         host=args.host,
         port=args.port,
-        name=clean(args.name or socket.gethostname())[:_NAME_CHARS],
+        name=clean(args.name or "")[:CLUB_NAME_CHARS],
+        fixed=("name",) * bool(args.name) + ("password",) * bool(password),
+        public_url=args.public_url or "",
+        proxies=tuple(args.proxy),
+        host_page=args.host_page,
         bot_delay=args.bot_delay,
         grace=args.grace,
         password=password,
@@ -140,6 +198,38 @@ def _config(args: argparse.Namespace) -> Config:
     )
 
 
+def _back_up(args: argparse.Namespace) -> str:
+    name = time.strftime(f"loba-%Y-%m-%d-%H%M%S{backups.SUFFIX}")
+    report = backups.back_up(args.data, args.out / name if os.path.isdir(args.out) else args.out)
+    return (
+        f"{report.file.path} has {_holdings(report)}. Keep it private: it has the club's secrets."
+    )
+
+
+def _restore(args: argparse.Namespace) -> str:
+    try:
+        with explained(args.data / "restore"):
+            report, aside = backups.restore(args.file, args.data)
+    except Refusal as refusal:
+        raise HostError(f"{args.file}: {error_for(refusal).message}") from None
+    except FolderInUseError:
+        raise HostError("The server is running. Stop it, or restore on the host's page.") from None
+    return f"Restored {_holdings(report)}." + (f" What was there is in {aside}" if aside else "")
+
+
+def _holdings(report: BackupReport) -> str:
+    return f"the club (people: {report.people}, finished games: {report.games})"
+
+
+def _serve_or_show(config: Config) -> None:
+    try:
+        serve(config)
+    except FolderInUseError:
+        if not config.host_page:
+            raise
+        open_the_running_one(config.data)
+
+
 def main() -> None:
     args = _parser().parse_args()
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -150,10 +240,12 @@ def main() -> None:
             from loba_server.tournaments.export import write_tournaments
 
             print(*export(args.data, args.out, write_tournaments), sep="\n")
+        elif args.command:
+            print(_back_up(args) if args.command == "backup" else _restore(args))
         else:
             # The client that runs a child needs its terminal for the game.
             with logging_to(args.data if args.child else None):
-                serve(_config(args))
+                _serve_or_show(_config(args))
     except HostError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

@@ -10,6 +10,8 @@ from loba_protocol import DEFAULT_PORT
 
 DEFAULT_BOT_DELAY = 0.9
 DEFAULT_GRACE = 60.0
+# Beside the database.
+KEY_FILE, CODE_FILE, CLUB_FILE = "server.pem", "organizer.code", "club.json"
 
 
 class Presets(Struct, frozen=True):
@@ -17,7 +19,9 @@ class Presets(Struct, frozen=True):
     default: str = "basic"
 
 
-class Config(Struct, frozen=True, kw_only=True):
+class Config(Struct, kw_only=True):
+    """Only the name and the password change while the server runs."""
+
     data: Path
     host: str | None = None
     port: int = DEFAULT_PORT
@@ -30,6 +34,11 @@ class Config(Struct, frozen=True, kw_only=True):
     child: bool = False
     web: bool = True
     web_names: tuple[str, ...] = ()
+    public_url: str = ""
+    proxies: tuple[str, ...] = ()
+    host_page: bool = False  # is opened in the browser
+    fixed: tuple[str, ...] = ()  # of the name and the password, those that were given at the start
+    earlier_codes: tuple[str, ...] = ()  # from before a restore, for the host's page that did it
     organizer_code: str = ""  # with none, nobody can be the organizer
     key: str = ""  # the fingerprint of its certificate
     gateway_key: str = field(default_factory=lambda: secrets.token_hex(24))

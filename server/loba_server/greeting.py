@@ -13,14 +13,18 @@ _BLOCKS = "▄▀█"
 _WHITE_ON_BLACK = "\x1b[38;5;231;48;5;16m"  # a light theme would invert the code, or tint it
 
 
-def greet(config: Config, addresses: tuple[str, ...]) -> None:
-    pages = [f"http://{address}" for address in addresses if config.web]
+def greet(config: Config, addresses: tuple[str, ...], host_link: str = "") -> None:
+    pages = [
+        *filter(None, [config.public_url]),
+        *(f"http://{each}" for each in addresses if config.web),
+    ]
     ways = [*pages, *(f"loba-client {address}" for address in addresses)]
     lines = [
         f"Loba is running. Friends join with{' a browser or a terminal' if pages else ''}:\n",
         *(f"    {way}" for way in ways),
         f"\nKeep this to yourself: the organizer's code is {config.organizer_code}",
         *(f"    {page}/#organizer={config.organizer_code}" for page in pages[:1]),
+        *[f"The host's page, on this machine: {host_link}"] * bool(host_link),
     ]
     if pages and sys.stdout.isatty() and _can_print(_BLOCKS):
         if sys.platform == "win32":

@@ -9,6 +9,7 @@ class Route(NamedTuple):
     heavy: bool = False  # it costs the disk or other clients, so a flood of it is slowed more
     for_screens: bool = False
     for_organizer: bool = False
+    for_host: bool = False  # the organizer, at the server's own machine
     for_outsiders: bool = False  # who wait behind a locked door
 
 

@@ -24,6 +24,7 @@ from loba_server.club.results import Results
 from loba_server.club.reviews import Reviews
 from loba_server.club.seasons import Seasons
 from loba_server.config import Config
+from loba_server.hosting.desk import HostDesk
 from loba_server.lobby.chat import Chats
 from loba_server.lobby.claims import PendingClaims
 from loba_server.lobby.entrance import Entrance
@@ -132,7 +133,10 @@ class Server:
         )
         powers_over = people, online, penalties, profiles, tables, watchers, entrance
 
+        self.desk = HostDesk(config, db, online, chores)
+
         subjects = (
+            self.desk,
             *(move_codes, self._claims, rule_sets, at_table, self._debts, self._ratings, overviews),
             OwnPages(people, *identity, self._rename, changes),
             LobbyRequests(presets, self._lobby, tables),
@@ -177,6 +181,7 @@ class Server:
             self._claims.greet(user)
             self._tournament_news.greet(user)
             self._pads.greet(user)
+            self.desk.greet(user)
             self._forgetting.follow_arrival()
         self._claims.refresh()
         # The director judges by tables that are at rest, and the news tells what came of that.

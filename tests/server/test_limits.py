@@ -6,7 +6,7 @@ import pytest
 import trio
 
 from loba_common import scorepad
-from loba_protocol import book, tournaments
+from loba_protocol import book, hosting, tournaments
 from loba_protocol import limits as wire_limits
 from loba_server import house_rules, limits
 from tests.support.club import to_move
@@ -89,6 +89,10 @@ def test_the_docs_state_every_limit_as_the_code_has_it():
         "Open scorepads": of(limits, "PADS", "PADS_EACH"),
         "A scorepad": of(scorepad, "MOST_HANDS", "MOST_POINTS"),
         "Results offered to confirm": of(limits, "TO_CONFIRM"),
+        "Backups that are kept": of(limits, "BACKUPS_KEPT"),
+        "Quiet before a night's backup": of(limits, "BACKUP_AFTER_SECONDS", unit=60),
+        "Staying awake after the last guest": of(limits, "AWAKE_SECONDS", unit=60),
+        "The club's name and password": of(hosting, "CLUB_NAME_CHARS", "PASSWORD_CHARS"),
         "A season's name": of(book, "SEASON_NAME_CHARS"),
         "Undoing a payment": of(limits, "UNDO_PAID_SECONDS", unit=24 * 3600),
         "Results and payments kept for somebody who is away": of(limits, "UNTOLD_EACH"),

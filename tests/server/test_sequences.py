@@ -49,6 +49,7 @@ SENSIBLE = {
     "ending": st.sampled_from(["stop", "keep"]),
     **dict.fromkeys(("pad", "version", "number"), st.integers(1, 2)),
     "players": st.lists(st.sampled_from(NAMES), min_size=2, max_size=3),
+    "path": st.just("nowhere"),
     "hand": st.just({"points": [0, 120]}),
     "penalty": st.sampled_from(["mute", "remove", "ban"]),
 }

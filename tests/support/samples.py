@@ -10,7 +10,7 @@ from loba_common.moves import EndTurn, MoveTop, Swap
 from loba_common.review import Mistake, Moment, Performance, Review
 from loba_common.scorepad import Written, WrittenHand
 from loba_common.state import Result, SheetRow
-from loba_protocol import book, scorepads
+from loba_protocol import book, hosting, scorepads
 from loba_protocol.basics import Error, Notice, Ok, Ping
 from loba_protocol.club import (
     Accuracy,
@@ -217,6 +217,11 @@ REQUESTS = (
     GetAccuracy("Ana"),
     book.GetClub("season", 1, "games", 25, 10),
     book.GetResult(9),
+    hosting.GetHosting(),
+    hosting.SetClub("Casa", "mate"),
+    hosting.MakeBackup(),
+    hosting.RestoreBackup("club.loba", sure=True),
+    hosting.StopServer(),
     book.RunSeason("name", "Apertura"),
     book.GetExport(1),
     scorepads.OpenPad(("Ana", "Eva"), "argentina", {"stake": 5}),
@@ -302,6 +307,8 @@ _PERIOD = book.Period("season", 1, "Apertura", 1_700_000_000, 1_700_000_000, 2, 
 MESSAGES = (
     scorepads.PadInfo(1, 2, "argentina", _GAME.players, WRITTEN, "Ana", True, 9),
     scorepads.PadClosed(1, 9),
+    hosting.Hosting("Casa", "code", True, ("Ana",), True, True, (hosting.BackupFile("a", 5),)),
+    hosting.BackupReport(hosting.BackupFile("a", 5), 2, 1),
     book.Club(
         _PERIOD, "players", 25, True, (book.Leader("Ana", 2, 1, 9, -20, 5, 1, 24),), (_GAME,)
     ),

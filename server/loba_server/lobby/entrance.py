@@ -97,6 +97,7 @@ class Entrance:
             features=self._features,
             organizer=user.organizer,
             asked_for=asked_for.name if asked_for else "",
+            public_url=self._config.public_url,
         )
         user.send(welcome)
         if not user.screen:

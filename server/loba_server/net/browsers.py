@@ -1,6 +1,7 @@
 """Hand a browser's connection on to the web gateway, unread."""
 
 from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
 
 import trio
@@ -18,10 +19,11 @@ def is_http(opening: bytes) -> bool:
 
 
 class Browsers:
-    def __init__(self, gateway: Gateway | None, most: int) -> None:
+    def __init__(self, gateway: Gateway | None, most: int, proxies: Collection[str] = ()) -> None:
         self.count = 0
         self._gateway = gateway
         self._most = most
+        self._proxies = proxies  # their guests are counted by the gateway
         self._open: Counter[str] = Counter()
         self._arrivals = RateLimit(limits.BROWSER_BURST, limits.BROWSERS_A_SECOND)
 
@@ -30,7 +32,8 @@ class Browsers:
         if self._gateway is None:
             text = "This Loba server has no web page. Join it with loba-client."
             return await _answer(browser, "404 Not Found", text)
-        if self._open[ip] >= limits.BROWSERS_AN_ADDRESS or not self._arrivals.allows(ip):
+        crowding = self._open[ip] >= limits.BROWSERS_AN_ADDRESS or not self._arrivals.allows(ip)
+        if crowding and ip not in self._proxies:
             text = "Too many connections from your address. Close some tabs, and try again."
             return await _answer(browser, "429 Too Many Requests", text)
         if self.count >= self._most:

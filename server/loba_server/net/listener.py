@@ -6,7 +6,7 @@ import math
 import socket
 import ssl
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
 import trio
@@ -85,9 +85,10 @@ class Listener:
         gateway: Gateway | None,
         capacity: int,
         tls: ssl.SSLContext,
+        proxies: Collection[str] = (),
     ) -> None:
         # A page takes three descriptors, and room must be left for terminals.
-        self._browsers = Browsers(gateway, most=max(1, capacity // 4))
+        self._browsers = Browsers(gateway, max(1, capacity // 4), proxies)
         self._new_router = new_router
         self._capacity = capacity
         self._connections: set[Connection] = set()

@@ -1,15 +1,13 @@
 """The server's key and its certificate, by which terminals know it at any address."""
 
-import os
 import ssl
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from loba_protocol.tls import SERVER_NAME, fingerprint
-from loba_server.config import HostError
-
-FILE_NAME = "server.pem"
+from loba_server.config import KEY_FILE, HostError
+from loba_server.storage.files import write_whole
 
 
 class ServerKey(NamedTuple):
@@ -19,12 +17,12 @@ class ServerKey(NamedTuple):
 
 def stored_key(folder: Path) -> ServerKey:
     """The one in the data folder, or else a new one, which is put there."""
-    path, context = folder / FILE_NAME, ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    path, context = folder / KEY_FILE, ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version, context.num_tickets = ssl.TLSVersion.TLSv1_3, 0
     context.sni_callback = _only_for_our_name
     try:
         if not path.exists():
-            _store(path, _new_key())
+            write_whole(path, _new_key())
         context.load_cert_chain(path, password="")
         _, start, rest = path.read_text("ascii").partition(ssl.PEM_HEADER)
         certificate = ssl.PEM_cert_to_DER_cert(start + rest)
@@ -41,19 +39,6 @@ def stored_key(folder: Path) -> ServerKey:
 def _only_for_our_name(_connection: object, name: str | None, _context: object) -> int | None:
     """A browser that tries https:// must fail at once, and not warn of the certificate."""
     return None if name == SERVER_NAME else ssl.ALERT_DESCRIPTION_HANDSHAKE_FAILURE
-
-
-def _store(path: Path, content: bytes) -> None:
-    """Whole or not at all, and on the disk before anybody learns it."""
-    draft = path.with_suffix(".new")
-    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-    if os.name != "nt":
-        os.fsync(folder := os.open(path.parent, os.O_RDONLY))
-        os.close(folder)
 
 
 def _new_key() -> bytes:

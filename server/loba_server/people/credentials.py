@@ -30,17 +30,27 @@ class Credentials:
 
     async def check(self, peer_ip: str, hello: Hello) -> Caller:
         address = peer_ip if hello.gateway is None else self._guests_address(hello)
-        if not (local := ip_address(address).is_loopback):
+        config, here = self._config, ip_address(address).is_loopback
+        codes = config.organizer_code, *config.earlier_codes * hello.screen
+        guess = as_typed(hello.organizer or "")
+        if here and hello.organizer:
+            await self._guesses.wait(address)
+            if any(matches(guess, as_typed(code)) for code in codes):
+                return Caller(address, local=True, organizer=True)  # who needs no password
+        # A proxy that hides where its guests come from would make them all seem to be here.
+        if not (local := here and not config.public_url):
             await self._hellos.wait(address)
             self._hellos.spend(address)
-        if password := self._config.password:
+        if password := config.password:
             if not hello.password:
+                if here and hello.organizer:
+                    self._guesses.was_wrong(address, "organizer's code")
                 raise Refusal("password_needed")
             if not await self._guesses.is_right(address, "password", hello.password, password):
                 raise Refusal("password_wrong")
-        if hello.organizer is None or hello.screen:
+        if hello.organizer is None or (hello.screen and not here):
             return Caller(address, local, organizer=False)
-        guess, code = as_typed(hello.organizer), as_typed(self._config.organizer_code)
+        code = as_typed(config.organizer_code)
         if not await self._guesses.is_right(address, "organizer's code", guess, code):
             raise Refusal("bad_organizer")
         return Caller(address, local, organizer=True)

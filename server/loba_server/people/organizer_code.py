@@ -7,15 +7,16 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
+from loba_server.config import CODE_FILE
+
 log = logging.getLogger(__name__)
 
-FILE_NAME = "organizer.code"
 _SIGNS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is mistaken for another
 
 
 def stored_code(folder: Path) -> str:
     """The one in the data folder, or else a new one, which is put there."""
-    path = folder / FILE_NAME
+    path = folder / CODE_FILE
     with suppress(OSError, UnicodeError):
         if re.fullmatch(r"(\w-?){8,64}", code := path.read_text("ascii").strip()):
             return code

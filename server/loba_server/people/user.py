@@ -62,7 +62,7 @@ class Online:
 
     def add(self, user: User) -> None:
         self._among(user)[user.id] = user
-        if user.organizer:
+        if user.organizer and not user.screen:
             self.organizers.add(user)
 
     def remove(self, user: User) -> None:

@@ -9,7 +9,9 @@ from loba_server.config import HostError
 
 
 def damaged(path: Path) -> HostError:
-    return HostError(f"{path} is damaged. Restore a copy, or move it away to start anew.")
+    return HostError(
+        f"{path} is damaged. Use `loba-server restore`, or move it away to start anew."
+    )
 
 
 @contextmanager

@@ -34,14 +34,26 @@ PRAGMA cache_size = -512;
 """
 
 
+class FolderInUseError(HostError):
+    pass
+
+
 @contextmanager
-def open_for_serving(folder: Path) -> Iterator[Database]:
-    path = folder / FILE_NAME
+def holding(folder: Path) -> Iterator[None]:
+    """Makes the folder, and keeps any other server out of it."""
     with ExitStack() as stack:
-        with explained(path):
+        with explained(folder / FILE_NAME):
             # Private, because whoever reads a running game's secret knows every card.
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             _take_lock(stack.enter_context(_connect(folder / "server.lock", timeout=0)), folder)
+        yield
+
+
+@contextmanager
+def open_for_serving(folder: Path) -> Iterator[Database]:
+    path = folder / FILE_NAME
+    with holding(folder), ExitStack() as stack:
+        with explained(path):
             if not path.exists():
                 path.touch(mode=0o600)
             writer = stack.enter_context(_connect(path, _LOCK_SECONDS))
@@ -149,7 +161,7 @@ def _take_lock(lock: sqlite3.Connection, folder: Path) -> None:
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
             raise
-        raise HostError(
+        raise FolderInUseError(
             f"Another Loba server is using {folder}. Stop it, or choose a folder with --data."
         ) from None
 

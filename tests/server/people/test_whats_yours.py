@@ -79,6 +79,7 @@ def aimed_at(ana):
         "pad": [3, 4],
         "version": [1, 2],
         "number": [1],
+        "path": ["nowhere"],
         **{field: ["ab"] for field in ("text", "commitment", "value")},
         **{field: [True] for field in ("accept", "agree", "settle", "locked", "merge")},
     }

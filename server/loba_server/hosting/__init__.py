@@ -1,0 +1,1 @@
+"""The host's own concerns: the club's name and password, backups, and staying awake."""

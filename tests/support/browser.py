@@ -125,13 +125,15 @@ class Browser:
         self.chromium = chromium
         self.phones = []
 
-    async def phone(self, address, path="/", *, name=None, size=SMALL_PHONE, **options):
+    async def phone(
+        self, address, path="/", *, name=None, scheme="http", size=SMALL_PHONE, **options
+    ):
         """A browser of its own, with nothing stored. With a name, it comes in under it."""
         options = {"has_touch": True, "is_mobile": size[0] < 900, "locale": "en-GB"} | options
         viewport = dict(zip(("width", "height"), size, strict=True))
         context = await self.chromium.new_context(viewport=viewport, **options)
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
-        phone = await self.tab(context, f"http://{address}{path}")
+        phone = await self.tab(context, f"{scheme}://{address}{path}")
         if name:
             await phone.answer(name)
             await phone.page.locator("#answer").wait_for(state="detached")

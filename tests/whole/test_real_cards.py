@@ -80,8 +80,8 @@ async def test_from_a_scorepad_to_a_picture_through_a_lock_and_a_restart(tmp_pat
             await ana.page.get_by_text("Not yet confirmed").wait_for(state="detached")
             await eva.tap("close")
             await eva.tap("organize")
-            await eva.choose("The club's book")
-            export = zipfile.ZipFile(await downloaded(eva, eva.choose("Download everything")))
+            await press(eva, "The club's book")
+            export = zipfile.ZipFile(await downloaded(eva, press(eva, "Download everything")))
             assert "Abuela" in export.read("games.csv").decode()
             assert "loba.xlsx" in export.namelist()
 

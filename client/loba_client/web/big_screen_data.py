@@ -103,4 +103,4 @@ class BigScreenData:
 
     @property
     def link(self) -> str:
-        return devices.link_to(self.client) if self.session.friends_address else ""
+        return devices.link_to(self.client) if self.session.invites else ""

@@ -6,14 +6,18 @@ import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from ipaddress import ip_address
 from weakref import WeakKeyDictionary
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from loba_client.texts import Phrase, ProblemError
 from loba_client.web import files, limits, origins
 from loba_client.web.pacing import Pacer
+from loba_client.web.proxies import UNKNOWN, visitor_of
 from loba_client.web.socket import serve_page
+from loba_client.web.transfers import Transfers
 from loba_protocol.gateway import GatewayConfig
 
 _FIRST_LINE_BYTES = 256
@@ -53,7 +57,7 @@ class _Gateway:
         self._names = origins.own_names(config.names)
         self._addresses: WeakKeyDictionary[object, str] = WeakKeyDictionary()  # by transport
         self._pages: Counter[str] = Counter()
-        self._pacer = Pacer()
+        self._pacer, self._transfers = Pacer(), Transfers()
         log = logging.getLogger(__name__)
         log.addFilter(_is_our_fault)
         self.http = web.Server(
@@ -65,21 +69,31 @@ class _Gateway:
         return self.http()
 
     async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
+        peer = self._addresses[request.transport] if request.transport else UNKNOWN
+        try:
+            address, origin = visitor_of(request, peer, self._config)
+        except ProblemError as problem:
+            return files.refusal(request, 421, problem.words)
         host = request.headers.get("Host", "")
-        if not origins.is_ours(host, self._names):
-            return files.refusal(request, 421, "web.wrong_host")
+        if origin != self._config.public_url and not origins.is_ours(host, self._names):
+            return files.refusal(request, 421, Phrase("web.wrong_host"))
+        if (transferred := await self._transfers.answer(request)) is not None:
+            return transferred
         if request.method not in ("GET", "HEAD"):
-            return files.refusal(request, 405, "web.no_such_page")
+            return files.refusal(request, 405, Phrase("web.no_such_page"))
+        if request.path == "/why":
+            return files.why_no_socket(request, origin)
+        if request.path.rstrip("/") == "/host" and not ip_address(address).is_loopback:
+            return files.refusal(request, 403, Phrase("refusal.not_host"))
         if request.path != "/socket":
             return files.answer(request)
-        if request.headers.get("Origin", "").lower() != f"http://{host}".lower():
-            return files.refusal(request, 403, "web.wrong_origin")
-        address = self._addresses[request.transport] if request.transport else ""
+        if request.headers.get("Origin", "").lower() != origin:
+            return files.refusal(request, 403, Phrase("web.wrong_origin"))
         if self._pages[address] >= limits.PAGES_AN_ADDRESS:
-            return files.refusal(request, 429, "web.too_many_pages")
+            return files.refusal(request, 429, Phrase("web.too_many_pages"))
         self._pages[address] += 1
         try:
-            return await serve_page(request, self._config, address, self._pacer)
+            return await serve_page(request, self._config, address, self._pacer, self._transfers)
         finally:
             self._pages -= Counter([address])
 

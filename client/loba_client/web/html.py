@@ -13,8 +13,6 @@ from loba_client.model.session.narration import Entry, in_brief
 from loba_client.model.table.company import emblem_of
 from loba_client.qr import qr_svg
 from loba_client.texts import JOKER_SYMBOL, SUIT_SYMBOLS, Phrase, Texts, Words
-from loba_client.web.big_screen_data import BigScreenData
-from loba_client.web.template_data import TemplateData
 from loba_common.cards import JOKER, Card
 from loba_protocol.reactions import FACES
 
@@ -32,6 +30,7 @@ REGIONS = {
         "dialog",
         "paper",
     ),
+    "host": ("room", "dialog"),
     "tv": ("notice", "side", "stage"),
 }
 _CARD = re.compile(f"(?:10|[2-9AJQK])[{''.join(SUIT_SYMBOLS.values())}]|{JOKER_SYMBOL}")
@@ -102,9 +101,7 @@ def spoken(texts: Texts, entry: Entry) -> str:
     return _CARD.sub(lambda found: _card_name(texts, _card_of(found[0])), texts(entry.words))
 
 
-def regions(
-    template: str, texts: Texts, data: TemplateData | BigScreenData, names: Sequence[str]
-) -> dict[str, str]:
+def regions(template: str, texts: Texts, data: object, names: Sequence[str]) -> dict[str, str]:
     """Each is the template's macro of that name."""
     macros, writer = _TEMPLATES.get_template(f"{template}.html").module, Writer(texts)
     return {name: str(getattr(macros, name)(writer, data)).strip() for name in names}

@@ -4,6 +4,7 @@ import asyncio
 import json
 import time
 from contextlib import suppress
+from ipaddress import ip_address
 from typing import TypeVar
 
 import msgspec
@@ -13,9 +14,11 @@ from loba_client.tasks import first_of
 from loba_client.web import limits
 from loba_client.web.big_screen import BigScreen
 from loba_client.web.files import browser_language
+from loba_client.web.host_page import HostPage
 from loba_client.web.pacing import Pacer
 from loba_client.web.player_tab import PlayerTab
 from loba_client.web.tab import Arrival, Tab
+from loba_client.web.transfers import Transfers
 from loba_client.web.wire import Opening, Tap
 from loba_protocol.gateway import GatewayConfig
 
@@ -24,7 +27,11 @@ _DEVICES = ("iPhone", "iPad", "Android", "Windows", "Mac", "CrOS", "Linux")
 
 
 async def serve_page(
-    request: web.BaseRequest, config: GatewayConfig, address: str, pacer: Pacer
+    request: web.BaseRequest,
+    config: GatewayConfig,
+    address: str,
+    pacer: Pacer,
+    transfers: Transfers,
 ) -> web.WebSocketResponse:
     # Compression would cost each page more memory than all the rest.
     socket = web.WebSocketResponse(
@@ -40,7 +47,11 @@ async def serve_page(
             opening = await reader.next(Opening)
         language, device = browser_language(request), _kind_of_device(request)
         arrival = Arrival(config, address, request.host, language, device, opening)
-        tab = BigScreen(arrival) if opening.tv else PlayerTab(arrival)
+        tab: Tab
+        if opening.host and ip_address(address).is_loopback:
+            tab = HostPage(arrival, transfers)
+        else:
+            tab = BigScreen(arrival) if opening.tv else PlayerTab(arrival)
         await first_of(tab.run(), _hear_taps(reader, tab), _send_frames(socket, tab, pacer))
     except (json.JSONDecodeError, msgspec.DecodeError, RecursionError):
         await socket.close(code=WSCloseCode.UNSUPPORTED_DATA, message=b"not a message of the page")

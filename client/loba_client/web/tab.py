@@ -18,6 +18,7 @@ from loba_client.texts import LANGUAGES, Phrase, ProblemError, Texts
 from loba_client.web import limits
 from loba_client.web.files import VERSION
 from loba_client.web.kept import Identity, PagePreferences, PageSettings, read_kept
+from loba_client.web.origins import is_loopback
 from loba_client.web.wire import Flags, Opening, PageFrame, Tap
 from loba_protocol.gateway import GatewayConfig
 from loba_protocol.messages import Message
@@ -87,7 +88,8 @@ class Tab(SessionListener):
     def flags(self) -> Flags:
         now, language = self.preferences.now, self.preferences.language
         looks = now.theme, now.four_colours, now.large_cards
-        return Flags("", "", "Loba", language, VERSION, *looks, self.texts(Phrase("web.offline")))
+        offline = self.texts(Phrase("web.offline")), self.texts(Phrase("web.still_offline"))
+        return Flags("", "", "Loba", language, VERSION, *looks, *offline)
 
     def to_keep(self) -> dict[str, Struct]:
         self.identity.password = self.login.password
@@ -153,5 +155,5 @@ class Tab(SessionListener):
     def _address_for_friends(self) -> str:
         """The one that worked for this guest, unless it works only on this machine."""
         offered = self.session.welcome.addresses if self.session.welcome else ()
-        hosts = (self.arrival.host, *offered)
-        return next((h for h in hosts if not h.startswith(("127.", "localhost", "[::1]"))), "")
+        hosts = offered if self.session.public_url else (self.arrival.host, *offered)
+        return next((h for h in hosts if not is_loopback(h)), "")

@@ -13,6 +13,7 @@ class Opening(Struct):
     kept: dict[str, Any] = field(default_factory=dict)  # what earlier frames gave it to keep
     link: Text = ""  # what followed the `#` in its address
     tv: bool = False
+    host: bool = False
     window: Annotated[str, Meta(max_length=64)] = ""  # the same for as long as the tab is open
     returning: bool = False  # it has had a socket before
 
@@ -37,6 +38,7 @@ class Flags(Struct, omit_defaults=True):
     four_colours: bool = False
     large_cards: bool = False
     offline: str = ""  # what to say if the link is lost
+    still_offline: str = ""  # and if it stays so
     holds_back: bool = False  # Back is the gateway's to answer
     at_table: bool = False
     sound: bool = False  # these two are true for as long as the table waits for the player

@@ -141,6 +141,15 @@ class Session:
         return memory_aids(self.events if self.table and self.table.memory_aids else ())
 
     @property
+    def public_url(self) -> str:
+        return self.welcome.public_url if self.welcome else ""
+
+    @property
+    def invites(self) -> bool:
+        """Whether there is a page that a friend's phone can reach."""
+        return self.has_web and bool(self.public_url or self.friends_address)
+
+    @property
     def has_web(self) -> bool:
         return self.welcome is not None and WEB in self.welcome.features
 

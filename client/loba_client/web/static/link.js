@@ -5,7 +5,8 @@ import { forThisTab, load, PARTS, recall, save, thisWindow } from "./storage.js"
 /**
  * @typedef {{stamp: string, scene: string, title: string, language: string, version: string,
  *   theme?: string, four_colours?: boolean, sound?: boolean, vibration?: boolean,
- *   large_cards?: boolean, offline?: string, holds_back?: boolean, at_table?: boolean,
+ *   large_cards?: boolean, offline?: string, still_offline?: string,
+ *   holds_back?: boolean, at_table?: boolean,
  *   chatting?: boolean, chosen?: string[], lit?: string[]}} Flags
  * @typedef {{regions?: Record<string, string>, flags?: Flags, keep?: Record<string, unknown>,
  *   told?: string[], seconds?: number, answered?: number, said?: string[],
@@ -17,6 +18,7 @@ import { forThisTab, load, PARTS, recall, save, thisWindow } from "./storage.js"
 const SILENCE_MS = 10000; // the gateway sends something every 4 s
 const ANSWER_MS = 2500;
 const UNREADABLE = [1003, 1009]; // the codes with which the gateway closes on such a message
+const AS_HOST = /^\/host/i.test(location.pathname);
 const RETRY_MS = [0, 300, 1000, 2000];
 
 export class Link {
@@ -32,6 +34,7 @@ export class Link {
     this.failures = 0;
     this.timer = 0;
     this.drawn = false; // by this socket
+    this.everOpen = false;
     this.window = thisWindow();
     this.unanswered = false;
     this.sent = this.answered = 0; // taps
@@ -72,10 +75,11 @@ export class Link {
 
   open() {
     this.drop();
-    const socket = new WebSocket(`ws://${location.host}/socket`);
+    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/socket`);
     this.socket = socket;
     socket.onopen = () => {
-      socket.send(JSON.stringify({ kept: load(this.parts), link: this.invitation, ...this.window }));
+      this.everOpen = true;
+      socket.send(JSON.stringify({ kept: load(this.parts), link: this.invitation, host: AS_HOST, ...this.window }));
     };
     socket.onmessage = (message) => this.receive(JSON.parse(message.data));
     socket.onclose = ({ code }) => {

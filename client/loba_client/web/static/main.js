@@ -6,6 +6,7 @@ import { fitMelds } from "./fit.js";
 import { followFlags, listenForBack } from "./habits.js";
 import { dropKeysAhead, listenForKeys, pressKeysAhead } from "./keys.js";
 import { Link } from "./link.js";
+import { noteOfflineTexts, showOffline } from "./offline.js";
 import { patchRegions } from "./patch.js";
 import { download, fileOf, listenForSaving } from "./saving.js";
 import { listenForTaps } from "./taps.js";
@@ -13,7 +14,6 @@ import { chatWasSaid } from "./typed.js";
 
 const root = document.documentElement;
 const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("dialog"));
-const offlineBanner = /** @type {HTMLElement} */ (document.getElementById("offline"));
 const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 const MOST_TOLD = 20;
 let theme = "auto";
@@ -44,7 +44,7 @@ function applyFlags(flags) {
   }
   if (resized) fitMelds();
   if (theme !== (theme = flags.theme ?? "auto")) applyTheme();
-  if (offlineBanner.textContent !== flags.offline) offlineBanner.textContent = flags.offline ?? "";
+  noteOfflineTexts(flags);
   [lit, chosen] = [flags.lit ?? [], flags.chosen ?? []];
   followFlags(flags);
   alertPlayer(!!flags.sound, !!flags.vibration);
@@ -78,14 +78,10 @@ function show(frame) {
   pressKeysAhead(link);
 }
 
-/** @param {boolean} offline */
-function showOffline(offline) {
-  root.dataset.offline = String(offline);
-  offlineBanner.hidden = !offline;
+const link = new Link(show, (offline) => {
+  showOffline(offline, link);
   dropKeysAhead();
-}
-
-const link = new Link(show, showOffline);
+});
 const send = link.send.bind(link);
 applyTheme();
 darkSystem.addEventListener("change", applyTheme);

@@ -99,6 +99,7 @@ function welcome(element) {
     setTimeout(() => unseen.removeAttribute("inert"), UNSEEN_MS);
   }
   for (const field of within(element, "[data-keep]")) restoreTyped(/** @type {HTMLInputElement} */ (field));
+  for (const start of within(element, "a[data-start]")) /** @type {HTMLElement} */ (start).click();
   const [field] = within(element, "[data-focus]");
   if (field instanceof HTMLElement) field.focus();
 }

@@ -1,7 +1,7 @@
 // What the gateway gives the page to keep. Where a browser stores nothing, it lasts until a reload.
 
 // The most precious first.
-export const PARTS = ["identity", "settings", "bookmark", "learning", "draft", "chat"];
+export const PARTS = ["identity", "host", "settings", "bookmark", "learning", "draft", "chat"];
 /** @type {Record<string, unknown>} */
 const inThisTab = {};
 

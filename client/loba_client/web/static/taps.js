@@ -49,6 +49,9 @@ export function listenForTaps(send) {
   });
 
   document.addEventListener("change", ({ target }) => {
+    if (target instanceof HTMLInputElement && target.dataset.to) {
+      fetch(target.dataset.to, { method: "PUT", body: target.files?.[0] }).finally(() => (target.value = ""));
+    }
     if (target instanceof HTMLSelectElement) send({ do: target.value, stamp: stamp() });
     if (target instanceof HTMLInputElement && target.dataset.do) {
       send({ do: target.dataset.do, stamp: stamp(), text: target.value });

@@ -2,6 +2,7 @@
 
     python3 run.py [FLAGS]          play against bots
     python3 run.py web [FLAGS]      the same, in the browser
+    python3 run.py host [FLAGS]     host a night, from a page in the browser
     python3 run.py client [FLAGS]   loba-client
     python3 run.py server [FLAGS]   loba-server
     python3 run.py test [FLAGS]     the tests, on all cores
@@ -21,9 +22,11 @@ from __future__ import annotations
 import hashlib
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
 import venv
+from contextlib import closing
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -36,6 +39,7 @@ OLDEST_PYTHON = (3, 11)
 COMMANDS = {
     "solo": ("", "loba-client --solo"),
     "web": ("", "loba-client --solo --web"),
+    "host": ("", "loba-server --host-page"),
     "client": ("", "loba-client"),
     "server": ("", "loba-server"),
     "arena": ("", "loba-arena"),
@@ -57,19 +61,39 @@ def prepare(extra: str) -> None:
     if installed.exists():
         return
     print(f"Installing into {ENVIRONMENT}. This happens once.", file=sys.stderr, flush=True)
+    try:
+        # A second double-click waits for the first one's install.
+        with closing(sqlite3.connect(ROOT / ".run-env.lock", timeout=3600)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
+            if not installed.exists():
+                install(made, extra)
+                installed.touch()
+    except sqlite3.Error as error:
+        sys.exit(f"Cannot write in {ROOT} ({error}). Move the folder to your own files.")
+
+
+def install(made: Path, extra: str) -> None:
     if not made.exists():
         try:
             venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt", with_pip=True)
         except (OSError, subprocess.CalledProcessError) as error:
             sys.exit(f"No environment could be made: {error}\nOn Debian, install python3-venv.")
         made.mkdir()
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip = [
+        PYTHON,
+        "-m",
+        "pip",
+        "install",
+        "--disable-pip-version-check",
+        *["--quiet"] * bool(extra),
+    ]
     make_paths_relative()  # an install that was cut short may have left them
-    failed = subprocess.call([*pip, "--editable", f".[{extra}]" if extra else "."], cwd=ROOT)
+    failed = subprocess.call(
+        [*pip, "--editable", f".[{extra}]" if extra else "."], cwd=ROOT, stdout=sys.stderr
+    )
     make_paths_relative()
     if failed:
         sys.exit("The install failed; see above. The first run needs the internet.")
-    installed.touch()
 
 
 def make_paths_relative() -> None:

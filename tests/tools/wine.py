@@ -1,4 +1,4 @@
-"""Run Windows' Python under Wine: run.py in a folder called José, then the tests.
+"""Run Windows' Python under Wine: run.py and the launcher in a folder called José, then the tests.
 
     python3 run.py wine [PYTEST ARGUMENTS]
 
@@ -12,10 +12,14 @@ import subprocess
 import sys
 import threading
 import tomllib
+from concurrent.futures import ThreadPoolExecutor, wait
+from urllib.request import urlopen
 
 import platformdirs
+import trio
 
 from tests.support.real_server import ROOT
+from tests.support.wire import guest
 
 PYTHON = "3.11"
 FOLDER = platformdirs.user_cache_path("loba") / "wine"
@@ -26,6 +30,7 @@ SECONDS = 3600
 
 # pip picks dependencies for the system that it runs on, and would miss those for Windows.
 FOR_WINDOWS = ["cffi", "colorama"]
+FOR_WINE = ["cryptography==42.0.5"]  # later ones need a DLL that Wine 8 lacks
 VARIABLES = {
     "WINEPREFIX": str(DRIVE.parent),
     "WINEDEBUG": "-all",
@@ -78,7 +83,7 @@ def download_wheels():
     wanted = [*project["dependencies"], *project["optional-dependencies"]["test"], *FOR_WINDOWS]
     pip = [sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check"]
     windows = ["--platform=win_amd64", f"--python-version={PYTHON}", "--only-binary=:all:"]
-    subprocess.run([*pip, *windows, f"--dest={DRIVE / 'wheels'}", *wanted], check=True)
+    subprocess.run([*pip, *windows, f"--dest={DRIVE / 'wheels'}", *wanted, *FOR_WINE], check=True)
 
 
 def copy_checkout():
@@ -97,6 +102,30 @@ def adapt_trio():
     path.write_bytes(path.read_bytes().replace(b".SIO_BSP_HANDLE_SELECT", b".SIO_BASE_HANDLE"))
 
 
+def double_click():
+    """The launcher starts a server, which serves its page and is then stopped."""
+    data = CHECKOUT.parent / "club"
+    shutil.rmtree(data, ignore_errors=True)
+    flags = r"--data=..\club", "--host=127.0.0.1", "--port=0"
+    with ThreadPoolExecutor() as threads:
+        launched = threads.submit(wine, "wine", "cmd", "/c", r"packaging\Loba.bat", *flags)
+        while not (data / "server.address").exists():
+            if wait([launched], timeout=1).done:
+                raise subprocess.SubprocessError("The launcher has started no server.")
+        trio.run(stop_as_its_host, data)
+        launched.result()
+
+
+async def stop_as_its_host(data):
+    address, code = (
+        (data / name).read_text().strip() for name in ("server.address", "organizer.code")
+    )
+    with urlopen(f"http://{address}/host") as page:
+        assert b"<title>Loba" in page.read()
+    host = await guest(int(address.rpartition(":")[2]), "", screen=True, organizer=code)
+    await host.ask("stop_server")
+
+
 def main():
     if {"-h", "--help"} & set(sys.argv):
         return print(__doc__)
@@ -112,7 +141,9 @@ def main():
         wine(*run_py, "test", "--version")
         wine(*run_py, "server", "--version")
         adapt_trio()
-        wine(*run_py, "test", "-q", f"--ignore={UNLOADABLE}", *sys.argv[1:])
+        double_click()
+        # xdist cannot pass this folder's name to its workers.
+        wine(*run_py, "test", "-q", "-n0", f"--ignore={UNLOADABLE}", *sys.argv[1:])
     except subprocess.SubprocessError as error:
         sys.exit(str(error))
     finally:

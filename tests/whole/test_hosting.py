@@ -86,6 +86,16 @@ async def test_a_night_is_backed_up_in_mid_game_and_goes_on_in_an_empty_home(tmp
 
 
 @needs_browser
+@pytest.mark.parametrize("flags", [(), ("--password=mate",)])
+@in_asyncio
+async def test_an_old_code_leads_back_to_the_launcher(tmp_path, flags):
+    with RealServer(tmp_path, *flags) as server:
+        async with open_browser() as browser:
+            host = await browser.phone(server.address, "/host#organizer=an-old-code")
+            await host.until("start Loba's launcher again")
+
+
+@needs_browser
 @in_asyncio
 async def test_a_page_whose_socket_never_opens_says_so_and_promises_no_seat(tmp_path):
     with RealServer(tmp_path, "--web-name=loba.localhost") as server:

@@ -49,7 +49,11 @@ class HostPage(Tab):
 
     @property
     def worth_showing(self) -> bool:
-        return bool(self.state or not self.code or self.client.notice or self.client.progress)
+        """With a code that is out of date, it is refused, or asked for the password."""
+        client = self.client
+        return bool(
+            self.state or not self.code or client.notice or client.progress or client.question
+        )
 
     @property
     def invitation(self) -> str:

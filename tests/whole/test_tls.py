@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 import pytest
 from playwright.async_api import Error as BrowserError
 
-from loba_server.config import HostError
-from loba_server.net.server_key import FILE_NAME, stored_key
+from loba_server.config import KEY_FILE, HostError
+from loba_server.net.server_key import stored_key
 from tests.support.browser import needs_browser, open_browser
 from tests.support.display import in_asyncio
 from tests.support.piped_client import PipedClient
@@ -75,7 +75,7 @@ def test_another_key_at_a_known_address_is_told_of_and_gets_no_token_or_password
             ana.until("You are at table 1")
         ours.stop()
         # It would take the token and the password, if it were sent them.
-        shutil.copytree(ours.data, tmp_path / "other", ignore=lambda *_: [FILE_NAME])
+        shutil.copytree(ours.data, tmp_path / "other", ignore=lambda *_: [KEY_FILE])
         other = RealServer(tmp_path / "other", flags[1])
         other.port = ours.port
         with other, PipedClient(tmp_path, ours.address, *flags) as ana:
@@ -128,7 +128,7 @@ async def test_a_browser_that_tries_https_fails_with_no_certificate_warning(tmp_
 
 
 def test_the_key_is_private_and_lasts_and_damage_is_named(tmp_path):
-    path = tmp_path / FILE_NAME
+    path = tmp_path / KEY_FILE
     assert stored_key(tmp_path).fingerprint == stored_key(tmp_path).fingerprint
     assert sys.platform == "win32" or path.stat().st_mode & 0o077 == 0
     for damaged in (path.read_bytes()[:300], b"", b"\xff"):

@@ -84,7 +84,7 @@ class _Gateway:
         if request.path == "/why":
             return files.why_no_socket(request, origin)
         if request.path.rstrip("/") == "/host" and not ip_address(address).is_loopback:
-            return files.refusal(request, 403, Phrase("refusal.not_host"))
+            return files.refusal(request, 403, Phrase("refusal.not_at_the_server"))
         if request.path != "/socket":
             return files.answer(request)
         if request.headers.get("Origin", "").lower() != origin:

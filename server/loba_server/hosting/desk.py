@@ -96,8 +96,8 @@ class HostDesk:
                 self.stop_wanted.set()
             return report
 
-        if self._config.child:
-            raise Refusal("not_now")
+        if self._config.child:  # whose client would not find it again
+            raise Refusal("not_at_the_server")
         self._at_leisure(user, check)
 
     async def _make(self) -> hosting.BackupReport:
@@ -112,6 +112,8 @@ class HostDesk:
             except Refusal as refusal:
                 user.send(error_for(refusal))
             except (HostError, OSError) as error:
-                user.send(error_for(Refusal("backup_failed", cause=clean(str(error))[:300])))
+                user.send(
+                    error_for(Refusal("backup_failed", cause=clean(str(error))[:300].rstrip(".")))
+                )
 
         self._chores.start(answer)

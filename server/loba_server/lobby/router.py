@@ -98,7 +98,7 @@ class Router:
         if route.for_organizer and not user.organizer:
             raise Refusal("not_organizer")
         if route.for_host and not (user.organizer and user.local):
-            raise Refusal("not_host")
+            raise Refusal("not_at_the_server")
         cost = limits.HEAVY_REQUEST_COST if route.heavy else 1
         await pace.wait(user.id, cost)
         pace.spend(user.id, cost)

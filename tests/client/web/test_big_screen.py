@@ -176,6 +176,7 @@ async def test_it_comes_back_with_its_stored_password_and_reloads_after_an_upgra
         monkeypatch.setattr(tab, "VERSION", "newer")
         async with tv.page.expect_request("**/tv"):
             stage.say(TableListed(row(3)))
+        await tv.page.close()  # a page that is still loading would miss its server
 
 
 @needs_browser

@@ -20,8 +20,8 @@ FOR_THE_HOST = ("get_hosting", "set_club", "make_backup", "stop_server")
 async def test_it_takes_both_the_code_and_the_machine(club, clock, address, code):
     await club.restart(organizer_code=CODE)
     peer = await club.enter("Ana", address, organizer=code)
-    assert {await peer.refusal(request) for request in FOR_THE_HOST} == {"not_host"}
-    assert await peer.refusal("restore_backup", path="a", sure=True) == "not_host"
+    assert {await peer.refusal(request) for request in FOR_THE_HOST} == {"not_at_the_server"}
+    assert await peer.refusal("restore_backup", path="a", sure=True) == "not_at_the_server"
 
 
 async def test_a_new_password_holds_at_once_but_not_for_the_host(club, clock):

@@ -6,7 +6,8 @@ import pytest
 import trio
 
 from loba_server import limits
-from loba_server.people.organizer_code import FILE_NAME, stored_code
+from loba_server.config import CODE_FILE
+from loba_server.people.organizer_code import stored_code
 
 
 async def test_a_guest_of_the_gateway_is_known_and_slowed_by_their_own_address(club, clock):
@@ -53,7 +54,7 @@ async def test_with_no_code_nobody_is_the_organizer(club, clock):
 
 
 def test_the_code_is_kept_privately_and_a_damaged_one_is_replaced(tmp_path):
-    code, path = stored_code(tmp_path), tmp_path / FILE_NAME
+    code, path = stored_code(tmp_path), tmp_path / CODE_FILE
     assert stored_code(tmp_path) == code
     assert os.name != "posix" or path.stat().st_mode & 0o777 == 0o600
     for damage in (b"", b"--------", b"\xff" * 20):

@@ -1,12 +1,14 @@
 """What the host does at the server's own machine."""
 
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from loba_protocol.basics import MessageBase, RequestBase, Timestamp
 
 CLUB_NAME_CHARS, PASSWORD_CHARS = 32, 200
+# The last two follow damage: the newest sound backup was taken up, or there was none.
+RestoreOutcome: TypeAlias = Literal["", "restored", "not_restored", "recovered", "emptied"]
 
 
 class GetHosting(RequestBase, frozen=True, tag="get_hosting"):
@@ -47,6 +49,7 @@ class Hosting(MessageBase, frozen=True, tag="hosting"):
     reached: bool  # by somebody at another machine, since the start
     may_sleep: bool  # keeping the machine awake has failed
     backups: tuple[BackupFile, ...]  # the newest first
+    outcome: RestoreOutcome = ""  # of a restore, by which this run began
 
 
 class BackupReport(MessageBase, frozen=True, tag="backup"):

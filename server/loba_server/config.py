@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from loba_common.rules import PRESETS, Rules
 from loba_protocol import DEFAULT_PORT
+from loba_protocol.hosting import RestoreOutcome
 
 DEFAULT_BOT_DELAY = 0.9
 DEFAULT_GRACE = 60.0
@@ -39,6 +40,7 @@ class Config(Struct, kw_only=True):
     host_page: bool = False  # is opened in the browser
     fixed: tuple[str, ...] = ()  # of the name and the password, those that were given at the start
     earlier_codes: tuple[str, ...] = ()  # from before a restore, for the host's page that did it
+    outcome: RestoreOutcome = ""
     organizer_code: str = ""  # with none, nobody can be the organizer
     key: str = ""  # the fingerprint of its certificate
     gateway_key: str = field(default_factory=lambda: secrets.token_hex(24))

@@ -34,7 +34,7 @@ from loba_server.people.organizer_code import stored_code
 from loba_server.running_clock import RunningClock
 from loba_server.server import Server
 from loba_server.storage.database import Database
-from loba_server.storage.errors import explained
+from loba_server.storage.errors import DamagedError, explained
 from loba_server.storage.opening import FILE_NAME, check_in_the_background, open_for_serving
 
 log = logging.getLogger(__name__)
@@ -50,8 +50,16 @@ _STOP_SIGNALS = [
 
 def serve(config: Config) -> None:
     """After a restore from the host's page, it starts anew in the same place."""
-    while again := _serve_once(config):
-        config = again
+    try:
+        again = _serve_once(config)
+    except DamagedError:
+        if not config.host_page:
+            raise
+        log.error("The data in %s is damaged, and is put aside.", config.data)
+        with explained(config.data / FILE_NAME):
+            again = replace(config, outcome=backups.recover(config.data))
+    while again:
+        again = _serve_once(again)
 
 
 def _serve_once(config: Config) -> Config | None:
@@ -68,7 +76,7 @@ def _serve_once(config: Config) -> Config | None:
         sockets = sockets or [*map(stack.enter_context, _listen_nearby(config))]
         key, port = stored_key(config.data), sockets[0].getsockname()[1]
         config = replace(config, key=key.fingerprint, port=port)
-        take_up(config, read_club(config))
+        take_up(config, read_club(config.data))
         if config.public_url and not config.password:
             raise HostError(f"A public address needs a password. Set {PASSWORD_VARIABLE}.")
         if not config.child:
@@ -86,10 +94,12 @@ def _serve_once(config: Config) -> Config | None:
         log.info("Stopped. The games are saved in %s", config.data)
     if backup is None:
         return None
+    config.outcome = "restored"
     try:
         log.info("Restored. What was here is in %s", backups.restore(backup, config.data)[1])
     except (Refusal, OSError) as error:
         log.error("The backup could not be restored: %s", error)
+        config.outcome = "not_restored"
     finally:
         backup.unlink()
     codes = *config.earlier_codes, config.organizer_code

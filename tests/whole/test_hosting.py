@@ -76,6 +76,7 @@ async def test_a_night_is_backed_up_in_mid_game_and_goes_on_in_an_empty_home(tmp
             await host.until("It has 1 person")
             await host.choose("Restore it")
             await host.until("Los Teros", "h1")
+            await host.until("The backup is restored")
             await ana.page.goto(f"http://{new.address}/")
             await ana.page.wait_for_selector("#status.mine")
             assert await ana.hand() == hand
@@ -83,6 +84,7 @@ async def test_a_night_is_backed_up_in_mid_game_and_goes_on_in_an_empty_home(tmp
             await host.page.reload()
             await host.until("Ana")
         assert len(list(new.data.glob("before-restore-*/loba.db"))) == 1
+        assert len(list(new.data.glob("backups/before-*"))) == 1
 
 
 @needs_browser

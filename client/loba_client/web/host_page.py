@@ -27,13 +27,16 @@ from loba_protocol import hosting
 from loba_protocol.messages import Message
 
 LOOK_SECONDS = 1
+_OUTCOMES = {
+    each: Phrase(f"desk.{each}") for each in ("restored", "not_restored", "recovered", "emptied")
+}
 _FIREWALLS = {"win32": "desk.try_windows", "darwin": "desk.try_macos"}
 
 
 class HostPage(Tab):
     """It is its template's `p` too."""
 
-    page_key, page_mains = "", ()
+    page_key, page_mains, outcomes = "", (), _OUTCOMES
 
     def __init__(self, arrival: Arrival, transfers: Transfers) -> None:
         super().__init__(arrival)

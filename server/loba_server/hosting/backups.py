@@ -6,21 +6,25 @@ import sqlite3
 import ssl
 import time
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from msgspec.structs import replace
+
 from loba_common.refusal import Refusal
-from loba_protocol.hosting import BackupFile, BackupReport
+from loba_protocol.hosting import BackupFile, BackupReport, RestoreOutcome
 from loba_server.config import CLUB_FILE, CODE_FILE, KEY_FILE, HostError
+from loba_server.hosting.club_file import read_club, write_club
 from loba_server.storage import old_journal
 from loba_server.storage.files import sync_folder, write_whole, writing_whole
 from loba_server.storage.opening import APPLICATION_ID, FILE_NAME, holding, open_for_reading
 from loba_server.storage.schema import MIGRATIONS
 
 SUFFIX = ".loba"  # Safari would unpack a `.zip`
+KEPT = "backups"  # in the data folder
 _BESIDE = (KEY_FILE, CODE_FILE, CLUB_FILE)
 
 
@@ -48,16 +52,38 @@ def check(file: Path, folder: Path) -> BackupReport:
 def restore(file: Path, folder: Path) -> tuple[BackupReport, Path | None]:
     """Also gives where the data that was there has been put."""
     with holding(folder), _unpacked(file, folder) as (new, report):
-        names = f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", FILE_NAME, *_BESIDE
-        old = [*filter(Path.exists, map(folder.joinpath, names)), *old_journal.files(folder)]
-        stamp = time.strftime("before-restore-%Y%m%d-%H%M%S-")
-        aside = Path(mkdtemp(prefix=stamp, dir=folder)) if old else None
-        for path in old:
-            path.rename((aside or folder) / path.name)
-        for path in sorted(new.iterdir(), key=lambda each: each.name == FILE_NAME):
-            path.rename(folder / path.name)
-        sync_folder(folder)
-    return report, aside
+        with suppress(HostError):  # a door that is locked stays so
+            if (now := read_club(folder).password) and not (club := read_club(new)).password:
+                write_club(new, replace(club, password=now))
+        return report, _exchange(folder, _BESIDE, new.iterdir())
+
+
+def recover(folder: Path) -> RestoreOutcome:
+    """From damage, for a host who has no terminal: by the newest backup that is sound."""
+    kept = (folder / KEPT).glob(f"*{SUFFIX}")
+    for file in sorted(kept, key=os.path.getmtime, reverse=True):
+        with suppress(Refusal):
+            restore(file, folder)
+            return "recovered"
+    with holding(folder):
+        _exchange(folder, (), ())
+    return "emptied"
+
+
+def _exchange(folder: Path, beside: Iterable[str], new: Iterable[Path]) -> Path | None:
+    """Puts the database and those files aside, and the new ones in their place, or does neither."""
+    names = f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", FILE_NAME, *beside
+    old = [*filter(Path.exists, map(folder.joinpath, names)), *old_journal.files(folder)]
+    stamp = time.strftime("before-restore-%Y%m%d-%H%M%S-")
+    aside = Path(mkdtemp(prefix=stamp, dir=folder)) if old else None
+    moves = [(path, aside or folder) for path in old]
+    moves += ((path, folder) for path in sorted(new, key=lambda each: each.name == FILE_NAME))
+    with ExitStack() as undo:
+        for path, to in moves:
+            undo.callback(path.rename(to / path.name).rename, path)
+        undo.pop_all()
+    sync_folder(folder)
+    return aside
 
 
 def _pack(out: Path, paths: list[Path]) -> None:

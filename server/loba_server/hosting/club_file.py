@@ -1,6 +1,7 @@
 """The name and the password that were chosen on the host's page. A flag goes before either."""
 
 import socket
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
@@ -16,9 +17,9 @@ class ClubFile(Struct, frozen=True):
     password: str = ""
 
 
-def read_club(config: Config) -> ClubFile:
+def read_club(folder: Path) -> ClubFile:
     """One that cannot be read must not leave the door open."""
-    path = config.data / CLUB_FILE
+    path = folder / CLUB_FILE
     try:
         return msgspec.json.decode(path.read_bytes(), type=ClubFile)
     except FileNotFoundError:
@@ -29,8 +30,8 @@ def read_club(config: Config) -> ClubFile:
         ) from None
 
 
-def write_club(config: Config, club: ClubFile) -> None:
-    write_whole(config.data / CLUB_FILE, msgspec.json.encode(club))
+def write_club(folder: Path, club: ClubFile) -> None:
+    write_whole(folder / CLUB_FILE, msgspec.json.encode(club))
 
 
 def take_up(config: Config, club: ClubFile) -> None:

@@ -4,6 +4,7 @@ import logging
 import shutil
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +60,8 @@ class HostDesk:
             files = ()
         config, names = self._config, tuple(each.name for each in self._online.people.values())
         club = config.name, config.organizer_code, bool(config.password)
-        user.send(hosting.Hosting(*club, names, self._reached, self.awake.failed, files))
+        night = names, self._reached, self.awake.failed
+        user.send(hosting.Hosting(*club, *night, files, config.outcome))
 
     async def _set(self, _: User, request: hosting.SetClub) -> None:
         config = self._config
@@ -75,7 +77,7 @@ class HostDesk:
             raise Refusal("public_needs_password")
 
         def store() -> None:
-            write_club(config, club := replace(read_club(config), **changes))
+            write_club(config.data, club := replace(read_club(config.data), **changes))
             take_up(config, club)
 
         try:
@@ -92,6 +94,8 @@ class HostDesk:
                 # A copy, since stopping clears away an upload and writes over tonight's backup.
                 copy = self._config.data / f"to-restore{backups.SUFFIX}"
                 await trio.to_thread.run_sync(shutil.copy, file, copy)
+                with suppress(HostError):  # damaged data is only put aside
+                    await self.backups.make("before", _now())
                 self.to_restore = copy
                 self.stop_wanted.set()
             return report
@@ -101,7 +105,7 @@ class HostDesk:
         self._at_leisure(user, check)
 
     async def _make(self) -> hosting.BackupReport:
-        return await self.backups.make("loba", time.strftime("%Y-%m-%d-%H%M%S"))
+        return await self.backups.make("loba", _now())
 
     def _at_leisure(self, user: User, work: Callable[[], Awaitable[object]]) -> None:
         """A connection that waited for it would seem to have fallen silent."""
@@ -117,3 +121,7 @@ class HostDesk:
                 )
 
         self._chores.start(answer)
+
+
+def _now() -> str:
+    return time.strftime("%Y-%m-%d-%H%M%S")

@@ -11,7 +11,7 @@ from loba_common.nights import night_of
 from loba_protocol.hosting import BackupFile, BackupReport
 from loba_server import limits
 from loba_server.config import HostError
-from loba_server.hosting.backups import SUFFIX, back_up
+from loba_server.hosting.backups import KEPT, SUFFIX, back_up
 from loba_server.storage.database import Database
 from loba_server.storage.errors import explained
 
@@ -22,7 +22,7 @@ _LOOK_SECONDS = 600
 
 class KeptBackups:
     def __init__(self, db: Database) -> None:
-        self._db, self._folder, self._lock = db, db.folder / "backups", trio.Lock()
+        self._db, self._folder, self._lock = db, db.folder / KEPT, trio.Lock()
 
     def files(self, kind: str = "*") -> list[BackupFile]:
         """The newest first."""
@@ -70,6 +70,6 @@ class KeptBackups:
 def _last_night(db: Connection) -> tuple[int, int] | None:
     """When its first and last games ended."""
     query = """SELECT min(ended), max(ended) FROM results
-    WHERE evening = (SELECT evening FROM results ORDER BY game DESC LIMIT 1)"""
+    WHERE evening = (SELECT evening FROM results ORDER BY ended DESC, game DESC LIMIT 1)"""
     first, last = db.execute(query).fetchone()
     return None if first is None else (first, last)

@@ -8,8 +8,12 @@ from pathlib import Path
 from loba_server.config import HostError
 
 
+class DamagedError(HostError):
+    pass
+
+
 def damaged(path: Path) -> HostError:
-    return HostError(
+    return DamagedError(
         f"{path} is damaged. Use `loba-server restore`, or move it away to start anew."
     )
 

@@ -2,8 +2,10 @@
 
 import io
 import os
+import shutil
 import sqlite3
 import subprocess
+import sys
 import time
 import zipfile
 from pathlib import Path
@@ -11,6 +13,8 @@ from pathlib import Path
 import pytest
 
 from loba_server import limits
+from loba_server.hosting import backups
+from loba_server.hosting.club_file import ClubFile, read_club, write_club
 from tests.support.night import organizer
 from tests.support.pads import written_game
 from tests.support.real_server import COMMAND, RealServer, environment
@@ -129,3 +133,42 @@ async def test_each_night_gets_one_and_the_last_few_are_kept(club, clock, monkey
     newest = Path(kept.files()[0].path).stat()
     await kept.after_the_night()
     assert Path(kept.files()[0].path).stat().st_ino == newest.st_ino
+
+
+def test_a_restore_that_fails_half_way_is_undone(backup, tmp_path, monkeypatch):
+    (tmp_path / "loba.db").write_bytes(b"ours")
+    rename = Path.rename
+
+    def held_by_another_program(path, to):
+        if path.name == "loba.db" and path.parent.name.startswith("tmp"):
+            raise PermissionError
+        return rename(path, to)
+
+    monkeypatch.setattr(Path, "rename", held_by_another_program)
+    with pytest.raises(PermissionError):
+        backups.restore(backup, tmp_path)
+    files = {path.name for path in tmp_path.iterdir() if path.is_file()}
+    assert (files, (tmp_path / "loba.db").read_bytes()) == ({"loba.db", "server.lock"}, b"ours")
+
+
+def test_a_backup_with_no_password_does_not_unlock_the_door(backup, tmp_path):
+    write_club(tmp_path, ClubFile("Now", "mate"))
+    backups.restore(backup, tmp_path)
+    assert read_club(tmp_path) == ClubFile("", "mate")
+
+
+@pytest.mark.parametrize("outcome", ["recovered", "emptied"])
+async def test_a_launcher_gets_past_damage_and_says_how(backup, tmp_path, monkeypatch, outcome):
+    monkeypatch.setenv("BROWSER", f'"{sys.executable}" -c pass %s')
+    (tmp_path / "loba.db").write_bytes(b"damaged" * 999)
+    (tmp_path / "backups").mkdir()
+    if outcome == "recovered":
+        shutil.copy(backup, tmp_path / "backups/night-1.loba")
+    (tmp_path / "backups/night-2.loba").write_bytes(b"damaged too")
+    with RealServer(tmp_path, "--host-page") as server:
+        code = (tmp_path / "organizer.code").read_text()
+        host = await guest(server.port, "", screen=True, organizer=code)
+        await host.do("get_hosting")
+        assert host.last("hosting")["outcome"] == outcome
+    (kept,) = tmp_path.glob("before-restore-*/loba.db")
+    assert kept.read_bytes() == b"damaged" * 999

@@ -34,7 +34,7 @@ async def test_a_new_password_holds_at_once_but_not_for_the_host(club, clock):
         "server"
     ] == "Los Teros"
     assert await club.turned_away("Olga", organizer=CODE) is None
-    assert read_club(SimpleNamespace(data=club.data)).password == "mate amargo"
+    assert read_club(club.data).password == "mate amargo"
     assert await host.refusal("set_club", password="a\tb") == "club_text"
 
 

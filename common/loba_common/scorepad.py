@@ -26,6 +26,9 @@ class WrittenHand(Struct, frozen=True):
     bonus: bool = False
     came_in: Annotated[tuple[Seat, ...], Meta(max_length=MAX_SEATS)] = ()
 
+    def has(self, seat: Seat) -> bool:
+        return seat == self.went_out or (seat < len(self.points) and self.points[seat] is not None)
+
 
 class Written(Struct, frozen=True):
     rules: Rules
@@ -43,8 +46,12 @@ def game_of(written: Written, names: Sequence[str]) -> Game:
         if game.winner is not None or len(game.seats_in) < MIN_SEATS:
             raise Refusal("pad_over", n=number - 1)
         points = _checked_points(game, hand, number, names)
-        game = score_hand(replace(game, hand_no=number), hand.went_out, hand.bonus, points)
-        for seat in hand.came_in:
+        game = replace(game, hand_no=number, offers=())
+        game = score_hand(game, hand.went_out, hand.bonus, points)
+        # Whoever a correction puts over the limit, and who played on, has re-entered.
+        then = written.hands[number:][:1]
+        played_on = (seat for seat in game.offers if any(each.has(seat) for each in then))
+        for seat in (*hand.came_in, *played_on):
             if seat == len(game.scores):
                 game = add_seat(game)
             elif seat in game.offers:  # which a correction may have taken away
@@ -60,6 +67,22 @@ def finished(game: Game) -> Game:
     if game.winner is not None:
         return game
     return won_by(game, game.seats_in[0]) if len(game.seats_in) == 1 else stop(game)
+
+
+def may_drop(written: Written, seats: int) -> list[Seat]:
+    """Who can be taken off the sheet: any seat before the first hand, and then a latecomer."""
+    if not written.hands:
+        return list(range(seats)) if seats > MIN_SEATS else []
+    last = written.hands[-1]
+    return [seats - 1] if seats - 1 in last.came_in and not last.has(seats - 1) else []
+
+
+def dropped(written: Written, seat: Seat) -> Written:
+    if not written.hands:
+        return replace(written, seats=written.seats - 1)
+    last = written.hands[-1]
+    came_in = tuple(each for each in last.came_in if each != seat)
+    return replace(written, hands=(*written.hands[:-1], replace(last, came_in=came_in)))
 
 
 def written_of(rules: Rules, sheet: Sequence[SheetRow], reentries: Sequence[int]) -> Written:
@@ -90,8 +113,7 @@ def written_of(rules: Rules, sheet: Sequence[SheetRow], reentries: Sequence[int]
 def _checked_points(game: Game, hand: WrittenHand, number: int, names: Sequence[str]) -> list[int]:
     given = dict(enumerate(hand.points))
     for seat in range(MAX_SEATS):
-        played = given.get(seat) is not None or seat == hand.went_out
-        if played != (seat in game.seats_in):
+        if (played := hand.has(seat)) != (seat in game.seats_in):
             if seat >= min(len(names), len(game.scores)):
                 raise Refusal("bad_seat")
             raise Refusal("pad_was_out" if played else "pad_no_points", name=names[seat], n=number)

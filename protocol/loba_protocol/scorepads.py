@@ -27,6 +27,12 @@ class AddToPad(RequestBase, frozen=True, tag="add_to_pad"):
     name: str
 
 
+class DropFromPad(RequestBase, frozen=True, tag="drop_from_pad"):
+    pad: int
+    version: int
+    seat: int
+
+
 class PassPad(RequestBase, frozen=True, tag="pass_pad"):
     pad: int
     to: str | None = None  # None takes it
@@ -50,7 +56,7 @@ class VoidResult(RequestBase, frozen=True, tag="void_result"):
     game: RowId
 
 
-PadRequest: TypeAlias = (OpenPad | WriteHand | AddToPad | PassPad | EndPad) | (
+PadRequest: TypeAlias = (OpenPad | WriteHand | AddToPad | DropFromPad | PassPad | EndPad) | (
     ConfirmResult | CorrectResult | VoidResult
 )
 

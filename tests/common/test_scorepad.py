@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from loba_common import Ready, Reenter, Rules, apply, new_game
+from loba_common import PRESETS, Ready, Reenter, Rules, apply, new_game, with_options
 from loba_common.events import Joined, Reentered
 from loba_common.refusal import Refusal
 from loba_common.scorepad import Written, WrittenHand, finished, game_of, written_of
@@ -104,3 +104,20 @@ def test_a_correction_that_what_follows_cannot_bear_says_why(hands, reason, data
     with pytest.raises(Refusal) as refused:
         game_of(sheet(*hands), NAMES[:3])
     assert (refused.value.reason, refused.value.data) == (reason, data)
+
+
+def three(*hands):
+    rules = with_options(PRESETS["argentina"], {"stake": 10})
+    return game_of(Written(rules, 3, hands), ("Ana", "Beto", "Caro"))
+
+
+def test_an_offer_that_was_passed_over_does_not_come_back_at_the_end():
+    game = three(WrittenHand((0, 10, 120), 0), WrittenHand((0, 120), 0, came_in=(2,)))
+    assert (game.winner, game.offers, game.pot) == (0, (), 30)
+
+
+def test_a_correction_may_move_a_reentry_to_another_hand():
+    later = WrittenHand((0, 55, 1), 0), WrittenHand((0, 20, 1), 0, came_in=(1,))
+    assert three(WrittenHand((0, 40, 1), 0), *later).scores == (0, 3, 3)
+    moved = three(WrittenHand((0, 50, 1), 0), *later)
+    assert (moved.scores, moved.reentries) == ((0, 22, 3), (0, 1, 0))

@@ -227,6 +227,7 @@ REQUESTS = (
     scorepads.OpenPad(("Ana", "Eva"), "argentina", {"stake": 5}),
     scorepads.WriteHand(1, 1, 1, HAND),
     scorepads.AddToPad(1, "Beto"),
+    scorepads.DropFromPad(1, 2, 1),
     scorepads.PassPad(1, "Eva"),
     scorepads.EndPad(1, 2, counts=False),
     scorepads.ConfirmResult(9),
@@ -307,7 +308,9 @@ _PERIOD = book.Period("season", 1, "Apertura", 1_700_000_000, 1_700_000_000, 2, 
 MESSAGES = (
     scorepads.PadInfo(1, 2, "argentina", _GAME.players, WRITTEN, "Ana", True, 9),
     scorepads.PadClosed(1, 9),
-    hosting.Hosting("Casa", "code", True, ("Ana",), True, True, (hosting.BackupFile("a", 5),)),
+    hosting.Hosting(
+        "Casa", "code", True, ("Ana",), True, True, (hosting.BackupFile("a", 5),), "restored"
+    ),
     hosting.BackupReport(hosting.BackupFile("a", 5), 2, 1),
     book.Club(
         _PERIOD, "players", 25, True, (book.Leader("Ana", 2, 1, 9, -20, 5, 1, 24),), (_GAME,)

@@ -97,7 +97,7 @@ def test_by_commands_alone_and_corrected(tmp_path):
         ana.type("correct 1 105 bonus 120", "pad")
         ana.type(ana.until(r"(\d)\. finish")[1], "1", "club all")
         ana.until(r"Tío Beto: 1 game, 1 won, -10.0 points a hand, chips \+20")
-        ana.type("result 2")
+        ana.type("scorepad Eva, Flor", "pad", "result 2")
         ana.type(ana.until(r"(\d)\. put right")[1], "1", "correct 1 out 105 120", "pad")
         ana.type(ana.until(r"(\d)\. save")[1], "1", "debts")
         ana.until("Tío Beto owes Ana 10 chips")

@@ -43,11 +43,9 @@ def standings(client: Client, tell: Callable[..., None]) -> None:
 class PadCommands:
     def __init__(self, client: Client, number: Callable[[str], int]) -> None:
         self._client, self._number = client, number
-        self._chosen = 0
 
     def show(self, typed: str) -> None:
-        self._chosen = self._number(typed) if typed else self._chosen
-        open_pad(self._client, self._which(must_be=self._chosen if typed else 0))
+        open_pad(self._client, self._which(must_be=self._number(typed) if typed else 0))
 
     def score(self, typed: str) -> None:
         page = PadPage(self._client, self._which())
@@ -72,9 +70,11 @@ class PadCommands:
         entry.write()
 
     def _which(self, must_be: int = 0) -> int:
-        """The one last asked for, or else the player's own, or else the only one."""
+        """The one last opened, or else the player's own, or else the only one."""
         pads, own = self._client.session.pads, sorted(self._client.own_pads, reverse=True)
-        wanted = [must_be] if must_be else [self._chosen, *own, *list(pads) * (len(pads) == 1)]
+        wanted = (
+            [must_be] if must_be else [self._client.last_pad, *own, *list(pads) * (len(pads) == 1)]
+        )
         if (found := next((number for number in wanted if number in pads), None)) is None:
             raise Refusal("no_such_pad" if must_be else "which_pad")
         return found

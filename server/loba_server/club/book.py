@@ -1,6 +1,6 @@
 """Every result enters the club's book here, and every change to one. All that follows is told."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from sqlite3 import Connection
 
 import trio
@@ -49,6 +49,15 @@ class Book:
         for player in finished.players:
             if player.person and not player.confirmed:
                 self._mail.tell(player.person, "written", game=finished.game)
+
+    def tell_thrown_away(
+        self, user: User, pad: int, players: set[int], totals: Iterable[tuple[str, int]]
+    ) -> None:
+        """So that nobody can make a lost game vanish unseen."""
+        stood = ", ".join(f"{name} {total}" for name, total in totals)
+        self._log_act(user, "thrown_away", str(pad), stood)
+        for person in players - {user.id}:
+            self._mail.tell(person, "thrown_away", name=user.name, table=pad, totals=stood)
 
     async def read(self, game: int) -> FinishedGame:
         while True:

@@ -6,12 +6,20 @@ from msgspec.structs import replace
 
 from loba_common.refusal import Refusal
 from loba_common.rules import MAX_SEATS, MIN_SEATS
-from loba_common.scorepad import Written, finished, game_of, written_of
+from loba_common.scorepad import Written, dropped, finished, game_of, may_drop, written_of
 from loba_common.state import replaced
 from loba_common.table_moves import add_seat
 from loba_protocol.lobby import Create
 from loba_protocol.lookalikes import name_keys
-from loba_protocol.scorepads import AddToPad, CorrectResult, EndPad, OpenPad, PassPad, WriteHand
+from loba_protocol.scorepads import (
+    AddToPad,
+    CorrectResult,
+    DropFromPad,
+    EndPad,
+    OpenPad,
+    PassPad,
+    WriteHand,
+)
 from loba_protocol.text import checked_name
 from loba_server.club.book import Book
 from loba_server.club.pads import Pad, Pads
@@ -43,6 +51,7 @@ class PadRequests:
             OpenPad: Route(self._open, heavy=True),
             WriteHand: Route(self._write, heavy=True),
             AddToPad: Route(self._add, heavy=True),
+            DropFromPad: Route(self._drop, heavy=True),
             PassPad: Route(self._pass, heavy=True),
             EndPad: Route(self._end, heavy=True),
             CorrectResult: Route(self._correct, heavy=True, for_organizer=True),
@@ -82,6 +91,14 @@ class PadRequests:
         chairs = (*pad.chairs, self._chairs(user, (*names, request.name))[-1])
         self._pads.save(request.pad, replace(pad, chairs=chairs, written=written))
 
+    def _drop(self, user: User, request: DropFromPad) -> None:
+        pad = self._kept_by(user, request.pad, request.version)
+        if pad.tournament and not user.organizer:
+            raise Refusal("not_organizer")
+        if pad.corrects or request.seat not in may_drop(pad.written, len(pad.chairs)):
+            raise Refusal("bad_seat")
+        self._pads.save(request.pad, _without(pad, request.seat))
+
     def _pass(self, user: User, request: PassPad) -> None:
         pad, keeper = self._pads.find(request.pad), user.person
         if request.to is not None:
@@ -100,7 +117,13 @@ class PadRequests:
         pad, result = self._kept_by(user, request.pad, request.version), None
         if (pad.corrects or (pad.tournament and not request.counts)) and not user.organizer:
             raise Refusal("not_organizer")
+        if pad.written.hands and not (request.counts or pad.corrects):
+            names = self._pads.names(pad)
+            totals = zip(names, game_of(pad.written, names).scores, strict=True)
+            self._book.tell_thrown_away(user, request.pad, pad.people, totals)
         if request.counts:
+            while pad.written.hands and not pad.corrects and may_drop(pad.written, len(pad.chairs)):
+                pad = _without(pad, len(pad.chairs) - 1)  # who came too late for any hand
             game = finished(game_of(pad.written, self._pads.names(pad)))
             if pad.corrects:
                 await self._book.correct(
@@ -149,3 +172,8 @@ class PadRequests:
         if not all(map(self._people.find, names)):
             self._penalties.check_speech(user)  # everybody reads a name
         return tuple(Chair((self._people.find(n) or self._people.add(n)).id) for n in names)
+
+
+def _without(pad: Pad, seat: int) -> Pad:
+    chairs = pad.chairs[:seat] + pad.chairs[seat + 1 :]
+    return replace(pad, chairs=chairs, written=dropped(pad.written, seat))

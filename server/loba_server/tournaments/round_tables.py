@@ -108,8 +108,12 @@ class RoundTables:
 
     def add_written(self, pad: int, finished: FinishedGame | None) -> None:
         for index, match, _ in self._undecided():
-            if match.table == pad:
-                self._save(index, match.decided_by(finished) if finished else match.called_off())
+            if match.table == pad and finished:
+                played = {each.person for each in finished.seats}
+                taken_off = tuple(each for each in match.players if each not in played)
+                self._save(index, replace(match, absent=taken_off).decided_by(finished))
+            elif match.table == pad:
+                self._save(index, match.called_off())
 
     def _open_pad(self, match: Match) -> int:
         plan, chairs = self._current.running.plan, tuple(map(Chair, match.players))

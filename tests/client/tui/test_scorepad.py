@@ -73,7 +73,7 @@ async def test_a_correction_that_puts_somebody_over_the_limit_asks_about_their_r
         await stage.press("c down down enter down 1 2 0 enter")
         assert "played on: Beto" in stage.status
         await stage.press("down enter")
-        assert sent(stage, WriteHand)[0].hand == WrittenHand((0, 120, 30, 40), 0, came_in=(1,))
+        assert sent(stage, WriteHand)[0].hand == WrittenHand((0, 120, 30, 40), 0)
 
 
 @in_asyncio

@@ -137,3 +137,25 @@ async def test_a_night_that_two_seasons_share_counts_only_where_one_played(club,
         "season": {"Ana": 2, "Caro": 1, "Beto": 1},
         "all": {"Ana": 2, "Caro": 1, "Beto": 2},
     }
+
+
+async def test_a_scorepad_is_not_thrown_away_unseen(club, clock):
+    ana, beto = await club.enter("Ana"), await club.enter("Beto")
+    await beto.do("open_pad", players=["Ana", "Beto"], rules=FACE)
+    await write(beto, 0, 60)
+    await beto.do("end_pad", **about(beto), counts=False)
+    assert ana.last("notice")["data"] == {"name": "Beto", "table": 1, "totals": "Ana 0, Beto 60"}
+    assert (await (await organizer(club)).fetch("oversee"))["acts"][0]["act"] == "thrown_away"
+
+
+async def test_a_latecomer_who_played_no_hand_is_in_no_result(club, clock):
+    ana = await club.enter("Ana")
+    await ana.do("open_pad", players=["Ana", "Beto"], rules=FACE)
+    await write(ana, 0, 20)
+    for name in ("Caro", "Dani"):
+        await ana.do("add_to_pad", pad=1, name=name)
+    assert await ana.refusal("drop_from_pad", **about(ana), seat=1) == "bad_seat"
+    await ana.do("drop_from_pad", **about(ana), seat=3)
+    assert ana.last("pad")["players"] == ["Ana", "Beto", "Caro"]
+    await ana.do("end_pad", **about(ana))
+    assert (await ana.fetch("get_result", game=1))["row"]["players"] == ["Ana", "Beto"]

@@ -1,5 +1,6 @@
 from collections import Counter
 
+from tests.support.night import organizer
 from tests.support.pads import about, correct, pad_of, write
 from tests.support.tournament import TournamentRoom
 
@@ -43,3 +44,18 @@ async def test_dealt_and_written_tables_with_a_correction_match_a_recount(club, 
     columns = "games", "card_points"
     table = {(row["name"], key): row[key] for row in room.news["standings"] for key in columns}
     assert table == await recount(room)
+
+
+async def test_somebody_who_has_not_come_is_taken_off_and_beaten_by_all(club, clock):
+    olga = await organizer(club)
+    await olga.do("open_tournament", rounds=1, hands=1, real_cards="all")
+    for name in ("Ana", "Beto", "Caro", "Dani"):
+        await olga.do("sign_up", name=name)
+    await olga.do("run_tournament", step="next")
+    *came, absent = olga.last("pad")["players"]
+    await olga.do("pass_pad", pad=olga.last("pad")["pad"])
+    await olga.do("drop_from_pad", **about(olga), seat=3)
+    await write(olga, 0, 10, 20)
+    await olga.do("end_pad", **about(olga))
+    points = {each["name"]: each["points"] for each in olga.last("tournament")["standings"]}
+    assert points == dict(zip((*came, absent), (24, 16, 8, 0), strict=True))

@@ -18,7 +18,7 @@ def follow_pad(context: Context, news: PadInfo | PadClosed) -> None:
             context.close_all()
         if news.game and (shown or (known and not context.dialog and not session.table)):
             open_result(context, news.game)
-        elif shown or known:
+        elif (shown or known) and not context.warning:
             context.advice = Phrase("refusal.no_such_pad")
     elif news.keeper == session.name or (news.tournament and session.name in news.players):
         context.own_pads.add(news.pad)

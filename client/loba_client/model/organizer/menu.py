@@ -38,7 +38,7 @@ from loba_protocol.text import checked_chat, checked_name
 _ACTS = (
     *("announce", "close", "clear", "lock", "unlock", "free", "rename", "paid"),
     *("confirm", "deny", "reset_pin", "unpaid", "agreed", "corrected", "voided"),
-    *("season_open", "season_name", "season_close"),
+    *("season_open", "season_name", "season_close", "thrown_away"),
     *("mute", "remove", "ban", "undo_mute", "undo_remove", "undo_ban"),
     *("tournament_open", "tournament_next", "tournament_hold", "tournament_time"),
     *("tournament_end", "tournament_sign_up", "tournament_withdraw"),

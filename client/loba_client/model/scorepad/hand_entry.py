@@ -12,6 +12,7 @@ from loba_client.model.dialogs import Menu
 from loba_client.model.numbers import number_or_word
 from loba_client.model.session.choosing import confirmed
 from loba_client.model.session.context import Context
+from loba_client.model.session.written import game_on
 from loba_client.texts import Phrase, Words
 from loba_common.refusal import Refusal
 from loba_common.scorepad import MOST_POINTS, WrittenHand, game_of
@@ -28,7 +29,8 @@ class HandEntry:
         self._context, self._pad, self._number = context, pad(), number
         hands = self._pad.written.hands
         self._old = hands[number - 1] if hands[number - 1 :] else WrittenHand(())
-        self.seats = self._game_after(hands[: number - 1]).seats_in
+        before = self._game_after(hands[: number - 1])
+        self.seats = sorted((*before.seats_in, *filter(self._old.has, before.offers)))
         self._typed = {s: str(n) for s, n in enumerate(self._old.points) if n is not None}
         self._went_out, self._bonus = self._old.went_out, self._old.bonus
         self._typing_in: int | None = None  # in any other field, a digit replaces what is there
@@ -62,13 +64,17 @@ class HandEntry:
         points = tuple(self._points(s) if s in self.seats else None for s in seats)
         bonus = self._bonus and self._went_out is not None
         hand = WrittenHand(points, self._went_out, bonus, self._old.came_in)
-        try:
-            self._check(hand)
-        except Refusal:
-            if not self._ask_about_reentries(hand):
-                raise
-        else:
-            self._context.sender(WriteHand(pad.pad, pad.version, self._number, hand))()
+        send: Callable[[], object] = self._context.sender(
+            WriteHand(pad.pad, pad.version, self._number, hand)
+        )
+        after = self._game_after(replaced(pad.written.hands, self._number - 1, hand))
+        counts = zip(pad.players, game_on(pad).reentries, after.reentries, strict=True)
+        if names := [name for name, before, now in counts if now > before]:
+            about = Phrase("pad.now_over", names=names)
+            send = confirmed(
+                self._context, Action("", send, Phrase("pad.count_reentry"), about=about)
+            ).run
+        send()
 
     def _items(self) -> list[Action]:
         names, rules, out = self._pad.players, self._pad.written.rules, self._went_out
@@ -152,25 +158,6 @@ class HandEntry:
         written = replace(self._pad.written, hands=hands)
         seats = max([written.seats, *(seat + 1 for hand in hands for seat in hand.came_in)])
         return game_of(written, self._pad.players[:seats])
-
-    def _check(self, hand: WrittenHand) -> None:
-        self._game_after(replaced(self._pad.written.hands, self._number - 1, hand))
-
-    def _ask_about_reentries(self, hand: WrittenHand) -> bool:
-        """Whoever a correction puts over the limit has played on, which takes a re-entry."""
-        pad, hands = self._pad, self._pad.written.hands
-        if not (later := hands[self._number :]):
-            return False
-        played = dict(enumerate(later[0].points))
-        offers = self._game_after((*hands[: self._number - 1], hand)).offers
-        back = [seat for seat in offers if played.get(seat) is not None]
-        hand = replace(hand, came_in=(*hand.came_in, *back))
-        self._check(hand)
-        names = [pad.players[seat] for seat in back]
-        send = self._context.sender(WriteHand(pad.pad, pad.version, self._number, hand))
-        about = Phrase("pad.now_over", names=names, n=self._number)
-        confirmed(self._context, Action("", send, Phrase("pad.count_reentry"), about=about)).run()
-        return True
 
 
 def _setting(name: str, label: Words, value: Words, step: Callable[[int], None]) -> Action:

@@ -13,15 +13,16 @@ from loba_client.model.session.choosing import choose, confirmed
 from loba_client.model.session.context import Context
 from loba_client.texts import Phrase, Words
 from loba_common.rules import MAX_SEATS
-from loba_common.scorepad import WrittenHand, finished
+from loba_common.scorepad import WrittenHand, finished, may_drop
 from loba_protocol.requests import Request
-from loba_protocol.scorepads import AddToPad, EndPad, PadInfo, PassPad, WriteHand
+from loba_protocol.scorepads import AddToPad, DropFromPad, EndPad, PadInfo, PassPad, WriteHand
 from loba_protocol.text import checked_name
 
 
 def open_pad(context: Context, number: int) -> None:
     if number in context.session.pads:
         context.close_all()
+        context.last_pad = number
         context.open(PadPage(context, number).page)
 
 
@@ -99,6 +100,18 @@ class PadPage:
             yield Action("write", partial(self._write, len(hands) + 1), Phrase("pad.add_hand"))
         if self._goes_on and not (pad.tournament or pad.corrects) and len(pad.players) < MAX_SEATS:
             yield Action("add", self._ask_who_joins, Phrase("pad.add"))
+        seats = may_drop(pad.written, len(pad.players))
+        if seats and not pad.corrects and (session.is_organizer or not pad.tournament):
+            title, about = Phrase("pad.drop"), Phrase("pad.drop_about") if pad.tournament else ""
+            off = [
+                Action(
+                    str(s),
+                    self._context.sender(DropFromPad(pad.pad, pad.version, s)),
+                    pad.players[s],
+                )
+                for s in seats
+            ]
+            yield Action("drop", partial(self._choose, title, *off), title, about=about)
         here = dict.fromkeys((*pad.players, *session.listing.people))
         others = [name for name in here if name in session.listing.people and name != session.name]
         if others and not pad.corrects:
@@ -107,7 +120,7 @@ class PadPage:
                 "pass", partial(self._choose, Phrase("pad.pass"), *items), Phrase("pad.pass")
             )
         for seat in hands[-1].came_in if hands else ():
-            if dict(enumerate(hands[-1].points)).get(seat) is not None:
+            if hands[-1].has(seat):
                 request = self._came_in(*(s for s in hands[-1].came_in if s != seat))
                 yield self._item("no_reentry", request, name=pad.players[seat])
         if hands:

@@ -31,6 +31,7 @@ class Context:
         self.claims_seen: set[tuple[str, str]] = set()  # by the organizer, in the list
         self.results_seen: set[int] = set()  # of those that wait to be confirmed
         self.own_pads: set[int] = set()
+        self.last_pad = 0  # that was opened
         self.download: bytes | None = None  # what has come of one that is under way
         # The front end gives these their meaning.
         self.save_file: Callable[[str, bytes], None] = lambda _name, _content: None

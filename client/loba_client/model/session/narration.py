@@ -29,7 +29,7 @@ _NOTICES = (
     *("stakes_back", "called_off", "plays_on", "proposal_lapsed"),
     *("resumed", "seat_denied", "seat_gone", "disk_stalled", "disk_back"),
     *("confirmed", "claim_denied", "seat_refused", "pin_reset"),
-    *("hint_used", "kept_for_tournament"),
+    *("thrown_away", "hint_used", "kept_for_tournament"),
 )
 _ALARMS = ("new_device", "pin_locked")
 _PLAYS = (ev.Melded, ev.LaidOff, ev.Swapped)

@@ -58,17 +58,11 @@ def _finish_a_game(data):
 
 
 def _copy_the_game(data, games, *tables):
-    copied = {
-        "games": "SELECT n, deal",
-        "finishers": "SELECT n, seat, person, bot, won, total, hands, points, reentries, chips",
-        "moves": "SELECT n, number, seat, move",
-        "results": "(game, ended, evening, outcome) SELECT n, ended, evening, outcome",
-        "tables": "(id, setup, snapshot) SELECT n, json_set(setup, '$.game', n), snapshot",
-    }
     with _database(data) as db:
         for table in tables:
-            key = "id" if table in ("games", "tables") else "game"
-            source = f"{copied[table]} FROM copy CROSS JOIN {table} WHERE {key} = 1"
+            key, *rest = (row[1] for row in db.execute(f"PRAGMA table_info({table})"))
+            rest = ("json_set(setup, '$.game', n)" if each == "setup" else each for each in rest)
+            source = f"SELECT n, {', '.join(rest)} FROM copy CROSS JOIN {table} WHERE {key} = 1"
             db.execute(f"{_COPIES} INSERT INTO {table} {source}", (games,))
 
 

@@ -66,9 +66,9 @@ async def test_a_night_is_backed_up_in_mid_game_and_goes_on_in_an_empty_home(tmp
         assert old.output.count("opened http://") == 1
 
         (new := RealServer(tmp_path / "new", "--host-page")).port = old.port
-        await ana.page.goto("about:blank")
         with new:
             host = await host_page(browser, new)
+            await ana.until_scene("lobby")  # her phone has come back by itself, to an empty club
             (junk := tmp_path / "junk").write_text("junk")
             await host.page.set_input_files("[type=file]", junk)
             await host.until("That file is no Loba backup")
@@ -77,7 +77,6 @@ async def test_a_night_is_backed_up_in_mid_game_and_goes_on_in_an_empty_home(tmp
             await host.choose("Restore it")
             await host.until("Los Teros", "h1")
             await host.until("The backup is restored")
-            await ana.page.goto(f"http://{new.address}/")
             await ana.page.wait_for_selector("#status.mine")
             assert await ana.hand() == hand
             await Tapper(ana).make_a_move()

@@ -38,9 +38,10 @@ class Login:
         self.on_new_name: Callable[[str], None] = lambda _: None
         self.on_signed_out: Callable[[], None] = lambda: None
         self.lent: Callable[[], bool] = lambda: False  # so somebody else is waiting to have it back
+        self.other_token: Callable[[str], str | None] = lambda _: None  # than one that is unknown
         self._context, self._tokens = context, tokens
         self._token: str | None = None
-        self._tried_stored = self._claim = False
+        self._tried_stored = self._tried_other = self._claim = False
 
     @property
     def tls(self) -> bool:
@@ -110,6 +111,7 @@ class Login:
         if self.name and not self.code:  # what was typed will be typed again
             self._tokens.save(self.key, self.name, welcome.token[:256])
         self._token, self.code, self._claim, self.returning = welcome.token[:256], None, False, True
+        self._tried_other = False
         self.renamed(welcome.name)
 
     def renamed(self, name: str) -> None:
@@ -160,7 +162,9 @@ class Login:
         elif refused.reason == "token_withdrawn" or (refused.reason == "banned" and self.lent()):
             await self.signed_out(why)
         elif refused.code == "bad_token" and self._token:
-            self._token, self.organizer = None, self.organizer or self.token_organizer
+            other = None if self._tried_other else self.other_token(self._token)
+            self._token, self._tried_other = other, True
+            self.organizer = self.organizer or self.token_organizer
         elif refused.code == "name_taken" and not self._claim:
             await self._ask_who(refused)
         elif refused.code in ("name_taken", "bad_name") or refused.reason == "too_often":

@@ -55,6 +55,12 @@ class Identity(Struct):
     organizer: Short | None = None
     lender: Lender | None = None  # whose browser it was, and is again when this player signs out
     solo: bool = False  # the server is the player's own, for playing alone
+    unknown: Short | None = None  # an earlier token of this player's, which the server lacked
+
+    def other_token(self, refused: str) -> str | None:
+        """A phone may come to a new machine before its backup is restored, and again after."""
+        other, self.unknown = self.unknown, refused
+        return other
 
     def load(self, key: str, name: str) -> str | None:
         if self.lender and name.casefold() == self.lender.name.casefold() != self.name.casefold():
@@ -66,10 +72,11 @@ class Identity(Struct):
             self.lender = None
         elif self.token and token != self.token and name != self.name and not self.lender:
             self.lender = Lender(self.name, self.token, self.organizer)
+        self.unknown = self.unknown if name == self.name else None
         self.name, self.token = name, token
 
     def forget(self, key: str, token: str) -> None:
-        back, self.lender = self.lender or Lender("", ""), None
+        back, self.lender, self.unknown = self.lender or Lender("", ""), None, None
         self.name, self.token, self.organizer = back.name, back.token or None, back.organizer
 
     def old_ones(self, key: str) -> tuple[str, ...]:

@@ -201,6 +201,7 @@ class PlayerTab(Tab):
         login.name, login.code = identity.name, link.get("code", "")[:16] or None
         login.organizer = link.get("password" if "solo" in link else "organizer", "")[:256] or None
         login.token_organizer, login.on_signed_out = identity.organizer, self._signed_out
+        login.other_token = identity.other_token
         login.lent = lambda: identity.lender is not None and not login.code
 
     def _signed_out(self) -> None:

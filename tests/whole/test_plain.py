@@ -105,6 +105,17 @@ async def test_a_pipe_plays_a_whole_game_and_looks_back_on_it(tmp_path, preset):
             assert "\x1b" not in client.output
 
 
+def test_a_menu_that_opens_ahead_of_an_answer_does_not_let_a_script_run_on():
+    client = offline_client("--plain")
+    client.session.connected(Deaf())
+    console = Console(client)
+    client.open(Menu("pad", "", lambda: [Action("more", print)]))
+    client.session.outbox.send(ListTables())
+    assert not console._ready_for_a_line()
+    client.session.outbox.accepted(1)
+    assert console._ready_for_a_line()
+
+
 def test_what_is_ambiguous_gets_a_question_and_a_typo_gets_a_suggestion():
     output = script("drwa", "draw", "discard 4", "spades", "meld 4♣, 4H 4", "discard 9s", "x")
     for told in (

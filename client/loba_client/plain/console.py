@@ -74,7 +74,7 @@ class Console:
     def _ready_for_a_line(self) -> bool:
         # A script's next line waits for the last one's answer, and so acts on what it led to.
         client, session = self._client, self._client.session
-        asking = client.question or isinstance(client.dialog, Menu)
+        asking = client.question or (isinstance(client.dialog, Menu) and not session.outbox.busy)
         waiting = session.outbox.busy or client.reviewing
         return bool(asking) or (session.welcome is not None and not waiting)
 

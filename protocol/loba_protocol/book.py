@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from loba_common.scorepad import Written
 from loba_protocol.basics import MessageBase, RequestBase, RowId, Timestamp
-from loba_protocol.club import Debt, GameRow, Rating
+from loba_protocol.club import Debt, GameRow, Rating, Standing
 
 PeriodKind: TypeAlias = Literal["night", "season", "tournament", "all"]
 Part: TypeAlias = Literal["players", "games", "debts", "ratings", "bots", "periods"]
@@ -49,13 +49,7 @@ class Period(Struct, frozen=True):
     champion: str = ""
 
 
-class Leader(Struct, frozen=True):
-    name: str
-    games: int
-    wins: int
-    hands: int
-    points: int
-    chips: int
+class Leader(Standing, frozen=True):
     nights: int = 0  # on which they played
     score: int = 0  # in a tournament
 

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from loba_client.model.client import Client
-from loba_client.model.club.page import KINDS, PARTS, turn_to
+from loba_client.model.club.page import KINDS, PARTS, first_page, turn_to
 from loba_client.model.club.words import leaders
 from loba_client.model.scorepad.page import PadPage, open_pad
 from loba_client.model.session.written import game_on
@@ -20,7 +20,7 @@ _WENT_OUT |= {"bonus": True, "premio": True, "премия": True}
 
 
 def club(client: Client, typed: str) -> None:
-    request = GetClub("night" if client.session.standings.tonight else "season")
+    request = first_page(client)
     for word in typed.lower().split():
         if word not in (*KINDS, *PARTS):
             raise Refusal("needs_one_of", choices=", ".join((*KINDS, *PARTS)))

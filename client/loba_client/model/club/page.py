@@ -25,12 +25,12 @@ _EARLIER: tuple[PeriodKind, ...] = ("night", "season", "tournament")
 
 
 def open_club(context: Context) -> None:
-    """On tonight, or on the season while tonight has no game yet."""
+    context.session.outbox.send(GetStandings(), lambda: turn_to(context, first_page(context)))
 
-    def turn() -> None:
-        turn_to(context, GetClub("night" if context.session.standings.tonight else "season"))
 
-    context.session.outbox.send(GetStandings(), turn)
+def first_page(context: Context) -> GetClub:
+    """Tonight, or the season while tonight has no game yet."""
+    return GetClub("night" if context.session.standings.tonight else "season")
 
 
 def turn_to(context: Context, request: GetClub) -> None:
@@ -114,7 +114,7 @@ class _ClubPage:
             yield self._tab(part, part == now.part, replace(now, part=part, start=0))
 
     def _sections(self) -> Iterator[Section]:
-        club, period, context = self._club, self._club.period, self._context
+        club, period = self._club, self._club.period
         title = words.name_of(period)
         if club.part == "debts":
             title = title if period.kind == "night" else Phrase("debts.all")
@@ -123,11 +123,8 @@ class _ClubPage:
             links = [self._person(row.name) for row in club.ratings]
             yield replace(words.ratings(club.ratings, club.start), links=links)
         elif club.games:
-            results = [
-                (f"result:{r.game}", partial(open_result, context, r.game)) for r in club.games
-            ]
-            lines = list(map(words.game_phrase, club.games))
-            yield Section(title, lines, links=[Action(*each) for each in results])
+            links = [self._result(row.game) for row in club.games]
+            yield Section(title, list(map(words.game_phrase, club.games)), links=links)
         else:
             champion = [Phrase("tournament.champion", name=period.champion)] * bool(period.champion)
             empty = Phrase("club.nobody" if period.games else "history.none")
@@ -148,6 +145,9 @@ class _ClubPage:
 
     def _person(self, name: str) -> Action:
         return Action(f"player:{name}", partial(open_player, self._context, name))
+
+    def _result(self, game: int) -> Action:
+        return Action(f"result:{game}", partial(open_result, self._context, game))
 
     def _actions(self) -> Iterator[Action]:
         context, club, session = self._context, self._club, self._context.session

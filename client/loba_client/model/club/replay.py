@@ -7,7 +7,7 @@ from loba_client.model.actions import Action, action
 from loba_client.model.dialogs import Dialog
 from loba_client.model.session.narration import Entry, told
 from loba_client.model.session.past_game import replayed
-from loba_client.model.session.score_sheet import sheet_rows
+from loba_client.model.session.written import sheet_of
 from loba_client.model.sheets import Row
 from loba_client.texts import Phrase, Words
 from loba_common.cards import Cards
@@ -44,7 +44,7 @@ class Replay(Dialog):
 
     @property
     def sheet(self) -> list[Row]:
-        return sheet_rows(self.game.sheet, dict(enumerate(self.game.went_out, 1)), self.game.scores)
+        return list(sheet_of(self.game, self.names).rows)
 
     @property
     def seconds_to_next_step(self) -> float | None:

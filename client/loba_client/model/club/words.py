@@ -60,7 +60,7 @@ def _leader_phrase(row: Leader) -> Phrase:
 
 
 def _a_hand(row: Leader) -> str:
-    return f"{row.points / (row.hands or 1):.1f}"
+    return f"{row.points_a_hand:.1f}"
 
 
 def ratings(rows: Sequence[Rating], start: int) -> Section:

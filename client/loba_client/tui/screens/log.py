@@ -22,6 +22,7 @@ _STYLES = {
 class Line(Struct, frozen=True):
     text: str
     style: str = ""
+    link: str = ""  # the action that it leads to
 
 
 def entry_lines(canvas: Canvas, entry: Entry, width: int) -> list[Line]:

@@ -1,7 +1,6 @@
 """A page to read, with its tabs, its links and its score sheet."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from loba_client.model.dialogs import Page, Section
 from loba_client.model.sheets import Sheet
@@ -11,6 +10,7 @@ from loba_client.tui.cursors import Cursors
 from loba_client.tui.screens.canvas import Area, Canvas, cells, wrap
 from loba_client.tui.screens.chart import chart_lines
 from loba_client.tui.screens.key_bar import key_name
+from loba_client.tui.screens.log import Line
 from loba_client.tui.screens.sheet import draw_legend, draw_sheet, sheet_lines
 from loba_protocol.limits import NAME_CELLS
 
@@ -28,12 +28,6 @@ _KEYS_HELP = (
     ("c, k", "sheet"),
 )
 _SHEET_KEYS_HELP = (("s, {space}", "turn_up"), ("b", "bury"), ("n", "end_turn"), *_KEYS_HELP[2:])
-
-
-class _Line(NamedTuple):
-    text: str
-    style: str = ""
-    link: str = ""
 
 
 def draw_page(canvas: Canvas, area: Area, page: Page, cursors: Cursors) -> None:
@@ -106,17 +100,17 @@ def _draw_qr(canvas: Canvas, area: Area, link: str) -> Area:
     return area.left_and_rest(len(lines[0]) + 2)[1]
 
 
-def _key_help(canvas: Canvas, width: int, rows: Iterable[tuple[str, str]]) -> Iterator[_Line]:
-    yield _Line(canvas.say(Phrase("help.keys")), "class:key")
+def _key_help(canvas: Canvas, width: int, rows: Iterable[tuple[str, str]]) -> Iterator[Line]:
+    yield Line(canvas.say(Phrase("help.keys")), "class:key")
     names = {"space": key_name(canvas, " "), "pageup": key_name(canvas, "pageup")}
     for keys, topic in rows:
         for part, line in enumerate(wrap(canvas.say(Phrase(f"help.{topic}")), width - 12)):
-            yield _Line(f"{'' if part else keys.format_map(names):<12}{line}")
-    yield _Line("")
+            yield Line(f"{'' if part else keys.format_map(names):<12}{line}")
+    yield Line("")
 
 
-def _lines(canvas: Canvas, width: int, sections: Iterable[Section]) -> list[_Line]:
-    lines: list[_Line] = []
+def _lines(canvas: Canvas, width: int, sections: Iterable[Section]) -> list[Line]:
+    lines: list[Line] = []
     for section in sections:
         if not section.title and lines:
             lines.pop()  # it goes on from the one before
@@ -124,7 +118,7 @@ def _lines(canvas: Canvas, width: int, sections: Iterable[Section]) -> list[_Lin
     return lines
 
 
-def _section(canvas: Canvas, width: int, section: Section) -> Iterator[_Line]:
+def _section(canvas: Canvas, width: int, section: Section) -> Iterator[Line]:
     heads = max([NAME_CELLS, *(cells(canvas.say(each[0])) for each in section.rows)])
     column = min(15, (width - heads) // (len(section.columns) or 1))
     links = (link.name for link in section.links)
@@ -134,14 +128,12 @@ def _section(canvas: Canvas, width: int, section: Section) -> Iterator[_Line]:
         return texts[0] + " " * (heads - cells(texts[0])) + "".join(padded)
 
     if section.chart:
-        yield from (
-            _Line(x.text, x.style) for x in chart_lines(canvas, width, section.title, section.chart)
-        )
+        yield from chart_lines(canvas, width, section.title, section.chart)
     elif section.title or section.columns:
-        yield _Line(row([*map(canvas.say, (section.title, *section.columns))]), "class:key")
+        yield Line(row([*map(canvas.say, (section.title, *section.columns))]), "class:key")
     for each in section.rows:
-        yield _Line(row([*map(canvas.say, each)]), link=next(links, ""))
+        yield Line(row([*map(canvas.say, each)]), link=next(links, ""))
     for words in section.lines:
         link = next(links, "")
-        yield from (_Line(text, link=link) for text in wrap(canvas.say(words), width, "  "))
-    yield _Line("")
+        yield from (Line(text, link=link) for text in wrap(canvas.say(words), width, "  "))
+    yield Line("")

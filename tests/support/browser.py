@@ -96,6 +96,10 @@ class Phone:
             }"""
         )
 
+    async def close(self):
+        """With all its tabs, as `page.close()` can wait for ever on a page that is loading."""
+        await self.page.context.close()
+
     async def hand(self):
         names = "cards => cards.map(card => card.getAttribute('aria-label'))"
         return await self.page.locator(".hand .face").evaluate_all(names)

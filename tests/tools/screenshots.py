@@ -27,7 +27,7 @@ async def shoot(args):
                     await phone.until_scene("lobby")
                     await WEB_SCENES[name](stage, phone)
                 await phone.page.screenshot(path=args.folder / f"{name}.png")
-                await phone.page.context.close()
+                await phone.close()
 
 
 if __name__ == "__main__":

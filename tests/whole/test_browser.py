@@ -2,8 +2,6 @@
 
 import asyncio
 import re
-import subprocess
-import sys
 from contextlib import ExitStack, asynccontextmanager
 
 import psutil
@@ -22,8 +20,9 @@ from loba_protocol.people import Hello
 from tests.support.browser import LAPTOP, needs_browser, open_browser
 from tests.support.display import in_asyncio
 from tests.support.namespaces import Machine, output, printed_addresses
-from tests.support.piped_client import PipedClient, account
+from tests.support.piped_client import PipedClient
 from tests.support.real_server import COMMAND, RealServer
+from tests.support.solo_page import solo_page
 from tests.support.web_players import Dragger, KeyPresser, Tapper
 
 CARDS = {Writer(Texts("en", "web")).card_name(card): card for card in DECK}
@@ -240,7 +239,7 @@ async def test_a_seat_moves_by_a_code_and_comes_back_to_one_who_lost_the_token(t
         stored = await phone.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
         assert await phone.hand() == [] and not re.search(r'[0-9a-f]{48}|hand.":\[[^]]', stored)
 
-        await laptop.page.close()
+        await laptop.close()
         await other.until("away", "#seats")
         new_phone = await browser.phone(server.address, name=phone.name)
         await new_phone.choose("Yes, I am")
@@ -273,18 +272,12 @@ async def test_the_password_is_asked_of_a_player_and_of_the_big_screen(tmp_path)
 
 @in_asyncio
 async def test_a_solo_game_opens_in_the_browser(tmp_path):
-    command = [sys.executable, "-m", "loba_client", "--solo", "--web", "--bots=1", "--bot-delay=0"]
-    environment = account(tmp_path) | {"BROWSER": "true"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, text=True) as client:
-        try:
-            link = next(line for line in client.stdout if line.startswith("http://"))
-            async with open_browser() as browser:
-                address, _, fragment = link.strip().removeprefix("http://").partition("/")
-                phone = await browser.phone(address, f"/{fragment}", size=LAPTOP)
-                await phone.page.wait_for_selector(".hand, .result")
-                assert phone.page.url == f"http://{address}/"
-        finally:
-            client.terminate()
+    async with (
+        open_browser() as browser,
+        solo_page(browser, tmp_path, "--bots=1", "--bot-delay=0", size=LAPTOP) as phone,
+    ):
+        await phone.page.wait_for_selector(".hand, .result")
+        assert re.fullmatch(r"http://127\.0\.0\.1:\d+/", phone.page.url)
 
 
 @in_asyncio
@@ -301,7 +294,7 @@ async def test_an_old_tab_that_was_signed_out_leaves_a_newer_token_alone(tmp_pat
             await new.until_scene("lobby")
             await old.page.goto(f"http://{server.address}/")
             await old.until("has been signed out")
-            await new.page.close()
+            await new.page.goto("about:blank")
             await (await browser.tab(old.page.context, old.page.url)).until_scene("lobby")
 
 

@@ -62,7 +62,7 @@ async def test_a_night_is_backed_up_in_mid_game_and_goes_on_in_an_empty_home(tmp
             await host.choose("Stop Loba")
             assert old.wait() == 0
             await host.until("Loba is not running")
-            await host.page.close()
+            await host.close()
         assert old.output.count("opened http://") == 1
 
         (new := RealServer(tmp_path / "new", "--host-page")).port = old.port

@@ -2,15 +2,13 @@
 
 import re
 import struct
-import subprocess
-import sys
 import zipfile
-from subprocess import PIPE
 
 from tests.support.browser import needs_browser, open_browser
 from tests.support.display import in_asyncio
-from tests.support.piped_client import PipedClient, account
+from tests.support.piped_client import PipedClient
 from tests.support.real_server import RealServer
+from tests.support.solo_page import solo_page
 
 CODE = "the-organizers-code"
 
@@ -106,25 +104,14 @@ def test_by_commands_alone_and_corrected(tmp_path):
 @needs_browser
 @in_asyncio
 async def test_one_person_alone_keeps_a_score_and_finds_it_again_the_next_day(tmp_path):
-    command = [sys.executable, "-m", "loba_client", "--solo", "--web"]
-    environment = account(tmp_path) | {"BROWSER": "true"}
     async with open_browser() as browser:
-        for first_day in (True, False):
-            with subprocess.Popen(command, stdout=PIPE, env=environment, text=True) as client:
-                try:
-                    link = next(line for line in client.stdout if line.startswith("http://"))
-                    address, _, fragment = link.strip().removeprefix("http://").partition("/")
-                    phone = await browser.phone(address, f"/{fragment}")
-                    if first_day:
-                        await press(phone, "Keep score", "Type names")
-                        await phone.answer("Ana, Beto")
-                        await press(phone, "Go on with", "Open the scorepad", "Ana")
-                        await keys(phone, "7 next")
-                        await phone.until("+7")
-                    else:
-                        await press(phone, "More", "Stop here", "Finish, won by Ana")
-                        await phone.until("real cards", "#dialog")
-                        assert "confirmed" not in await phone.page.inner_text("#dialog")
-                    await phone.page.close()
-                finally:
-                    client.terminate()
+        async with solo_page(browser, tmp_path) as phone:
+            await press(phone, "Keep score", "Type names")
+            await phone.answer("Ana, Beto")
+            await press(phone, "Go on with", "Open the scorepad", "Ana")
+            await keys(phone, "7 next")
+            await phone.until("+7")
+        async with solo_page(browser, tmp_path) as phone:
+            await press(phone, "More", "Stop here", "Finish, won by Ana")
+            await phone.until("real cards", "#dialog")
+            assert "confirmed" not in await phone.page.inner_text("#dialog")

@@ -157,7 +157,7 @@ async def test_nothing_is_cut_off_and_a_tournament_shows_everybody_at_once(langu
                 if await tv.page.locator(".everybody").count():
                     shown = await tv.page.locator(".everybody bdi").count()
                     assert shown == len(stage.news[0].standings)
-                await tv.page.context.close()
+                await tv.close()
 
 
 @needs_browser
@@ -176,7 +176,7 @@ async def test_it_comes_back_with_its_stored_password_and_reloads_after_an_upgra
         monkeypatch.setattr(tab, "VERSION", "newer")
         async with tv.page.expect_request("**/tv"):
             stage.say(TableListed(row(3)))
-        await tv.page.close()  # a page that is still loading would miss its server
+        await tv.close()  # a page that is still loading would miss its server
 
 
 @needs_browser

@@ -46,7 +46,7 @@ def words(rules, seeds):
 
 def charted(rules, seats, seed):
     """The review's chart of a game between `hard` bots, made as they play, and the winner."""
-    game, chart = new_game(rules, seats, seed.encode()), ChanceChart(seats)
+    game, chart = new_game(rules, seats, seed.encode()), ChanceChart(rules, seats)
     while game.winner is None:
         seat = game.awaited[0]
         question = rules, view_of(game, seat), game.log

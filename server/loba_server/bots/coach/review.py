@@ -83,7 +83,7 @@ def review(
 ) -> Review:
     """`games` is the game at its deal and after each move, and a stand-in moved in those whose
     `seq` is in `stood_in`. `on_hand` is told of the progress."""
-    last, chart = games[-1], ChanceChart(len(games[-1].scores))
+    last, chart = games[-1], ChanceChart(games[-1].rules, len(games[-1].scores))
     accounts = [_Account() for _ in last.scores]
     for game, turn in decisions(games, moves):
         if game.hand_no != chart.hand_no:

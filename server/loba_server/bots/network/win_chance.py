@@ -4,20 +4,22 @@ from math import exp, sqrt
 
 from loba_common.rules import Rules
 from loba_common.view import View
-from loba_server.bots.network.forecast import Forecast
+from loba_server.bots.network.forecast import BONUS, Forecast
 from loba_server.bots.search.endings import comeback_total
 
 # By what number cards cost: how far one hand swings a lead, and how fast a total rises.
 SWING = {"zero": 13, "face": 26}
 PACE = {"zero": 3, "face": 11}
 LEFT_IN_HAND = {"zero": 4, "face": 24}
-BONUS_SHARE = {"last_card": 0.8, "whole_hand": 0.3, "none": 0}  # of the hands that are won
+BONUS_SHARE = {"last_card": 0.55, "whole_hand": 0.3, "none": 0}  # of the hands that are won
 LOGISTIC_PER_SD = 1.7  # fits the logistic curve to the normal one
 COMEBACK_WORTH = 0.7
 POINT_WORTH = 0.0005  # keeps the play sound where the game looks decided
 
 
 class WinChance:
+    _POINT_VARIANCE = 10  # points come in lumps of about ten
+
     def __init__(self, rules: Rules, view: View) -> None:
         self._rules = rules
         self._own = view.scores[view.turn]
@@ -32,8 +34,9 @@ class WinChance:
     def at_the_deal(self) -> float:
         """Going by the totals alone."""
         won, points = 1 / (1 + len(self._rivals)), LEFT_IN_HAND[self._rules.number_cards]
-        bonus = won * BONUS_SHARE[self._rules.bonus]
-        loss = points * won / (1 - won)  # one of the rivals has none
+        share = BONUS_SHARE[self._rules.bonus]
+        bonus = won * share
+        loss = (points - share * BONUS) / len(self._rivals)  # one of the rivals goes out
         return self.chance(
             Forecast(bonus, won - bonus, won * points, (1 - won) * loss, (1 - won) * points)
         )
@@ -55,8 +58,8 @@ class WinChance:
         """Of winning the game, after a hand that adds about these points."""
         rules = self._rules
         own, rivals = self._own + points, [total + rival_points for total in self._rivals]
-        # Points come in lumps of about ten.
-        own_variance, rival_variance = 4 + 10 * max(0, points), 4 + 10 * max(0, rival_points)
+        own_variance = 4 + self._POINT_VARIANCE * max(0, points)
+        rival_variance = 4 + self._POINT_VARIANCE * max(0, rival_points)
         room = max(0, rules.limit - max(own, min(rivals)))
         hands = min(self._hands_left, 0.5 + room / PACE[rules.number_cards])
         variance = own_variance + rival_variance + hands * SWING[rules.number_cards] ** 2

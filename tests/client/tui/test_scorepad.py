@@ -42,6 +42,22 @@ async def test_players_are_chosen_or_typed_and_two_of_one_name_are_told_apart():
 
 
 @in_asyncio
+async def test_a_key_pressed_as_soon_as_a_new_pad_shows_is_not_lost():
+    async with Stage(None) as stage:
+        stage.client.do("scorepad")
+        await stage.press("down enter")
+        await stage.type("Ana, Beto, Caro, Dani\r")
+        stage.lagging = True
+        await stage.press("up enter right enter")
+        await stage.until(lambda: sent(stage, OpenPad))
+        await stage.hear(pad())
+        await stage.press("2")
+        await stage.until("Points of hand 1")
+        await stage.catch_up()
+        assert "Points of hand 1" in stage.text
+
+
+@in_asyncio
 async def test_a_hand_of_four_takes_ten_keys_and_no_player_is_skipped():
     async with Stage(None) as stage:
         await stage.hear(pad())

@@ -1,8 +1,7 @@
 """A scorepad opens when it becomes the player's own, and gives way to its result."""
 
 from loba_client.model.club.result import open_result
-from loba_client.model.dialogs import Page
-from loba_client.model.scorepad.page import open_pad
+from loba_client.model.scorepad.page import is_shown, open_pad
 from loba_client.model.session.context import Context
 from loba_client.texts import Phrase
 from loba_protocol.scorepads import PadClosed, PadInfo
@@ -10,7 +9,7 @@ from loba_protocol.scorepads import PadClosed, PadInfo
 
 def follow_pad(context: Context, news: PadInfo | PadClosed) -> None:
     session = context.session
-    shown = any(isinstance(d, Page) and d.name == f"pad:{news.pad}" for d in context.dialogs)
+    shown = is_shown(context, news.pad)
     known = news.pad in context.own_pads
     context.own_pads.discard(news.pad)
     if isinstance(news, PadClosed):

@@ -7,7 +7,7 @@ from loba_client.model.actions import Action, action
 from loba_client.model.club import words
 from loba_client.model.club.past_games import open_replay, review_action
 from loba_client.model.dialogs import Page, Poster, Section
-from loba_client.model.scorepad.page import open_pad
+from loba_client.model.scorepad.page import open_pad_once
 from loba_client.model.session.choosing import choose, confirmed
 from loba_client.model.session.context import Context
 from loba_client.model.session.written import sheet_of
@@ -80,7 +80,7 @@ class _ResultPage:
     def _put_right(self) -> None:
         def opened() -> None:
             pads = context.session.pads.items()
-            open_pad(context, next((n for n, pad in pads if pad.corrects == game), 0))
+            open_pad_once(context, next((n for n, pad in pads if pad.corrects == game), 0))
 
         def item(name: str, run: partial[None]) -> Action:
             return Action(name, run, Phrase(f"result.{name}"), about=Phrase(f"result.{name}_about"))

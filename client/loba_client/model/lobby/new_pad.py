@@ -6,7 +6,7 @@ from loba_client.model.actions import Action, action
 from loba_client.model.dialogs import Menu, Question
 from loba_client.model.lobby.new_table import NewTable
 from loba_client.model.lobby.table_form import GROUPS
-from loba_client.model.scorepad.page import open_pad
+from loba_client.model.scorepad.page import open_pad_once
 from loba_client.model.session.context import Context
 from loba_client.texts import Phrase
 from loba_common.refusal import Refusal
@@ -88,7 +88,7 @@ class NewPad:
     def _open(self) -> None:
         def opened() -> None:
             own = (n for n, pad in session.pads.items() if pad.keeper == session.name)
-            open_pad(self._context, max(own, default=0))
+            open_pad_once(self._context, max(own, default=0))
 
         self._check()
         session, table = self._context.session, self._table.request()

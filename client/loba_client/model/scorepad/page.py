@@ -26,6 +26,16 @@ def open_pad(context: Context, number: int) -> None:
         context.open(PadPage(context, number).page)
 
 
+def is_shown(context: Context, number: int) -> bool:
+    return any(isinstance(d, Page) and d.name == f"pad:{number}" for d in context.dialogs)
+
+
+def open_pad_once(context: Context, number: int) -> None:
+    """Its news may have opened it already, and opening it again would lose the first tap."""
+    if not is_shown(context, number):
+        open_pad(context, number)
+
+
 class PadPage:
     def __init__(self, context: Context, number: int) -> None:
         self._context, self._session = context, context.session

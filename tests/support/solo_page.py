@@ -9,6 +9,7 @@ from tests.support.piped_client import PipedClient
 async def solo_page(browser, home, *flags, **options):
     with PipedClient(home, "--solo", "--web", *flags, wrapper=("env", "BROWSER=true")) as client:
         address, path = client.until(r"^http://(.*?)(/.*)").groups()
-        yield (phone := await browser.phone(address, path, **options))
+        phone = await browser.phone(address, path, **options)
+        yield phone, address
         await phone.close()
         client.process.terminate()

@@ -274,10 +274,10 @@ async def test_the_password_is_asked_of_a_player_and_of_the_big_screen(tmp_path)
 async def test_a_solo_game_opens_in_the_browser(tmp_path):
     async with (
         open_browser() as browser,
-        solo_page(browser, tmp_path, "--bots=1", "--bot-delay=0", size=LAPTOP) as phone,
+        solo_page(browser, tmp_path, "--bots=1", "--bot-delay=0", size=LAPTOP) as (phone, address),
     ):
         await phone.page.wait_for_selector(".hand, .result")
-        assert re.fullmatch(r"http://127\.0\.0\.1:\d+/", phone.page.url)
+        assert phone.page.url == f"http://{address}/"
 
 
 @in_asyncio

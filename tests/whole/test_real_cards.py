@@ -105,13 +105,13 @@ def test_by_commands_alone_and_corrected(tmp_path):
 @in_asyncio
 async def test_one_person_alone_keeps_a_score_and_finds_it_again_the_next_day(tmp_path):
     async with open_browser() as browser:
-        async with solo_page(browser, tmp_path) as phone:
+        async with solo_page(browser, tmp_path) as (phone, _):
             await press(phone, "Keep score", "Type names")
             await phone.answer("Ana, Beto")
             await press(phone, "Go on with", "Open the scorepad", "Ana")
             await keys(phone, "7 next")
             await phone.until("+7")
-        async with solo_page(browser, tmp_path) as phone:
+        async with solo_page(browser, tmp_path) as (phone, _):
             await press(phone, "More", "Stop here", "Finish, won by Ana")
             await phone.until("real cards", "#dialog")
             assert "confirmed" not in await phone.page.inner_text("#dialog")

@@ -11,8 +11,6 @@ from loba_server.bots.network.win_chance import WinChance
 _TRAILERS_BONUS_SHARE = 0.9
 _MOST_TENS = 6
 
-_Outcomes = list[tuple[float, float]]  # points, and how often
-
 
 class ChanceInTens(WinChance):
     _POINT_VARIANCE = 0
@@ -41,8 +39,8 @@ class ChanceInTens(WinChance):
         return self._rules.bonus == "last_card" and not self._hands_left and total > other
 
 
-def _tens(mean: float) -> _Outcomes:
-    """Each further ten is rarer by the same factor."""
+def _tens(mean: float) -> list[tuple[float, float]]:
+    """Points, and how often. Each further ten is rarer by the same factor."""
     if mean <= 0:
         return [(mean, 1)]
     more = mean / (10 + mean)
